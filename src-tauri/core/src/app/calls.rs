@@ -1,0 +1,161 @@
+//! Every call that the window can make. The TypeScript bindings are generated from this table,
+//! and all that passes through it is masked on the way out and restored on the way in.
+
+use serde::Deserialize;
+use serde_json::Value;
+use ts_rs::TS;
+
+use super::frame::{Frame, Wording};
+use super::jobs::{SkillSource, SpareChange, open_address};
+use super::preferences::Appearance;
+use super::views::{AgentView, AgentsView, Comparison, PastedKey, ProvidersView};
+use super::{App, Desktop, Pickable};
+use crate::command::{command_line, split_command};
+use crate::documents::{self, Document};
+use crate::hooks::events::{EVENTS, HookEvent};
+use crate::hooks::trial::Trial;
+use crate::hooks::{Hook, HookDetails};
+use crate::installed::{self, Conversation, Errand, Installation, Ran};
+use crate::layered::Found;
+use crate::layout::FileRef;
+use crate::mcp::FoundServer;
+use crate::mcp::import::convert::{Candidate, Context};
+use crate::mcp::import::registry::{self, RegistryPage};
+use crate::mcp::import::sources::{self, ImportSource};
+use crate::mcp::import::{Pick, paste};
+use crate::mcp::probe::Probe;
+use crate::memory::{self, Memory};
+use crate::models::view::{self, Models};
+use crate::net::Progress;
+use crate::permissions::FoundRule;
+use crate::plan::FileDiff;
+use crate::problem::Problem;
+use crate::projects::Project;
+use crate::projects::matrix::{self, Matrix};
+use crate::providers::check::KeyCheck;
+use crate::providers::endpoint::{self, Address, Endpoint, EndpointModel};
+use crate::providers::spare::Spare;
+use crate::settings::compare::{self, Row};
+use crate::sign_in::Service;
+use crate::sign_in::account::Account;
+use crate::skills::Skill;
+use crate::skills::change::SkillForm;
+use crate::skills::install::SkillOffer;
+use crate::{Change, Consent, Layer, Outcome, Result, history, markdown};
+
+macro_rules! calls {
+    (|$app:ident, $desktop:ident, $progress:ident| $($name:ident($($arg:ident: $kind:ty),*) -> $reply:ty = $body:expr;)+) => {
+        #[derive(Deserialize, TS)]
+        #[serde(tag = "call")]
+        #[expect(non_camel_case_types, reason = "the names are the window's")]
+        pub enum Request { $($name { $($arg: $kind),* }),+ }
+
+        #[derive(TS)]
+        pub struct Replies { $(pub $name: $reply),+ }
+
+        async fn dispatch($app: &App, $desktop: &dyn Desktop, $progress: &dyn Fn(Progress), request: Request) -> Result<Value> {
+            match request {
+                $(Request::$name { $($arg),* } => {
+                    let reply: $reply = $body;
+                    Ok(serde_json::to_value(reply).unwrap_or_default())
+                })+
+            }
+        }
+    };
+}
+
+calls! { |app, desktop, progress|
+    frame() -> Frame = app.frame();
+    ask_login_shell() -> () = app.ask_login_shell().await;
+    set_appearance(appearance: Appearance) -> Wording = { app.prefer(|chosen| chosen.appearance = appearance)?; app.wording() };
+    pick(what: Pickable) -> Option<FileRef> = desktop.pick(what).map(|path| app.admit(&path));
+    open_address(url: String) -> () = open_address(desktop, &url)?;
+    show_in_folder(id: String) -> () = desktop.show_in_folder(&documents::path_of(&app.report(), &id)?)?;
+    copy(text: String) -> () = desktop.copy(&text)?;
+
+    projects() -> Vec<Project> = app.projects();
+    open_project(id: Option<String>) -> () = app.open_project(id.map(|id| app.picked(&id)).transpose()?.as_deref())?;
+    matrix() -> Matrix = matrix::matrix(&app.report(), app.projects());
+    copy_overrides(from: String, keys: Vec<String>, to: Vec<String>, layer: Layer, consent: Consent) -> Outcome =
+        app.copy_overrides(&from, &keys, &to, layer, &consent)?;
+
+    apply(change: Box<Change>, consent: Consent) -> Outcome = app.config.lock().apply(&consent, |draft| change.plan(draft))?;
+    repair(id: String, consent: Consent) -> Outcome = app.repair(&id, &consent)?;
+    repair_all(consent: Consent) -> Outcome = app.repair_all(&consent)?;
+    dismiss(id: String, dismissed: bool) -> () = app.dismiss(id, dismissed)?;
+    history() -> Vec<history::Entry> = app.config.lock().history.entries().collect();
+    history_diff(id: String) -> Vec<FileDiff> = app.history_diff(&id)?;
+    undo(id: String, consent: Consent) -> Outcome = app.undo(&id, &consent)?;
+    clear_history() -> () = app.config.lock().history.clear()?;
+
+    general() -> Vec<Row> = compare::rows(&app.report(), true);
+    comparison(budget: Option<u8>, templates: Option<String>) -> Comparison = app.comparison(budget, templates)?;
+    document(id: String) -> Document = { let report = app.report(); documents::open(&report, &id, &mut app.config.lock().mask)? };
+    check_document(id: String, text: String) -> Vec<Problem> = documents::check(&app.report(), &id, &text)?;
+    render_markdown(text: String) -> markdown::Rendered = markdown::render(&text);
+    memory() -> Memory = memory::load(&app.report().snapshot);
+
+    providers() -> ProvidersView = app.providers();
+    models(layer: Layer) -> Models = view::models(&app.report(), layer);
+    examine_key(pasted: String) -> PastedKey = PastedKey::examine(&pasted)?;
+    reveal_variable(name: String) -> Option<String> = app.report().variables.file.get(&name).map(str::to_owned);
+    check_key(id: Option<String>, endpoint: Option<Endpoint>, pasted: String) -> KeyCheck = app.check_key(id, endpoint, &pasted).await?;
+    address(url: String, protocol: String) -> Address = endpoint::address(&url, &protocol);
+    discover_models(id: Option<String>, endpoint: Endpoint, pasted: String) -> Vec<EndpointModel> =
+        app.discover_models(id, &endpoint, &pasted).await?;
+    find_local_servers() -> Vec<(String, Endpoint)> = app.find_local_servers().await?;
+    spares(id: String, change: Option<SpareChange>) -> Vec<Spare> = app.spares(&id, change).await?;
+    use_spare(id: String, name: String, consent: Consent) -> Outcome = app.use_spare(id, &name, &consent).await?;
+    sign_in(service: Service, by_code: bool) -> Outcome = app.sign_in(service, by_code, desktop, progress).await?;
+    account(service: Service) -> Account = app.account(service).await?;
+
+    servers() -> Vec<FoundServer> = app.report().servers.all.clone();
+    split_command(line: String) -> Vec<String> = split_command(&line)?;
+    join_command(command: String, args: Vec<String>) -> String = command_line(&command, &args);
+    test_server(pick: Box<Pick>) -> Probe = app.test_server(&pick, progress).await?;
+    paste_servers(text: String) -> Vec<Candidate> = paste::pasted(Context::new(&app.report()), &text)?;
+    find_servers() -> Vec<ImportSource> = sources::find(&*app.settled().await);
+    read_servers(id: String) -> ImportSource = ImportSource::read(&app.report(), "", &app.picked(&id)?);
+    search_registry(words: String, cursor: Option<String>) -> RegistryPage =
+        registry::search(&app.net().await?, &app.report(), &words, cursor.as_deref()).await?;
+
+    skills(layer: Layer) -> Vec<Found<Skill>> = app.skills(layer);
+    skill(id: String) -> SkillForm = SkillForm::of(&app.report(), &id)?;
+    find_skills(source: SkillSource) -> Vec<SkillOffer> = app.find_skills(source, progress).await?;
+    install_skills(chosen: Vec<usize>, layer: Layer, consent: Consent) -> Outcome = app.install_skills(&chosen, layer, &consent)?;
+    hooks() -> (Vec<Found<HookDetails>>, Vec<HookEvent>) = (app.report().hooks.all.clone(), EVENTS.into());
+    hook_sample(hook: Hook) -> Option<String> = HookEvent::named(&hook.event).map(|event| format!("{:#}", event.sample(&hook)));
+    try_hook(hook: Hook, sample: String) -> Trial = app.try_hook(&hook, &sample).await?;
+    agents() -> AgentsView = app.agents();
+    agent(id: String) -> AgentView = app.agent(&id)?;
+    rules() -> (Vec<FoundRule>, Vec<&'static str>) = (app.report().rules.all.clone(), crate::agents::template::tool_names().collect());
+
+    installation() -> Option<Installation> = installed::installation(&*app.settled().await).await;
+    run_fermi(errand: Errand) -> Ran = installed::errand(&*app.settled().await, errand).await?;
+    conversations() -> Vec<Conversation> = installed::conversations(&*app.settled().await).await?;
+}
+
+impl App {
+    /// Answers one call. An error is a masked [`crate::Text`].
+    pub async fn answer(
+        &self,
+        mut request: Value,
+        desktop: &dyn Desktop,
+        progress: &dyn Fn(Value),
+    ) -> std::result::Result<Value, Value> {
+        // One is the user asking to see a secret; the other holds none, only our own words.
+        let is_shown_as_is =
+            ["reveal_variable", "set_appearance"].iter().any(|name| request["call"] == *name);
+        let answered = async {
+            self.config.lock().mask.restore(&mut request)?;
+            // Serde would quote the value that it choked on, which may be a secret.
+            let request = Request::deserialize(request).map_err(|_| error!("error.bad_request"))?;
+            dispatch(self, desktop, &|step| progress(self.masked(&step)), request).await
+        };
+        let mut reply = answered.await.map_err(|error| self.masked(&error))?;
+        if !is_shown_as_is {
+            self.config.lock().mask.value(&mut reply);
+        }
+        Ok(reply)
+    }
+}

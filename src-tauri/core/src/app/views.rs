@@ -1,0 +1,184 @@
+//! Answers that need only the report and our own files.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::App;
+use crate::agents::change::{AgentForm, knowledge};
+use crate::agents::template::PACKS;
+use crate::agents::{AgentDetails, Prompt};
+use crate::env::Variable;
+use crate::history::{loss, undo};
+use crate::layered::{Found, Standing};
+use crate::layout::FileRef;
+use crate::plan::{FileDiff, diffs};
+use crate::projects::{Project, matrix};
+use crate::providers::{Provider, directory, key};
+use crate::report::Launch;
+use crate::settings::compare::{self, Row};
+use crate::skills::Skill;
+use crate::{Consent, Layer, Outcome, Report, Result, Snapshot, Text, installed, repair, secrets};
+
+#[derive(Serialize, TS)]
+pub struct ProvidersView {
+    pub providers: Vec<Provider>,
+    pub variables: Vec<Variable>,
+}
+
+#[derive(Serialize, TS)]
+pub struct Comparison {
+    pub rows: Vec<Row>,
+    /// The command that starts Fermi with the trial flags.
+    pub command: String,
+    /// The agents that a trial templates folder adds.
+    pub launch_agents: Vec<String>,
+    pub launch_obstacle: Option<Text>,
+}
+
+#[derive(Serialize, TS)]
+pub struct AgentsView {
+    pub agents: Vec<Found<AgentDetails>>,
+    pub prompts: Vec<Prompt>,
+    pub packs: Vec<(&'static str, &'static [&'static str])>,
+    pub servers: Vec<String>,
+}
+
+#[derive(Serialize, TS)]
+pub struct AgentView {
+    pub form: AgentForm,
+    pub knowledge: Vec<FileRef>,
+}
+
+#[derive(Serialize, TS)]
+pub struct PastedKey {
+    pub suggests: Option<&'static str>,
+    pub ending: Option<String>,
+}
+
+impl PastedKey {
+    pub fn examine(pasted: &str) -> Result<Self> {
+        let key = key::clean(pasted)?;
+        Ok(Self { suggests: directory::suggested_by(&key), ending: secrets::ending(&key) })
+    }
+}
+
+impl App {
+    pub(super) fn providers(&self) -> ProvidersView {
+        let report = self.report();
+        ProvidersView { providers: report.providers.all.clone(), variables: report.variables.in_file() }
+    }
+
+    pub(super) fn comparison(&self, budget: Option<u8>, templates: Option<String>) -> Result<Comparison> {
+        let mut report = self.report();
+        let launch = Launch {
+            budget: budget.map(|budget| budget.clamp(1, 100)),
+            templates: templates.map(|id| self.picked(&id)).transpose()?,
+        };
+        let command = installed::launch_command(&report.snapshot.layout, &launch);
+        let is_trial = launch.budget.is_some() || launch.templates.is_some();
+        if is_trial {
+            report = Report::resolve(Snapshot { launch, ..report.snapshot.clone() }).into();
+        }
+        let added = report
+            .agents
+            .all
+            .iter()
+            .filter(|agent| agent.layer == Layer::Launch && agent.standing == Standing::Loaded);
+        Ok(Comparison {
+            rows: compare::rows(&report, false),
+            command,
+            launch_agents: added.map(|agent| agent.name.clone()).collect(),
+            launch_obstacle: report.obstacle().filter(|_| is_trial).map(|problem| problem.message.clone()),
+        })
+    }
+
+    /// The skills, each on or off as it is with `layer` on top.
+    pub(super) fn skills(&self, layer: Layer) -> Vec<Found<Skill>> {
+        let report = self.report();
+        let list = report.settings.up_to(layer).value("disabled_skills");
+        let off: std::collections::HashSet<String> =
+            crate::files::jsonc::strings(&list).into_iter().collect();
+        let mut skills = report.skills.all.clone();
+        for skill in
+            skills.iter_mut().filter(|skill| matches!(skill.standing, Standing::Loaded | Standing::Off))
+        {
+            let is_off = off.contains(&skill.name);
+            if is_off != (skill.standing == Standing::Off) {
+                skill.why = Some(text!(if is_off { "found.on_here" } else { "found.off_here" }));
+            }
+            skill.standing = if is_off { Standing::Off } else { Standing::Loaded };
+        }
+        skills
+    }
+
+    pub(super) fn agents(&self) -> AgentsView {
+        let report = self.report();
+        let servers = report.servers.active().map(|found| found.name.clone()).collect();
+        AgentsView {
+            agents: report.agents.all.clone(),
+            prompts: report.agents.prompts.clone(),
+            packs: PACKS.into(),
+            servers,
+        }
+    }
+
+    pub(super) fn agent(&self, id: &str) -> Result<AgentView> {
+        let report = self.report();
+        Ok(AgentView { form: AgentForm::of(&report, id)?, knowledge: knowledge(&report, id)? })
+    }
+
+    pub(super) fn history_diff(&self, id: &str) -> Result<Vec<FileDiff>> {
+        let config = &mut *self.config.lock();
+        let entry = config.history.entry(id)?;
+        let edits = config.history.edits(&entry)?;
+        let unrecorded = entry.files.iter().filter(|file| !edits.iter().any(|edit| edit.path == **file));
+        let unrecorded = unrecorded.map(|file| FileDiff {
+            path: file.display().to_string(),
+            remark: Some(text!("diff.unrecorded")),
+            lines: Vec::new(),
+        });
+        Ok(diffs(&edits, &mut config.mask).into_iter().chain(unrecorded).collect())
+    }
+
+    pub(super) fn undo(&self, id: &str, consent: &Consent) -> Result<Outcome> {
+        self.config
+            .lock()
+            .apply_with_history(consent, |draft, history| undo::undo(draft, history, &history.entry(id)?))
+    }
+
+    pub(super) fn repair(&self, id: &str, consent: &Consent) -> Result<Outcome> {
+        self.config.lock().apply_with_history(consent, |draft, history| {
+            let report = draft.report.clone();
+            let problem = report.problems.iter().find(|problem| problem.id == id).cloned();
+            let problem = problem.or_else(|| loss::problem(history, &report).filter(|loss| loss.id == id));
+            repair::one(draft, &problem.ok_or_else(|| error!("error.problem_gone"))?)
+        })
+    }
+
+    pub(super) fn repair_all(&self, consent: &Consent) -> Result<Outcome> {
+        let dismissed = self.preferences.lock().dismissed.clone();
+        self.config.lock().apply(consent, |draft| repair::all(draft, &dismissed))
+    }
+
+    pub(super) fn dismiss(&self, id: String, dismissed: bool) -> Result<()> {
+        self.prefer(|preferences| {
+            preferences.dismissed.retain(|other| *other != id);
+            preferences.dismissed.extend(dismissed.then_some(id));
+        })
+    }
+
+    pub(super) fn copy_overrides(
+        &self,
+        from: &str,
+        keys: &[String],
+        to: &[String],
+        layer: Layer,
+        consent: &Consent,
+    ) -> Result<Outcome> {
+        let (sources, mut targets): (Vec<Project>, Vec<Project>) =
+            self.projects().into_iter().partition(|project| project.id == from);
+        targets.retain(|project| to.contains(&project.id));
+        let source = sources.first().ok_or_else(|| error!("error.item_gone"))?;
+        self.config.lock().apply(consent, |draft| matrix::copy(draft, source, keys, &targets, layer))
+    }
+}

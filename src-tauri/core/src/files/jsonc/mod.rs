@@ -1,0 +1,263 @@
+//! JSON as Fermi reads it: comments are blanked in settings files, and the rest must be strict.
+
+pub mod edit;
+pub mod mend;
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{LazyLock, OnceLock};
+
+use jsonc_parser::ast;
+use jsonc_parser::common::Ranged;
+use regex::Regex;
+use serde_json::{Map, Value};
+
+use super::{Position, is_named};
+use crate::Text;
+pub use mend::Mended;
+
+pub type Object = Map<String, Value>;
+
+/// Why Fermi ignores a file.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub position: Position,
+    pub cause: Text,
+    pub mended: Option<Mended>,
+}
+
+pub struct JsonFile {
+    pub path: PathBuf,
+    pub text: String,
+    /// What Fermi reads: empty if the file is missing, blank or faulty.
+    pub value: Value,
+    pub fault: Option<Fault>,
+    places: OnceLock<Places>,
+}
+
+#[derive(Default)]
+struct Places {
+    positions: HashMap<Vec<String>, Position>,
+    duplicates: Vec<(Vec<String>, Position)>,
+}
+
+impl JsonFile {
+    pub fn parse(path: &Path, text: &str) -> Self {
+        let (value, fault) = match parse_object(text, is_named(path, "settings.json")) {
+            Ok(value) => (value, None),
+            Err(fault) => (Value::Object(Object::new()), Some(*fault)),
+        };
+        Self { path: path.to_owned(), text: text.to_owned(), value, fault, places: OnceLock::new() }
+    }
+
+    pub fn get(&self, keys: &[&str]) -> Option<&Value> {
+        get(&self.value, keys)
+    }
+
+    /// What the author meant, where that can be told, even if Fermi ignores the file.
+    pub fn intended(&self) -> &Value {
+        self.fault
+            .as_ref()
+            .and_then(|fault| fault.mended.as_ref())
+            .map_or(&self.value, |mended| &mended.value)
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+
+    fn places(&self) -> &Places {
+        self.places.get_or_init(|| {
+            let plain = without_comments(&self.text);
+            let mut index =
+                Index { text: &self.text, offset: 0, at: Position::of("", 0), places: Places::default() };
+            if let Some(root) = syntax_tree(&plain) {
+                index.walk(&root, &mut Vec::new());
+            }
+            index.places
+        })
+    }
+
+    /// The keys that are written again later, and so count for nothing.
+    pub fn duplicates(&self) -> &[(Vec<String>, Position)] {
+        &self.places().duplicates
+    }
+
+    /// Where the key stands, or else its nearest parent.
+    pub fn position(&self, keys: &[&str]) -> Option<Position> {
+        let keys: Vec<String> = keys.iter().map(|&key| key.to_owned()).collect();
+        (1..=keys.len()).rev().find_map(|depth| self.places().positions.get(&keys[..depth]).copied())
+    }
+}
+
+/// Counts lines once, front to back, however many keys there are.
+struct Index<'a> {
+    text: &'a str,
+    offset: usize,
+    at: Position,
+    places: Places,
+}
+
+impl Index<'_> {
+    fn walk(&mut self, node: &ast::Value, keys: &mut Vec<String>) {
+        for (key, range, child) in members(node) {
+            let step = Position::of(&self.text[self.offset..], range.start - self.offset);
+            let column = if step.line == 1 { self.at.column + step.column - 1 } else { step.column };
+            (self.offset, self.at) = (range.start, Position { line: self.at.line + step.line - 1, column });
+            keys.push(key);
+            let earlier = self.places.positions.insert(keys.clone(), self.at);
+            // What is inside a repeated key repeats with it.
+            if !self
+                .places
+                .duplicates
+                .last()
+                .is_some_and(|(outer, _)| keys.len() > outer.len() && keys.starts_with(outer))
+            {
+                self.places.duplicates.extend(earlier.map(|position| (keys.clone(), position)));
+            }
+            self.walk(child, keys);
+            keys.pop();
+        }
+    }
+}
+
+/// The properties of an object, or the items of a list by number, each with its whole range.
+fn members<'a, 'b>(node: &'a ast::Value<'b>) -> Vec<(String, Range<usize>, &'a ast::Value<'b>)> {
+    match node {
+        ast::Value::Object(object) => (object.properties.iter())
+            .map(|member| (member.name.as_str().to_owned(), member.start()..member.end(), &member.value))
+            .collect(),
+        ast::Value::Array(list) => (list.elements.iter().enumerate())
+            .map(|(index, item)| (index.to_string(), item.start()..item.end(), item))
+            .collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn syntax_tree(plain: &str) -> Option<ast::Value<'_>> {
+    jsonc_parser::parse_to_ast(plain, &Default::default(), &Default::default()).ok()?.value
+}
+
+pub fn comments(text: &str) -> Vec<Range<usize>> {
+    static TOKEN: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*"|//[^\n]*|/\*(?s:.)*?\*/"#).expect("valid pattern"));
+    if !text.contains("//") && !text.contains("/*") {
+        return Vec::new();
+    }
+    let found = TOKEN.find_iter(text).filter(|token| token.as_str().starts_with('/'));
+    found.map(|token| token.start()..token.start() + token.as_str().trim_end_matches('\r').len()).collect()
+}
+
+/// Comments become spaces, so every offset stays what it was.
+fn without_comments(text: &str) -> String {
+    let mut bytes = text.as_bytes().to_vec();
+    for comment in comments(text) {
+        bytes[comment].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+    }
+    String::from_utf8(bytes).expect("whole characters became spaces")
+}
+
+fn strictly(text: &str, allow_comments: bool) -> serde_json::Result<Value> {
+    let plain = if allow_comments { without_comments(text) } else { text.to_owned() };
+    if plain.trim_ascii().is_empty() {
+        Ok(Value::Object(Object::new()))
+    } else {
+        serde_json::from_str(&plain)
+    }
+}
+
+pub fn parse_object(text: &str, allow_comments: bool) -> Result<Value, Box<Fault>> {
+    let fault =
+        |offset, cause, mended| Box::new(Fault { position: Position::of(text, offset), cause, mended });
+    let error = match strictly(text, allow_comments) {
+        Ok(value) if value.is_object() => return Ok(value),
+        Ok(_) => return Err(fault(0, text!("syntax.not_an_object"), None)),
+        Err(error) => error,
+    };
+    let line_start: usize =
+        text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let offset = line_start + error.column().saturating_sub(1);
+    if error.to_string().starts_with("recursion limit") {
+        return Err(fault(offset, text!("syntax.too_deep"), None));
+    }
+    let (slip, mended) = mend::mend(text, allow_comments);
+    Err(match slip {
+        // A slip found after the point of failure may be only an echo of the real fault.
+        Some(slip) if mended.is_some() || slip.offset <= offset => {
+            fault(slip.offset, text!(slip.cause), mended)
+        }
+        _ if error.is_eof() => fault(text.len(), text!("syntax.cut_short"), None),
+        _ => fault(offset, text!("syntax.unexpected"), None),
+    })
+}
+
+pub fn get<'a>(value: &'a Value, keys: &[&str]) -> Option<&'a Value> {
+    keys.iter().try_fold(value, |value, key| match value {
+        Value::Array(items) => items.get(key.parse::<usize>().ok()?),
+        _ => value.get(key),
+    })
+}
+
+/// Equality in which `80` and `80.0` are one number, as they are to Fermi.
+pub fn same(one: &Value, other: &Value) -> bool {
+    match (one, other) {
+        (Value::Number(one), Value::Number(other)) => one.as_f64() == other.as_f64(),
+        (Value::Array(one), Value::Array(other)) => {
+            one.len() == other.len() && one.iter().zip(other).all(|(one, other)| same(one, other))
+        }
+        (Value::Object(one), Value::Object(other)) => {
+            one.len() == other.len() && one.iter().all(|(key, one)| same_if_any(Some(one), other.get(key)))
+        }
+        _ => one == other,
+    }
+}
+
+pub fn same_if_any(one: Option<&Value>, other: Option<&Value>) -> bool {
+    one.zip(other).map_or(one.is_none() && other.is_none(), |(one, other)| same(one, other))
+}
+
+/// Whether JavaScript takes the value as true: the text `"false"` is.
+pub fn truthy(value: &Value) -> bool {
+    match value {
+        Value::Null => false,
+        Value::Bool(flag) => *flag,
+        Value::Number(number) => number.as_f64() != Some(0.0),
+        Value::String(text) => !text.is_empty(),
+        _ => true,
+    }
+}
+
+/// A string as it is, nothing for null, and anything else as JSON.
+pub fn plain(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Null => String::new(),
+        other => other.to_string(),
+    }
+}
+
+pub fn strings(list: &Value) -> Vec<String> {
+    list.as_array().into_iter().flatten().map(plain).collect()
+}
+
+pub fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    object.as_object().into_iter().flatten()
+}
+
+pub fn string_map(object: &Value) -> indexmap::IndexMap<String, String> {
+    entries(object).map(|(name, value)| (name.clone(), plain(value))).collect()
+}
+
+/// An object without its empty, false and null fields, which is how people write these files.
+pub fn tidy(mut object: Value) -> Value {
+    let says_something = |value: &Value| match value {
+        Value::Array(items) => !items.is_empty(),
+        Value::Object(fields) => !fields.is_empty(),
+        other => truthy(other),
+    };
+    if let Some(fields) = object.as_object_mut() {
+        fields.retain(|_, value| says_something(value));
+    }
+    object
+}

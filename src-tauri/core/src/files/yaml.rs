@@ -1,0 +1,138 @@
+//! YAML as Fermi's parser reads it, and edits to one top-level key that keep all other lines.
+
+use serde_json::Value;
+
+use super::jsonc::{Object, same};
+use super::{Position, line_ending};
+use crate::Text;
+
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub position: Option<Position>,
+    pub cause: Text,
+}
+
+pub fn parse(text: &str) -> Result<Value, Fault> {
+    let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
+    serde_saphyr::from_str_with_options(text, options).map_err(|error| Fault {
+        position: error
+            .location()
+            .map(|at| Position { line: at.line() as usize, column: at.column() as usize }),
+        cause: Text::verbatim(error.to_string().split(" at line ").next().unwrap_or_default()),
+    })
+}
+
+fn fields(text: &str) -> Option<Object> {
+    match parse(text).ok()? {
+        Value::Object(fields) => Some(fields),
+        Value::Null => Some(Object::new()),
+        _ => None,
+    }
+}
+
+/// What follows `key:` if the line starts that top-level key.
+fn after_key<'a>(line: &'a str, key: &str) -> Option<&'a str> {
+    let line = line.trim_start_matches('\u{feff}');
+    let rest = ["", "\"", "'"].iter().find_map(|quote| line.strip_prefix(&format!("{quote}{key}{quote}")))?;
+    rest.trim_start_matches(' ').strip_prefix(':')
+}
+
+pub fn line_of(text: &str, key: &str) -> Option<Position> {
+    let index = text.lines().position(|line| after_key(line, key).is_some())?;
+    Some(Position { line: index + 1, column: 1 })
+}
+
+/// Sets or removes a top-level key. `None` if the text is laid out so that this cannot be done exactly.
+pub fn set(text: &str, key: &str, value: Option<&Value>) -> Option<String> {
+    let before = fields(text)?;
+    let mut expected = before.clone();
+    match value {
+        Some(value) => expected.insert(key.to_owned(), value.clone()),
+        None => expected.shift_remove(key),
+    };
+    if expected == before {
+        return Some(text.to_owned());
+    }
+    let lines: Vec<&str> = text.split_inclusive('\n').collect();
+    let start = line_of(text, key).map_or(lines.len(), |position| position.line - 1);
+    let continues = |line: &&str| line.starts_with([' ', '\t']) || line.starts_with("- ");
+    let below = lines.iter().enumerate().skip(start + 1);
+    let below =
+        below.take_while(|(_, line)| continues(line) || line.trim().is_empty() || line.starts_with('#'));
+    let last = below.filter(|(_, line)| continues(line)).last().map_or(start, |(index, _)| index);
+    let end = (last + 1).min(lines.len());
+
+    let newline = line_ending(text);
+    let mut head = lines[..start].concat();
+    if !head.is_empty() && !head.ends_with('\n') {
+        head.push_str(newline);
+    }
+    let mut remarks = comments(&lines[start..end]);
+    let beside = match (value, remarks.first()) {
+        (Some(_), Some((0, _))) => remarks.remove(0).1,
+        _ => "",
+    };
+    head.extend(remarks.iter().map(|(_, remark)| format!("{}{newline}", remark.trim_start())));
+    let entries = value.map_or(vec![String::new()], |value| {
+        let entry = |(first, rest): (String, String)| {
+            format!("{key}: {first}{beside}\n{rest}").replace('\n', newline)
+        };
+        spellings(value).into_iter().map(entry).collect()
+    });
+    let expected = Value::Object(expected);
+    (entries.iter().map(|entry| format!("{head}{entry}{}", lines[end..].concat())))
+        .find(|edited| fields(edited).is_some_and(|after| same(&Value::Object(after), &expected)))
+}
+
+/// The comments in one entry, by line: each `#…` that can go without changing what the entry means.
+fn comments<'a>(entry: &[&'a str]) -> Vec<(usize, &'a str)> {
+    let meaning = parse(&entry.concat()).ok();
+    let is_block = entry.first().is_some_and(|line| line.contains(": |") || line.contains(": >"));
+    let comment = |(index, line): (usize, &&'a str)| {
+        let starts = line.match_indices('#').map(|(offset, _)| line[..offset].trim_end().len());
+        let mut starts = starts.filter(|&start| start == 0 || line[start..].starts_with([' ', '\t']));
+        let without = |start: usize| {
+            [&entry[..index].concat(), &line[..start], "\n", &entry[index + 1..].concat()].concat()
+        };
+        let start = starts.find(|&start| parse(&without(start)).ok() == meaning)?;
+        Some((index, line[start..].trim_end()))
+    };
+    entry.iter().enumerate().take(if is_block { 1 } else { usize::MAX }).filter_map(comment).collect()
+}
+
+/// Ways to write a value, nicest first, each as its first line and the lines below. JSON always works.
+fn spellings(value: &Value) -> Vec<(String, String)> {
+    let mut spellings = Vec::new();
+    if let Some(text) = value.as_str() {
+        if text.contains('\n') {
+            let body =
+                text.lines().map(|line| if line.is_empty() { "\n".into() } else { format!("  {line}\n") });
+            spellings.push((if text.ends_with('\n') { "|" } else { "|-" }.to_owned(), body.collect()));
+        } else if text.starts_with(char::is_alphabetic) {
+            spellings.push((text.to_owned(), String::new()));
+        }
+    }
+    let json = match value {
+        Value::Array(items) => {
+            format!("[{}]", items.iter().map(Value::to_string).collect::<Vec<_>>().join(", "))
+        }
+        other => other.to_string(),
+    };
+    spellings.push((json, String::new()));
+    spellings
+}
+
+/// Quotes the one-line values that make YAML invalid, such as one that holds `: `.
+pub fn mend(text: &str) -> Option<String> {
+    let quoted = |line: &str| {
+        let (key, value) = line.split_once(": ")?;
+        let is_entry = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+        let opens_more = value.trim_start().starts_with(['"', '\'', '|', '>']);
+        let ending = &line[line.trim_end().len()..];
+        (is_entry && !opens_more && parse(line).is_err())
+            .then(|| format!("{key}: {}{ending}", Value::from(value.trim())))
+    };
+    let mended: String =
+        text.split_inclusive('\n').map(|line| quoted(line).unwrap_or_else(|| line.to_owned())).collect();
+    (mended != text && fields(&mended).is_some()).then_some(mended)
+}

@@ -1,0 +1,87 @@
+//! The report as `inspect --json` prints it.
+
+use serde_json::{Value, json};
+
+use crate::layered::Standing;
+use crate::secrets::Mask;
+use crate::settings::table::SETTINGS;
+use crate::{Language, Report, Text, powers};
+
+pub fn json(report: &Report, language: Language, mask: &mut Mask) -> Value {
+    let mut effective = effective(report);
+    mask.value(&mut effective);
+    let mut say = |message: &Text| mask.message(message).render(language);
+    let allowed: Value = powers::of_project(report).iter().map(|power| say(&power.words)).collect();
+    let problems = report.problems.iter().map(|problem| {
+        json!({
+            "code": problem.code(),
+            "severity": problem.severity,
+            "file": problem.file.path,
+            "line": problem.position.map(|position| position.line),
+            "column": problem.position.map(|position| position.column),
+            "message": say(&problem.message),
+            "stops_fermi": problem.stops_fermi,
+            "repair": problem.repair.as_ref().map(|repair| say(&repair.label)),
+        })
+    });
+    let scalars = SETTINGS.iter().filter(|setting| setting.is_scalar());
+    let sources =
+        scalars.filter_map(|setting| Some((setting.key, json!(report.settings.raw_of(setting.key)?.0))));
+    json!({
+        "project": report.snapshot.layout.project.as_ref().map(|project| project.display().to_string()),
+        "effective": effective,
+        "sources": sources.collect::<Value>(),
+        "project_allows": allowed,
+        "problems": problems.collect::<Value>(),
+    })
+}
+
+fn effective(report: &Report) -> Value {
+    let Report { settings, start, .. } = report;
+    let merged = |key| {
+        settings.entries(key).into_iter().map(|(name, (_, entry))| (name, entry.clone())).collect::<Value>()
+    };
+    let providers = report.providers.all.iter().filter(|provider| provider.is_usable()).map(|provider| {
+        (
+            &provider.id,
+            json!({ "key_ends_with": provider.secret.as_deref().and_then(crate::secrets::ending) }),
+        )
+    });
+    let servers = report.servers.active().map(|found| {
+        let server = &found.details.server;
+        let mut env_names: Vec<String> = server.resolved_env(&report.variables).into_keys().collect();
+        env_names.sort();
+        let (transport, command, args, url) = (&server.transport, &server.command, &server.args, &server.url);
+        (&found.name, json!({ "layer": found.layer, "transport": transport, "command": command, "args": args, "url": url, "env_names": env_names }))
+    });
+    let skills =
+        report.skills.all.iter().filter(|skill| matches!(skill.standing, Standing::Loaded | Standing::Off));
+    let skills = skills.map(|skill| {
+        (&skill.name, json!({ "layer": skill.layer, "enabled": skill.standing == Standing::Loaded }))
+    });
+    let hooks = report
+        .hooks
+        .active()
+        .map(|hook| (&hook.name, json!({ "layer": hook.layer, "event": hook.details.hook.event })));
+    let agents = report.agents.all.iter().filter(|agent| agent.standing == Standing::Loaded);
+
+    let mut effective = json!({
+        "startup": report.startup,
+        "model": start.model.as_ref().map(|model| format!("{}:{}", model.provider, model.id)),
+        "model_tiers": merged("model_tiers"),
+        "agent_models": merged("agent_models"),
+        "disabled_skills": settings.value("disabled_skills"),
+        "providers": providers.collect::<Value>(),
+        "mcp_servers": servers.collect::<Value>(),
+        "skills": skills.collect::<Value>(),
+        "hooks": hooks.collect::<Value>(),
+        "templates": agents.map(|agent| (&agent.name, json!(agent.layer))).collect::<Value>(),
+        "permission_rules": report.rules.all.iter().map(|found| found.id.as_str()).collect::<Value>(),
+    });
+    for setting in SETTINGS.iter().filter(|setting| setting.is_scalar()) {
+        *setting.path().into_iter().fold(&mut effective, |value, key| &mut value[key]) =
+            settings.value(setting.key);
+    }
+    effective["thinking_level"] = json!(start.model.as_ref().map(|_| &start.level));
+    effective
+}

@@ -1,0 +1,157 @@
+//! Where Fermi keeps things, for one home folder and at most one project.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use ts_rs::TS;
+
+use crate::text::{Arg, ToArg};
+use crate::{Result, Text};
+
+/// Lowest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Layer {
+    Bundled,
+    Global,
+    Private,
+    Project,
+    Launch,
+}
+
+impl Layer {
+    pub fn label(self) -> Text {
+        text!(match self {
+            Self::Bundled => "layer.bundled",
+            Self::Global => "layer.global",
+            Self::Private => "layer.private",
+            Self::Project => "layer.project",
+            Self::Launch => "layer.launch",
+        })
+    }
+}
+
+impl ToArg for Layer {
+    fn to_arg(&self) -> Arg {
+        self.label().to_arg()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Layout {
+    pub home: PathBuf,
+    pub project: Option<PathBuf>,
+}
+
+impl Layout {
+    /// Spells the project's path as a process working there would see it, since its slug depends on that.
+    pub fn new(home: &Path, project: Option<&Path>) -> Result<Self> {
+        let real = |folder: &Path| dunce::canonicalize(folder).ok().filter(|real| real.is_dir());
+        let project = match project {
+            Some(folder) => Some(real(folder).ok_or_else(|| error!("error.no_folder", folder = folder))?),
+            None => None,
+        };
+        Ok(Self { home: home.to_owned(), project })
+    }
+
+    pub fn fermi(&self) -> PathBuf {
+        self.home.join(".fermi")
+    }
+
+    /// Where Fermi would be running.
+    pub fn working_folder(&self) -> &Path {
+        self.project.as_ref().unwrap_or(&self.home)
+    }
+
+    pub fn env_file(&self) -> PathBuf {
+        self.fermi().join(".env")
+    }
+
+    pub fn state(&self, name: &str) -> PathBuf {
+        self.fermi().join("state").join(name)
+    }
+
+    /// The project's own folder under `~/.fermi/projects`.
+    pub fn store(&self) -> Option<PathBuf> {
+        self.project.as_deref().map(|project| self.fermi().join("projects").join(slug(project)))
+    }
+
+    pub fn project_is_home(&self) -> bool {
+        self.project.as_ref().is_some_and(|project| {
+            *project == self.home || dunce::canonicalize(&self.home).is_ok_and(|home| home == *project)
+        })
+    }
+
+    /// The layers on disk, lowest first. In the home folder, Fermi reads the global files last, as the project's.
+    pub fn layers(&self) -> &'static [Layer] {
+        match self.project {
+            None => &[Layer::Global],
+            Some(_) if self.project_is_home() => &[Layer::Private, Layer::Global],
+            Some(_) => &[Layer::Global, Layer::Private, Layer::Project],
+        }
+    }
+
+    /// The `.fermi` folder of a layer.
+    pub fn root(&self, layer: Layer) -> Result<PathBuf> {
+        let parent = match layer {
+            Layer::Global => Some(self.home.clone()),
+            Layer::Private => self.store(),
+            Layer::Project if self.project_is_home() => Some(self.home.clone()),
+            Layer::Project => self.project.clone(),
+            Layer::Bundled | Layer::Launch => bail!("error.built_in"),
+        };
+        Ok(parent.ok_or_else(|| error!("error.no_project"))?.join(".fermi"))
+    }
+
+    /// `name` in each layer's folder, lowest first.
+    pub fn in_layers(&self, name: &str) -> Vec<(Layer, PathBuf)> {
+        self.layers().iter().filter_map(|&layer| Some((layer, self.root(layer).ok()?.join(name)))).collect()
+    }
+
+    pub fn settings(&self, layer: Layer) -> Result<PathBuf> {
+        Ok(self.root(layer)?.join("settings.json"))
+    }
+}
+
+/// The name of a project's folder under `~/.fermi/projects`.
+pub fn slug(project: &Path) -> String {
+    let name = project.file_name().map_or("root".into(), |name| name.to_string_lossy());
+    format!("{name}_{}", &digest(project.to_string_lossy().as_bytes())[..6])
+}
+
+/// Sixteen hex digits that stand for `bytes` on every machine and in every version.
+pub fn digest(bytes: &[u8]) -> String {
+    let hash = Sha256::digest(bytes);
+    format!("{:016x}", u64::from_be_bytes(std::array::from_fn(|index| hash[index])))
+}
+
+/// A name that the window sent, as one child of `parent`.
+pub fn child(parent: &Path, name: &str) -> Result<PathBuf> {
+    if Path::new(name).file_name().is_none_or(|only| only != name) || name.contains(['\\', '\0']) {
+        bail!("error.bad_name", name = name);
+    }
+    Ok(parent.join(name))
+}
+
+/// A file as the window knows it: an id to send back, and a path to show.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct FileRef {
+    pub id: String,
+    pub path: String,
+}
+
+impl FileRef {
+    pub fn new(path: &Path) -> Self {
+        Self { id: Self::id_of(path), path: path.display().to_string() }
+    }
+
+    pub fn id_of(path: &Path) -> String {
+        use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+        format!("{:x}", BuildHasherDefault::<DefaultHasher>::default().hash_one(path.as_os_str()))
+    }
+
+    pub fn as_path(&self) -> &Path {
+        Path::new(&self.path)
+    }
+}

@@ -1,0 +1,211 @@
+use serde::Deserialize;
+use serde_json::{Value, json};
+use ts_rs::TS;
+
+use super::import::convert::{Context, Verdict};
+use super::import::{self, Pick};
+use super::server::Server;
+use super::{FoundServer, LOADED};
+use crate::files::jsonc::{self, string_map};
+use crate::files::{Draft, is_named};
+use crate::layered::by_id;
+use crate::spelling::{free_name, variable_name};
+use crate::{Layer, Result, Text, secrets};
+
+#[derive(Deserialize, TS)]
+#[serde(tag = "do", rename_all = "snake_case")]
+pub enum ServerChange {
+    Add {
+        layer: Layer,
+        name: String,
+        now: Server,
+    },
+    Save {
+        id: String,
+        name: String,
+        was: Server,
+        now: Server,
+    },
+    /// In a `layer` above the server's own, switches it off for this project only.
+    Switch {
+        id: String,
+        layer: Layer,
+        on: bool,
+    },
+    Duplicate {
+        id: String,
+    },
+    Move {
+        id: String,
+        to: Layer,
+    },
+    Delete {
+        id: String,
+    },
+    /// Copies a server from a place that Fermi does not read into its settings.
+    Activate {
+        id: String,
+    },
+    Import {
+        layer: Layer,
+        picks: Vec<Pick>,
+    },
+}
+
+pub fn is_storable_secret(variable: &str, value: &str) -> bool {
+    secrets::is_secret(variable, value) && !value.contains(['\n', '\r']) && !value.contains("${")
+}
+
+pub fn store(draft: &mut Draft, server: &str, variable: &str, secret: &str) -> Result<String> {
+    // The prefix keeps it from meaning anything to Fermi itself.
+    draft.store_secret(
+        &variable_name(&format!("MCP_{server}_{}", variable.trim_start_matches("MCP_"))),
+        secret,
+    )
+}
+
+/// The entry with each secret in its `env` moved to `.env`.
+pub fn with_secrets_stored(draft: &mut Draft, name: &str, mut entry: Value) -> Result<Value> {
+    for (variable, value) in
+        string_map(&entry["env"]).into_iter().filter(|(variable, value)| is_storable_secret(variable, value))
+    {
+        entry["env"][&variable] = store(draft, name, &variable, &value)?.into();
+    }
+    Ok(entry)
+}
+
+pub fn checked_name(name: &str) -> Result<&str> {
+    match name.trim() {
+        "" => bail!("error.name_needed"),
+        name if name.contains(char::is_control) => bail!("error.bad_name", name = name),
+        name => Ok(name),
+    }
+}
+
+impl Server {
+    /// Without the fields that its transport does not use.
+    pub fn checked(&self) -> Result<Self> {
+        let mut server =
+            Self { command: self.command.trim().into(), url: self.url.trim().into(), ..self.clone() };
+        if server.transport == "sse" {
+            (server.command, server.args) = Default::default();
+        } else if !server.command.is_empty() {
+            server.url.clear();
+        }
+        if server.env.keys().any(|name| name.is_empty() || name.contains(['=', ' '])) {
+            bail!("error.variable_name");
+        }
+        match server.fault() {
+            Some(cause) if !server.disabled || !server.target().is_empty() => {
+                bail!("error.server_unusable", cause = cause)
+            }
+            _ => Ok(server),
+        }
+    }
+}
+
+fn add(draft: &mut Draft, layer: Layer, name: &str, entry: Value) -> Result<()> {
+    let path = draft.layout().settings(layer)?;
+    if draft.json(&path)?.get(&[LOADED, name]).is_some() {
+        bail!("error.name_taken", name = name);
+    }
+    let entry = with_secrets_stored(draft, name, entry)?;
+    draft.set_json(&path, &[LOADED, name], entry)
+}
+
+fn entry_of(draft: &Draft, found: &FoundServer) -> Result<Value> {
+    Ok(draft.json(found.file.as_path())?.get(&found.keys()).cloned().unwrap_or_default())
+}
+
+impl ServerChange {
+    pub fn plan(&self, draft: &mut Draft) -> Result<Text> {
+        let report = draft.report.clone();
+        let find = |id| by_id(&report.servers.all, id);
+        match self {
+            Self::Add { layer, name, now } => {
+                add(draft, *layer, checked_name(name)?, now.checked()?.to_entry())?;
+                Ok(text!("did.added", name = name.trim()))
+            }
+            Self::Save { id, name, was, now } => save(draft, find(id)?, checked_name(name)?, was, now),
+            Self::Switch { id, layer, on } => switch(draft, find(id)?, *layer, *on),
+            Self::Duplicate { id } => {
+                let found = find(id)?;
+                let name = free_name(&found.name, '-', |name| {
+                    report.servers.all.iter().any(|other| other.name == name)
+                });
+                add(draft, found.layer, &name, entry_of(draft, found)?)?;
+                Ok(text!("did.added", name = name))
+            }
+            Self::Move { id, to } => {
+                let found = find(id)?;
+                add(draft, *to, &found.name, entry_of(draft, found)?)?;
+                draft.remove_json(found.file.as_path(), &found.keys())?;
+                Ok(text!("did.moved", name = found.name, layer = to))
+            }
+            Self::Delete { id } => {
+                let found = find(id)?;
+                draft.remove_json(found.file.as_path(), &found.keys())?;
+                draft.cautions.push(text!("effect.deletes", name = found.name));
+                Ok(text!("did.removed", name = found.name))
+            }
+            Self::Activate { id } => activate(draft, id),
+            Self::Import { layer, picks } => import::plan(draft, *layer, picks),
+        }
+    }
+}
+
+fn save(draft: &mut Draft, found: &FoundServer, name: &str, was: &Server, now: &Server) -> Result<Text> {
+    let (path, keys) = (found.file.as_path(), found.keys());
+    // A file that Fermi does not read may hold another tool's forms, which are not ours to judge.
+    let mut now = if found.details.is_read { now.checked()? } else { now.clone() };
+    for (variable, value) in &mut now.env {
+        if was.env.get(variable) != Some(value) && is_storable_secret(variable, value) {
+            *value = store(draft, name, variable, value)?;
+        }
+    }
+    draft.save_form(path, &keys, [was, &now, &found.details.server].map(Server::to_entry).each_ref())?;
+    if name != found.name {
+        if draft.json(path)?.get(&[&keys[..keys.len() - 1], &[name]].concat()).is_some() {
+            bail!("error.name_taken", name = name);
+        }
+        draft.rename_json(path, &keys, name)?;
+    }
+    Ok(text!("did.edited", name = name))
+}
+
+fn switch(draft: &mut Draft, found: &FoundServer, layer: Layer, on: bool) -> Result<Text> {
+    let (path, keys) = (found.file.as_path(), found.keys());
+    let flag = [&keys[..], &["disabled"]].concat();
+    let only_switches_off = found.details.server.target().is_empty();
+    match on {
+        true if only_switches_off => draft.remove_json(path, &keys)?,
+        true => draft.remove_json(path, &flag)?,
+        false if layer > found.layer => add(draft, layer, &found.name, json!({ "disabled": true }))?,
+        false => draft.set_json(path, &flag, true)?,
+    }
+    Ok(text!(if on { "did.switched_on" } else { "did.switched_off" }, name = found.name))
+}
+
+/// Rewrites a server in Fermi's form, in a place that Fermi reads. `mcp.json` and `.mcp.json` stay as they are.
+pub fn activate(draft: &mut Draft, id: &str) -> Result<Text> {
+    let report = draft.resolve();
+    let found = by_id(&report.servers.all, id)?;
+    let (path, name) = (found.file.as_path(), found.name.as_str());
+    let entry = jsonc::get(draft.disk().json(path).intended(), &found.keys()).cloned().unwrap_or_default();
+    let candidate = Context::new(&report).convert(name, &entry);
+    if candidate.verdict >= Verdict::NeedsInput {
+        bail!("error.needs_answers", name = name);
+    }
+    draft.notes.extend(candidate.notes.iter().cloned());
+    let converted = with_secrets_stored(draft, name, candidate.server.to_entry())?;
+    if found.details.is_read {
+        draft.set_json(path, &found.keys(), converted)?;
+    } else if is_named(path, "settings.json") {
+        add(draft, found.layer, name, converted)?;
+        draft.remove_json(path, &found.keys())?;
+    } else {
+        // One person's click should not start a command for everyone who shares the project.
+        add(draft, found.layer.min(Layer::Private), name, converted)?;
+    }
+    Ok(text!("did.activated", name = name))
+}

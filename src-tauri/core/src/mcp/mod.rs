@@ -1,0 +1,135 @@
+//! MCP servers: those that Fermi loads from its settings, and those in places that it never reads.
+
+pub mod change;
+pub mod import;
+pub mod probe;
+mod problems;
+pub mod server;
+mod sse;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::Value;
+use ts_rs::TS;
+
+use crate::env::Variables;
+use crate::files::jsonc::{self, JsonFile, entries};
+use crate::layered::{self, Found, Standing};
+use crate::problem::Problems;
+use crate::settings::Settings;
+use crate::{Layer, Snapshot};
+use server::Server;
+
+pub const LOADED: &str = "mcp_servers";
+const STRAY: &str = "mcpServers";
+
+#[derive(Clone, Serialize, TS)]
+pub struct ServerDetails {
+    pub server: Server,
+    /// What it runs or connects to. For an entry that only switches a server off, that server's.
+    pub target: String,
+    /// Fermi reads the place where it stands.
+    pub is_read: bool,
+    /// The key that holds it, if it is not at the top of its file.
+    #[serde(skip)]
+    pub container: Option<&'static str>,
+}
+
+pub type FoundServer = Found<ServerDetails>;
+
+impl FoundServer {
+    pub fn keys(&self) -> Vec<&str> {
+        self.details.container.into_iter().chain([self.name.as_str()]).collect()
+    }
+}
+
+pub struct Servers {
+    pub all: Vec<FoundServer>,
+}
+
+fn servers_in<'a>(
+    file: &'a JsonFile,
+    root: &'a Value,
+    layer: Layer,
+    container: Option<&'static str>,
+) -> impl Iterator<Item = FoundServer> + 'a {
+    entries(container.map_or(root, |key| &root[key])).map(move |(name, entry)| {
+        let server = Server::read(entry);
+        let details =
+            ServerDetails { target: server.target(), is_read: container == Some(LOADED), container, server };
+        let mut found = Found::new(name, layer, &file.path, details);
+        // One file holds many servers, and the window needs an id for each.
+        found.file.id = format!("{}/{}/{name}", found.file.id, container.unwrap_or_default());
+        found.standing = if found.details.server.disabled { Standing::Off } else { Standing::Loaded };
+        found
+    })
+}
+
+impl Servers {
+    pub fn load(
+        snapshot: &Snapshot,
+        settings: &Settings,
+        variables: &Variables,
+        problems: &mut Problems,
+    ) -> Self {
+        let Snapshot { disk, layout, .. } = snapshot;
+        let mut all = Vec::new();
+        let mut targets = HashMap::new();
+        for (layer, file) in &settings.files {
+            for mut found in servers_in(file, file.intended(), *layer, Some(LOADED)) {
+                if found.details.target.is_empty() {
+                    found.details.target = targets.get(&found.name).cloned().unwrap_or_default();
+                }
+                targets.insert(found.name.clone(), found.details.target.clone());
+                if file.fault.is_some() {
+                    found.skip(text!("compare.file_ignored"));
+                }
+                all.push(found);
+            }
+        }
+        layered::settle(&mut all, |found| found.name.clone());
+        for found in all.iter().filter(|found| found.standing != Standing::Skipped) {
+            if let Some(file) = settings.file(found.layer) {
+                problems::check(found, file, variables, problems);
+            }
+        }
+
+        let own_files = [
+            Some((Layer::Global, layout.fermi().join("mcp.json"))),
+            layout.project.as_ref().map(|project| (Layer::Project, project.join(".mcp.json"))),
+        ];
+        let own_files: Vec<(Layer, Arc<JsonFile>)> =
+            own_files.into_iter().flatten().map(|(layer, path)| (layer, disk.json(&path))).collect();
+        let in_settings = settings.files.iter().map(|(layer, file)| (*layer, file, Some(STRAY)));
+        let in_own_files =
+            own_files.iter().map(|(layer, file)| (*layer, file, file.intended().get(STRAY).map(|_| STRAY)));
+        for (layer, file, container) in in_settings.chain(in_own_files) {
+            for mut found in servers_in(file, file.intended(), layer, container) {
+                if jsonc::get(file.intended(), &found.keys()).is_some_and(Value::is_object) {
+                    let is_activated = targets.contains_key(&found.name);
+                    found.skip(text!(if is_activated { "found.unread_copy" } else { "found.unread" }));
+                    if is_activated {
+                        found.standing = Standing::Hidden;
+                    } else {
+                        problems::report_unread(&found, file, problems);
+                    }
+                    all.push(found);
+                }
+            }
+        }
+        for (_, file) in &own_files {
+            if let Some(fault) = file.fault.as_ref().filter(|fault| fault.mended.is_none()) {
+                problems
+                    .warn(&file.path, text!("problem.unread_and_broken", cause = fault.cause))
+                    .at(Some(fault.position));
+            }
+        }
+        Self { all }
+    }
+
+    pub fn active(&self) -> impl Iterator<Item = &FoundServer> {
+        self.all.iter().filter(|found| found.standing == Standing::Loaded)
+    }
+}

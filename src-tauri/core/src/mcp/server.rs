@@ -1,0 +1,156 @@
+//! One MCP server's entry.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use ts_rs::TS;
+use wildmatch::WildMatch;
+
+use crate::command::command_line;
+use crate::env::Variables;
+use crate::files::jsonc::{entries, plain, string_map, strings, tidy, truthy};
+use crate::{Text, net, secrets};
+
+pub const FIELDS: [&str; 8] =
+    ["transport", "command", "args", "url", "env", "env_allowlist", "sensitive_tools", "disabled"];
+/// All that a server gets from Fermi's environment unless its entry asks for more.
+const PASSED_ON: [&str; 28] = [
+    "PATH",
+    "HOME",
+    "USER",
+    "LOGNAME",
+    "SHELL",
+    "PWD",
+    "LANG",
+    "LC_*",
+    "TERM",
+    "COLORTERM",
+    "NO_COLOR",
+    "TZ",
+    "TMPDIR",
+    "TMP",
+    "TEMP",
+    "XDG_*",
+    "HTTP_PROXY",
+    "HTTPS_PROXY",
+    "NO_PROXY",
+    "SSL_CERT_FILE",
+    "SSL_CERT_DIR",
+    "SSH_AUTH_SOCK",
+    "SYSTEMROOT",
+    "WINDIR",
+    "COMSPEC",
+    "PATHEXT",
+    "APPDATA",
+    "LOCALAPPDATA",
+];
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Server {
+    pub transport: String,
+    pub command: String,
+    pub args: Vec<String>,
+    pub url: String,
+    pub env: IndexMap<String, String>,
+    pub env_allowlist: Vec<String>,
+    pub sensitive_tools: Vec<String>,
+    pub disabled: bool,
+}
+
+impl Server {
+    pub fn read(entry: &Value) -> Self {
+        Self {
+            transport: if entry["transport"].is_null() { "stdio".into() } else { plain(&entry["transport"]) },
+            command: plain(&entry["command"]),
+            args: strings(&entry["args"]),
+            url: plain(&entry["url"]),
+            env: string_map(&entry["env"]),
+            env_allowlist: strings(&entry["env_allowlist"]),
+            sensitive_tools: strings(&entry["sensitive_tools"]),
+            disabled: !entry.is_object() || truthy(&entry["disabled"]),
+        }
+    }
+
+    pub fn to_entry(&self) -> Value {
+        let mut entry = json!(self);
+        if self.transport == "stdio" {
+            entry["transport"] = Value::Null;
+        }
+        tidy(entry)
+    }
+
+    /// What it runs or connects to.
+    pub fn target(&self) -> String {
+        if self.transport == "stdio" && !self.command.is_empty() {
+            command_line(&self.command, &self.args)
+        } else {
+            self.url.clone()
+        }
+    }
+
+    /// Why Fermi could never connect to it.
+    pub fn fault(&self) -> Option<Text> {
+        match (self.transport.as_str(), net::web_address(&self.url)) {
+            ("stdio", _) if self.command.is_empty() && !self.url.is_empty() => {
+                Some(text!("fault.url_without_transport"))
+            }
+            ("stdio", _) => self.command.trim().is_empty().then(|| text!("fault.no_command")),
+            ("sse", Some(url)) => (!url.username().is_empty() || url.password().is_some())
+                .then(|| text!("fault.url_credentials")),
+            ("sse", None) => Some(text!("error.bad_url")),
+            (other, _) => Some(text!("fault.transport", name = other)),
+        }
+    }
+
+    /// Its `env` as Fermi resolves it: a reference to an unset variable is dropped.
+    pub fn resolved_env(&self, variables: &Variables) -> BTreeMap<String, String> {
+        let resolve = |(name, value): (&String, &String)| match secrets::reference(value) {
+            Some(variable) => Some((name.clone(), variables.get(variable)?.0.to_owned())),
+            None => Some((name.clone(), value.clone())),
+        };
+        self.env.iter().filter_map(resolve).collect()
+    }
+
+    /// The whole environment of its process.
+    pub fn environment(&self, variables: &Variables) -> BTreeMap<String, String> {
+        let allowed = PASSED_ON.into_iter().chain(self.env_allowlist.iter().map(String::as_str));
+        let allowed: Vec<WildMatch> = allowed.map(WildMatch::new).collect();
+        let inherited = variables
+            .all()
+            .into_iter()
+            .filter(|(name, _)| allowed.iter().any(|pattern| pattern.matches(name)));
+        inherited.chain(self.resolved_env(variables)).collect()
+    }
+
+    /// The program itself fills in `${NAME}` in its arguments, from its environment.
+    pub fn expands_arguments(&self) -> bool {
+        let is_shell =
+            ["sh", "bash", "zsh"].iter().any(|shell| self.command.rsplit('/').next() == Some(shell));
+        is_shell || std::iter::once(&self.command).chain(&self.args).any(|word| word.contains("mcp-remote"))
+    }
+}
+
+/// The fields whose values are of a kind that Fermi cannot use.
+pub fn misshapen_fields(entry: &Value) -> impl Iterator<Item = &'static str> {
+    let is_wrong = move |field: &&str| match (*field, &entry[field]) {
+        (_, Value::Null) => false,
+        ("args" | "env_allowlist" | "sensitive_tools", list) => {
+            !list.as_array().is_some_and(|items| items.iter().all(Value::is_string))
+        }
+        ("env", env) => !env.is_object() || !entries(env).all(|(_, value)| value.is_string()),
+        ("disabled", flag) => !flag.is_boolean(),
+        (_, text) => !text.is_string(),
+    };
+    FIELDS.into_iter().filter(is_wrong)
+}
+
+/// Why an entry should not be written. Null, and one that only switches a server off, are fine.
+pub fn entry_fault(entry: &Value) -> Option<Text> {
+    match misshapen_fields(entry).next() {
+        _ if !entry.is_object() => (!entry.is_null()).then(|| text!("expected.object")),
+        Some(field) => Some(text!("problem.field_ignored", name = field)),
+        None => Some(Server::read(entry)).filter(|server| !server.disabled)?.fault(),
+    }
+}

@@ -1,0 +1,140 @@
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use ts_rs::TS;
+
+use super::FLAGS;
+use super::file::{self, FILE_NAME, SkillFile};
+use crate::files::Draft;
+use crate::files::jsonc::strings;
+use crate::files::merge::{for_editing, with_line_ends_of};
+use crate::layered::{self, by_id};
+use crate::{Layer, Report, Result, Text};
+
+#[derive(Clone, Default, Serialize, Deserialize, TS)]
+pub struct SkillForm {
+    pub name: String,
+    pub description: String,
+    /// Fermi may use it without being asked.
+    pub by_model: bool,
+    /// It is in Fermi's `/` menu.
+    pub by_user: bool,
+    pub body: String,
+}
+
+impl SkillForm {
+    fn read(text: &str, folder: &str) -> Self {
+        let file = SkillFile::parse(text);
+        let file = file.mended.as_deref().map(SkillFile::parse).unwrap_or(file);
+        Self {
+            name: file.name(folder).to_owned(),
+            description: file.fields["description"].as_str().unwrap_or_default().to_owned(),
+            by_model: file.fields[FLAGS[0]] != true,
+            by_user: file.fields[FLAGS[1]] != false,
+            body: for_editing(file::body(text)),
+        }
+    }
+
+    pub fn of(report: &Report, id: &str) -> Result<Self> {
+        let skill = by_id(&report.skills.all, id)?;
+        let text = report.snapshot.disk.text(skill.file.as_path())?.unwrap_or_default();
+        Ok(Self::read(&text, skill.folder_name()))
+    }
+
+    fn fields(&self) -> [(&'static str, Option<Value>); 4] {
+        [
+            ("name", Some(self.name.clone().into())),
+            ("description", Some(self.description.clone().into())),
+            (FLAGS[0], (!self.by_model).then_some(true.into())),
+            (FLAGS[1], (!self.by_user).then_some(false.into())),
+        ]
+    }
+
+    /// `text`, which reads as `old`, with only the parts rewritten in which this differs.
+    fn written_over(&self, text: &str, old: &Self, path: &Path) -> Result<String> {
+        let body = file::body(text);
+        let head = &text[..text.len() - body.len()];
+        let gap = if head.is_empty() || head.ends_with('\n') || self.body == old.body { "" } else { "\n\n" };
+        let mut text = format!(
+            "{head}{gap}{}",
+            with_line_ends_of(if body.is_empty() { head } else { body }, &self.body)
+        );
+        for ((name, value), _) in self.fields().into_iter().zip(old.fields()).filter(|(new, old)| new != old)
+        {
+            text = file::with_field(&text, name, value.as_ref())
+                .ok_or_else(|| error!("error.yaml_layout", file = path))?;
+        }
+        Ok(file::with_frontmatter(&text, crate::files::yaml::mend).unwrap_or(text))
+    }
+
+    fn check(&self) -> Result<()> {
+        if !file::is_valid_name(&self.name) {
+            bail!("error.skill_name");
+        }
+        Ok(())
+    }
+}
+
+#[derive(Deserialize, TS)]
+#[serde(tag = "do", rename_all = "snake_case")]
+pub enum SkillChange {
+    Create { layer: Layer, now: SkillForm },
+    Save { id: String, was: SkillForm, now: SkillForm },
+}
+
+impl SkillChange {
+    pub fn plan(&self, draft: &mut Draft) -> Result<Text> {
+        let report = draft.report.clone();
+        let all = &report.skills.all;
+        match self {
+            Self::Create { layer, now } => {
+                now.check()?;
+                if now.description.trim().is_empty() {
+                    bail!("error.description_needed");
+                }
+                let root = draft.layout().root(*layer)?.join("skills");
+                let path = layered::new_folder(draft, all, &root, *layer, &now.name)?.join(FILE_NAME);
+                draft.write(&path, &now.written_over("---\n---\n\n", &SkillForm::read("", ""), &path)?)?;
+                Ok(text!("did.added", name = now.name))
+            }
+            Self::Save { id, was, now } => {
+                now.check()?;
+                let skill = layered::editable(all, id)?;
+                let path = skill.file.as_path();
+                let text = draft.text(path)?;
+                let theirs = SkillForm::read(&text, skill.folder_name());
+                let merged =
+                    draft.merged(path, [was, now, &theirs].map(|form| json!(form)).each_ref().map(Some))?;
+                let now =
+                    SkillForm::deserialize(merged.unwrap_or_default()).expect("merging keeps the shape");
+                draft.write(path, &now.written_over(&text, &theirs, path)?)?;
+                if now.name != theirs.name {
+                    rename(draft, skill, &now.name)?;
+                }
+                Ok(text!("did.edited", name = now.name))
+            }
+        }
+    }
+}
+
+/// The folder follows the name, as the spec asks, and a skill that was off stays off.
+fn rename(draft: &mut Draft, skill: &layered::Found<super::Skill>, name: &str) -> Result<()> {
+    let report = draft.report.clone();
+    if skill.folder_name() != name {
+        let root = skill.folder().parent().unwrap_or(skill.folder());
+        let folder = layered::new_folder(draft, &report.skills.all, root, skill.layer, name)?;
+        if !skill.folder().is_symlink() {
+            draft.move_entry(skill.folder(), &folder)?;
+        }
+    }
+    let is_only_one = report.skills.all.iter().filter(|other| other.name == skill.name).count() == 1;
+    for (_, file) in &report.settings.files {
+        let mut off = strings(&file.value["disabled_skills"]);
+        if let Some(index) = off.iter().position(|listed| *listed == skill.name) {
+            off.splice(index..index + usize::from(is_only_one), [name.to_owned()]);
+            draft.set_json(&file.path, &["disabled_skills"], off)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,209 @@
+//! Skills: which Fermi loads, from where, and why not the others.
+
+mod archive;
+pub mod change;
+pub mod file;
+pub mod github;
+pub mod install;
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::files::jsonc::{plain, strings};
+use crate::files::{Disk, Draft, Kind};
+use crate::layered::{self, Found, Standing};
+use crate::problem::{Area, Problems, Severity};
+use crate::settings::Settings;
+use crate::spelling::{kebab, nearest};
+use crate::{Layer, Result, Snapshot, Text};
+use file::{FILE_NAME, SkillFile};
+
+const BUNDLED: [&str; 6] = ["config-guide", "custom-template", "docx", "pptx", "skill-manager", "xlsx"];
+const FLAGS: [&str; 2] = ["disable-model-invocation", "user-invocable"];
+
+#[derive(Clone, Default, Serialize, TS)]
+pub struct Skill {
+    pub description: String,
+    pub departures: Vec<Text>,
+}
+
+pub struct Skills {
+    /// Lowest layer first.
+    pub all: Vec<Found<Skill>>,
+}
+
+impl Skills {
+    pub fn load(
+        snapshot: &Snapshot,
+        bundle: Option<&Path>,
+        settings: &Settings,
+        problems: &mut Problems,
+    ) -> Self {
+        let disk = &snapshot.disk;
+        let mut all = match bundle.map(|bundle| bundle.join("skills")).filter(|root| disk.is_folder(root)) {
+            Some(root) => load_root(disk, Layer::Bundled, &root, &mut Problems::new(Area::Skills)),
+            None => BUNDLED.map(|name| Found::known_by_name(name, Skill::default())).into(),
+        };
+        for (layer, root) in snapshot.layout.in_layers("skills") {
+            all.extend(load_root(disk, layer, &root, problems));
+        }
+        layered::settle(&mut all, |skill| skill.name.clone());
+        let off: HashSet<String> = strings(&settings.value("disabled_skills")).into_iter().collect();
+        for skill in
+            all.iter_mut().filter(|skill| skill.standing == Standing::Loaded && off.contains(&skill.name))
+        {
+            skill.standing = Standing::Off;
+        }
+        check_disabled_names(&all, settings, problems);
+        Self { all }
+    }
+}
+
+fn load_root(disk: &Disk, layer: Layer, root: &Path, problems: &mut Problems) -> Vec<Found<Skill>> {
+    let mut names = HashSet::new();
+    let mut skills = Vec::new();
+    let crashes = |problem: &mut crate::problem::Problem| _ = problem.fatal();
+    for (folder_name, folder) in layered::folders(disk, root, problems, crashes) {
+        let path = folder.join(FILE_NAME);
+        if !disk.exists(&path) {
+            check_misplaced(disk, &folder, problems);
+            continue;
+        }
+        let unreadable =
+            problems.check_text(disk, &path).map(|problem| problem.about(&folder_name).message.clone());
+        let file = disk.parsed(&path, SkillFile::parse).ok().flatten();
+        let read = file.clone().unwrap_or_default();
+        let details = Skill {
+            description: read.description.chars().take(300).collect(),
+            departures: read.departures(&folder_name),
+        };
+        let mut skill = Found::new(read.name(&folder_name), layer, &path, details);
+        check_frontmatter(&read, &skill, problems);
+        if let Some(why) = unreadable.filter(|_| file.is_none()) {
+            skill.skip(why);
+        } else if !file::is_valid_name(&skill.name) {
+            skill.skip(text!("problem.skill_name", name = skill.name));
+            let problem =
+                problems.warn(&path, text!("problem.skill_name", name = skill.name)).about(&skill.name);
+            if let Some(name) =
+                [kebab(&skill.name), kebab(&folder_name)].into_iter().find(|name| !name.is_empty())
+            {
+                let is_sure = skill.name.is_ascii() && read.fault.is_none();
+                problem.offer(text!("fix.rename", name = name), move |draft, path| {
+                    set_field(draft, path, "name", name.clone().into())
+                });
+                problem.certain(is_sure);
+            }
+        } else if !names.insert(skill.name.clone()) {
+            skill.skip(text!("problem.skill_twice", name = skill.name));
+            problems.warn(&path, text!("problem.skill_twice", name = skill.name)).about(&skill.name);
+        }
+        skills.push(skill);
+    }
+    for name in disk
+        .list(root)
+        .unwrap_or_default()
+        .iter()
+        .filter(|name| name.ends_with(".md") && *name != "README.md")
+    {
+        problems.warn(&root.join(name), text!("problem.skill_loose", name = name));
+    }
+    skills
+}
+
+fn set_field(draft: &mut Draft, path: &Path, name: &str, value: serde_json::Value) -> Result<()> {
+    let edited = file::with_field(&draft.text(path)?, name, Some(&value));
+    draft.write(path, &edited.ok_or_else(|| error!("error.yaml_layout", file = path))?)
+}
+
+fn check_frontmatter(file: &SkillFile, skill: &Found<Skill>, problems: &mut Problems) {
+    let path = skill.file.as_path();
+    if let Some(fault) = &file.fault {
+        let problem =
+            problems.warn(path, text!("problem.skill_frontmatter", name = skill.name, cause = fault.cause));
+        problem.at(fault.position).about(&skill.name);
+        if let Some(mended) = file.mended.clone() {
+            problem.offer(text!("fix.quote"), move |draft, path| draft.write(path, &mended)).certain(true);
+        }
+    }
+    for flag in FLAGS.into_iter().filter(|flag| file.fields[flag].is_string()) {
+        let problem = problems
+            .warn(path, text!("problem.quoted_flag", name = flag, value = file.fields[flag]))
+            .about(&skill.name);
+        let meant = ["true", "yes", "on"].contains(&plain(&file.fields[flag]).to_lowercase().as_str());
+        problem.offer(text!("fix.set", name = flag, value = meant.to_string()), move |draft, path| {
+            set_field(draft, path, flag, meant.into())
+        });
+    }
+}
+
+/// A folder with no `SKILL.md` of its own, that was meant to be a skill all the same.
+fn check_misplaced(disk: &Disk, folder: &Path, problems: &mut Problems) {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    let children = disk.list(folder).unwrap_or_default();
+    let is_lookalike = |child: &&String| {
+        [FILE_NAME, "SKILL.md.txt", "SKILLS.md"].iter().any(|known| child.eq_ignore_ascii_case(known))
+    };
+    if let Some(lookalike) =
+        children.iter().find(is_lookalike).filter(|child| disk.kind(&folder.join(child)) == Kind::File)
+    {
+        let problem = problems.warn(
+            &folder.join(lookalike),
+            text!("problem.wrong_file_name", name = lookalike, meant = FILE_NAME),
+        );
+        problem.offer_file_name(FILE_NAME);
+        return;
+    }
+    let nested = if name.starts_with('.') { Vec::new() } else { install::skill_folders(disk, folder, 3) };
+    if !nested.is_empty() {
+        let problem = problems.warn(folder, text!("problem.skill_nested", name = name, count = nested.len()));
+        problem.offer(text!("fix.move_up"), move |draft, folder| {
+            nested.iter().try_for_each(|inner| {
+                match inner.file_name().map(|name| folder.with_file_name(name)) {
+                    // An archive unpacked into a folder of its own name.
+                    Some(place) if place == folder && draft.disk().list(folder)?.len() == 1 => {
+                        let names = draft.disk().list(inner)?;
+                        names.iter().try_for_each(|name| {
+                            draft.put(&folder.join(name), Some(draft.entry(&inner.join(name))?))
+                        })?;
+                        draft.put(inner, None)
+                    }
+                    Some(place) => draft.move_entry(inner, &place),
+                    None => Ok(()),
+                }
+            })
+        });
+    }
+}
+
+fn check_disabled_names(all: &[Found<Skill>], settings: &Settings, problems: &mut Problems) {
+    let Some((file, list)) =
+        settings.raw_of("disabled_skills").and_then(|(layer, list)| Some((settings.file(layer)?, list)))
+    else {
+        return;
+    };
+    let known: HashSet<&str> = all.iter().map(|skill| skill.name.as_str()).collect();
+    for (index, name) in strings(&list).iter().enumerate().filter(|(_, name)| !known.contains(name.as_str()))
+    {
+        let keys = ["disabled_skills", &index.to_string()];
+        let in_folder =
+            all.iter().find(|skill| skill.folder_name() == name).map(|skill| (skill.name.as_str(), true));
+        let meant = in_folder.or_else(|| {
+            nearest(name, known.iter().copied()).map(|guess| (guess.word, kebab(name) == guess.word))
+        });
+        match meant {
+            Some((meant, certain)) => problems
+                .warn_at(file, &keys, text!("problem.disabled_wrong_name", name = name, meant = meant))
+                .offer_value(&keys, meant)
+                .certain(certain),
+            None => problems
+                .warn_at(file, &keys, text!("problem.disabled_unknown", name = name))
+                .severity(Severity::Note),
+        }
+        .about(&format!("disabled_skills.{name}"))
+        .ignored();
+    }
+}
