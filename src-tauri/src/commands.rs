@@ -1,0 +1,86 @@
+//! The three commands that the web view may invoke. What it can ask for is in the core's table of calls.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use fermi_core::app::{App, Notice};
+use parking_lot::Mutex;
+use serde_json::Value;
+use tauri::ipc::Channel;
+use tauri::{AppHandle, Manager, State};
+use tokio::sync::Notify;
+
+use crate::desktop::System;
+use crate::watcher::Watcher;
+
+pub struct Session {
+    pub app: App,
+    desktop: System,
+    watcher: Mutex<Option<Watcher>>,
+    window: Mutex<Option<Channel<Notice>>>,
+    /// What cancels each call that is under way.
+    calls: Mutex<HashMap<u32, Arc<Notify>>>,
+}
+
+impl Session {
+    pub fn new(app: App, handle: AppHandle) -> Self {
+        Self {
+            app,
+            desktop: System::new(handle),
+            watcher: Mutex::default(),
+            window: Mutex::default(),
+            calls: Mutex::default(),
+        }
+    }
+
+    pub fn tell(&self, notice: Notice) {
+        self.window.lock().iter().for_each(|window| drop(window.send(notice.clone())));
+    }
+
+    /// The view of the disk may have grown, or moved to another project.
+    pub fn rewatch(&self) {
+        self.watcher.lock().iter().for_each(Watcher::review);
+    }
+
+    /// Cancels every call and waits for them to let go, which ends the programs that they started.
+    pub fn wind_down(&self) {
+        self.calls.lock().values().for_each(|call| call.notify_one());
+        let began = Instant::now();
+        while !self.calls.lock().is_empty() && began.elapsed() < Duration::from_secs(1) {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+}
+
+#[tauri::command]
+pub async fn call(handle: AppHandle, id: u32, request: Value) -> Result<Value, Value> {
+    let cancelled = handle.state::<Session>().calls.lock().entry(id).or_default().clone();
+    // A call may block on the disk or on a dialog, so each gets a thread of its own.
+    let answer = tauri::async_runtime::spawn_blocking(move || {
+        let session = handle.state::<Session>();
+        let progress = |step| session.tell(Notice::Progress { id, step });
+        let answer = tauri::async_runtime::block_on(async {
+            tokio::select! {
+                answer = session.app.answer(request, &session.desktop, &progress) => answer,
+                () = cancelled.notified() => Err(serde_json::json!(fermi_core::text!("error.cancelled"))),
+            }
+        });
+        session.calls.lock().remove(&id);
+        session.rewatch();
+        answer
+    });
+    answer.await.unwrap_or_else(|_| Err(serde_json::json!(fermi_core::text!("error.bad_request"))))
+}
+
+#[tauri::command]
+pub fn cancel(session: State<Session>, id: u32) {
+    session.calls.lock().get(&id).into_iter().for_each(|call| call.notify_one());
+}
+
+/// Sent after the first paint, so nothing that it starts delays that.
+#[tauri::command]
+pub fn subscribe(handle: AppHandle, session: State<Session>, notices: Channel<Notice>) {
+    *session.window.lock() = Some(notices);
+    session.watcher.lock().get_or_insert_with(|| Watcher::start(handle));
+}

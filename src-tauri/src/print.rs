@@ -1,0 +1,146 @@
+//! What the command line prints. All of it passes through the mask.
+
+use std::io::{BufWriter, Stdout, Write};
+use std::process::ExitCode;
+
+use fermi_core::app::preferences::{Preferences, data_folder};
+use fermi_core::config::Status;
+use fermi_core::models::Source;
+use fermi_core::plan::LineKind;
+use fermi_core::problem::Severity;
+use fermi_core::report::Startup;
+use fermi_core::secrets::Mask;
+use fermi_core::settings::{compare, words};
+use fermi_core::{Error, Language, Outcome, Report, Text, inspection, powers, text};
+
+pub struct Printer<'a> {
+    mask: &'a mut Mask,
+    language: Language,
+    out: BufWriter<Stdout>,
+}
+
+pub fn failure(error: &Error) -> ExitCode {
+    Printer::new(&mut Mask::default()).failure(error)
+}
+
+/// A project's files must not be able to send escape sequences to the terminal.
+fn inert(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\t', "\u{fffd}")
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(mask: &'a mut Mask) -> Self {
+        let language = data_folder().map(|data| Preferences::load(&data)).unwrap_or_default().language();
+        Self { mask, language, out: BufWriter::new(std::io::stdout()) }
+    }
+
+    fn words(&mut self, text: &Text) -> String {
+        self.mask.message(text).render(self.language)
+    }
+
+    /// A reader that has gone, as `head` does, is not an error.
+    fn raw(&mut self, line: &str) {
+        drop(writeln!(self.out, "{}", inert(line)));
+    }
+
+    pub fn line(&mut self, lead: &str, text: &Text) {
+        let words = self.words(text);
+        self.raw(&format!("{lead}{words}"));
+    }
+
+    pub fn nested(&mut self, lines: &[(Text, Vec<Text>)]) {
+        for (line, details) in lines {
+            self.line("", line);
+            details.iter().for_each(|detail| self.line("  ", detail));
+        }
+    }
+
+    pub fn failure(&mut self, error: &Error) -> ExitCode {
+        eprintln!("{}", inert(&self.words(&text!("cli.error", message = error.0))));
+        ExitCode::FAILURE
+    }
+
+    pub fn outcome(&mut self, outcome: &Outcome) {
+        match outcome.status {
+            Status::Unchanged => return self.line("", &text!("word.nothing_to_change")),
+            Status::Saved => self.line("", &outcome.summary),
+            Status::Proposed => self.line("", &text!("cli.dry_run", change = outcome.summary)),
+        }
+        outcome.cautions.iter().chain(&outcome.notes).for_each(|remark| self.line("  ", remark));
+        for diff in &outcome.diffs {
+            let remark = diff.remark.as_ref().map(|remark| format!(" ({})", self.words(remark)));
+            self.raw(&format!("--- {0}", diff.path));
+            self.raw(&format!("+++ {}{}", diff.path, remark.unwrap_or_default()));
+            for line in &diff.lines {
+                let mark = match line.kind {
+                    LineKind::Same => " ",
+                    LineKind::Added => "+",
+                    LineKind::Removed => "-",
+                    LineKind::Gap => "@@",
+                };
+                self.raw(&format!("{mark}{}", line.text));
+            }
+        }
+        if outcome.status == Status::Saved {
+            outcome.files.iter().for_each(|file| self.line("  ", &text!("word.saved_to", file = file)));
+        }
+    }
+
+    pub fn report_as_json(&mut self, report: &Report) {
+        let json = inspection::json(report, self.language, self.mask);
+        drop(writeln!(self.out, "{json:#}"));
+    }
+
+    pub fn report(&mut self, report: &Report) {
+        let verdict = match (report.startup, &report.start.model) {
+            (Startup::Ready, Some(model)) => {
+                text!("cli.ready", model = model.name, level = words::level(&report.start.level))
+            }
+            (Startup::Setup, _) => text!("cli.setup"),
+            _ => text!("overview.crash"),
+        };
+        self.line("", &verdict);
+        self.raw("");
+        let rows = compare::rows(report, false);
+        let width = rows.iter().map(|row| row.key.len()).max().unwrap_or(0).min(40);
+        for row in rows {
+            let source = match row.source {
+                Source::Layer(layer) => layer.label(),
+                Source::Default => text!("source.default"),
+                Source::Selection => text!("source.selection"),
+                Source::Template => text!("source.template"),
+            };
+            self.line(
+                &format!("{:width$}  ", row.key),
+                &text!("cli.value_from", value = row.shown, source = source),
+            );
+        }
+        let allowed: Vec<Text> = powers::of_project(report).into_iter().map(|power| power.words).collect();
+        if !allowed.is_empty() {
+            self.raw("");
+            self.nested(&[(text!("overview.powers"), allowed)]);
+        }
+        for problem in &report.problems {
+            let severity = match problem.severity {
+                Severity::Error => text!("severity.error"),
+                Severity::Warning => text!("severity.warning"),
+                Severity::Note => text!("severity.note"),
+            };
+            let position = problem.position.map(|at| format!(":{}:{}", at.line, at.column));
+            let heading = format!(
+                "{} [{}] {}{}",
+                self.words(&severity),
+                problem.code(),
+                problem.file.path,
+                position.unwrap_or_default()
+            );
+            self.raw("");
+            self.raw(&heading);
+            self.line("  ", &problem.message);
+            problem
+                .repair
+                .iter()
+                .for_each(|repair| self.line("  ", &text!("cli.repair", repair = repair.label)));
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Tells the window when a file that Fermi reads changes, appears or is replaced.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::Duration;
+
+use fermi_core::app::Notice;
+use notify::{EventKindMask, PathOp, RecommendedWatcher, Watcher as _};
+use tauri::{AppHandle, Manager};
+
+use crate::commands::Session;
+
+/// Lets an editor finish a save of several steps.
+const SETTLE: Duration = Duration::from_millis(80);
+/// Used only where the system will not watch for us.
+const POLL: Duration = Duration::from_millis(800);
+
+enum Wake {
+    FileEvent,
+    Review,
+}
+
+pub struct Watcher(Sender<Wake>);
+
+impl Watcher {
+    pub fn start(handle: AppHandle) -> Self {
+        let (sender, wakes) = channel();
+        let events = sender.clone();
+        std::thread::spawn(move || {
+            // Our own reads must not wake us.
+            let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
+            let system = RecommendedWatcher::new(move |_| drop(events.send(Wake::FileEvent)), config).ok();
+            watch(&handle.state::<Session>(), system, &wakes);
+        });
+        Self(sender)
+    }
+
+    pub fn review(&self) {
+        drop(self.0.send(Wake::Review));
+    }
+}
+
+fn watch(session: &Session, mut system: Option<RecommendedWatcher>, wakes: &Receiver<Wake>) {
+    let (mut watched, mut reviewed) = (BTreeSet::new(), None);
+    let mut may_have_changed = true;
+    loop {
+        let disk = session.app.report().snapshot.disk.clone();
+        let extent = Some((std::sync::Arc::as_ptr(&disk), disk.extent()));
+        if may_have_changed || extent != reviewed {
+            reviewed = extent;
+            // Watching comes first, so that nothing can happen unseen between the two.
+            may_have_changed |= follow(&mut system, &mut watched, disk.folders_to_watch());
+        }
+        drop(disk);
+        if may_have_changed && session.app.catch_up() {
+            session.tell(Notice::Changed);
+            continue;
+        }
+        let first = if system.is_some() { wakes.recv().ok() } else { wakes.recv_timeout(POLL).ok() };
+        std::thread::sleep(SETTLE);
+        let reasons = std::iter::once(first).chain(wakes.try_iter().map(Some));
+        may_have_changed = reasons.filter(|wake| !matches!(wake, Some(Wake::Review))).count() > 0;
+    }
+}
+
+/// Watches exactly the `wanted` folders, and says whether any is new.
+fn follow(
+    system: &mut Option<RecommendedWatcher>,
+    watched: &mut BTreeSet<PathBuf>,
+    wanted: BTreeSet<PathBuf>,
+) -> bool {
+    let Some(watcher) = system else { return false };
+    // A folder that was deleted and made again has lost its watch.
+    if let Ok(still) = watcher.watched_paths() {
+        *watched = still.into_iter().map(|still| still.path).collect();
+    }
+    watched.difference(&wanted).for_each(|folder| drop(watcher.unwatch(folder)));
+    let new: Vec<PathOp> = wanted.difference(watched).map(PathOp::watch_non_recursive).collect();
+    let has_new = !new.is_empty();
+    if has_new && watcher.update_paths(new).is_err() && wanted.iter().all(|folder| folder.is_dir()) {
+        *system = None;
+    }
+    *watched = wanted;
+    has_new
+}

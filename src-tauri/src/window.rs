@@ -1,0 +1,113 @@
+//! Opening the window, with the first report already in it.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use fermi_core::app::preferences::{Theme, data_folder, home_folder};
+use fermi_core::app::{App, Notice, Rigging};
+use fermi_core::env::Shell;
+use fermi_core::env::shell::ShellState;
+use fermi_core::platform::{self, OS};
+use fermi_core::{Layout, Result, error};
+use serde_json::json;
+use tauri::window::Color;
+use tauri::{
+    AppHandle, DragDropEvent, Manager, RunEvent, WebviewUrl, WebviewWindowBuilder, Window, WindowEvent,
+};
+use tauri_plugin_window_state::StateFlags;
+
+use crate::commands::{self, Session};
+
+pub const LABEL: &str = "main";
+/// The page's own background, shown until it paints.
+const LIGHT: Color = Color(0xf7, 0xf7, 0xf8, 0xff);
+const DARK: Color = Color(0x1a, 0x1b, 0x1e, 0xff);
+
+/// Only a debug build can be pointed at stand-in services.
+fn rigging() -> Rigging {
+    let variable = |name| std::env::var(name).ok().filter(|_| cfg!(debug_assertions));
+    Rigging {
+        detour: variable("FERMI_SETTINGS_DETOUR"),
+        patience: variable("FERMI_SETTINGS_PATIENCE_MS")
+            .and_then(|text| text.parse().ok())
+            .map(Duration::from_millis),
+    }
+}
+
+pub fn run(project: Option<PathBuf>) -> Result<()> {
+    let (home, data, shell) = (home_folder()?, data_folder()?, Shell::of_process(ShellState::Checking));
+    Layout::new(&home, project.as_deref())?;
+    platform::prepare_graphics();
+    // The files are read while the toolkit starts.
+    let loading = std::thread::spawn(move || {
+        let app = App::open(&home, &data, shell, project.as_deref(), rigging())?;
+        let boot = json!({ "wording": app.wording(), "frame": app.masked(&app.frame()) });
+        Result::Ok((app, format!("window.boot = {}", json!(boot.to_string()))))
+    });
+
+    let built = tauri::Builder::default()
+        .enable_macos_default_menu(OS.needs_edit_menu())
+        .plugin(tauri_plugin_single_instance::init(on_second_launch))
+        .plugin(
+            tauri_plugin_window_state::Builder::new()
+                .with_state_flags(StateFlags::SIZE | StateFlags::MAXIMIZED)
+                .build(),
+        )
+        .plugin(tauri_plugin_dialog::init())
+        .invoke_handler(tauri::generate_handler![commands::call, commands::cancel, commands::subscribe])
+        .on_window_event(on_window_event)
+        .setup(|tauri| {
+            let loaded = loading.join().map_err(|_| "loading failed")?;
+            let (app, boot) = loaded.map_err(|error| error.0.render(fermi_core::Language::of_system()))?;
+            let theme = app.preferences.lock().appearance.theme;
+            tauri.manage(Session::new(app, tauri.handle().clone()));
+            open(tauri.handle(), &boot, theme)?;
+            let handle = tauri.handle().clone();
+            tauri::async_runtime::spawn(async move {
+                platform::asked_to_quit().await;
+                handle.exit(0);
+            });
+            Ok(())
+        })
+        .build(tauri::generate_context!());
+    built.map_err(|cause| error!("error.no_window", cause = cause.to_string()))?.run(|handle, event| {
+        if let (RunEvent::Exit, Some(session)) = (event, handle.try_state::<Session>()) {
+            session.wind_down();
+        }
+    });
+    Ok(())
+}
+
+fn open(handle: &AppHandle, boot: &str, theme: Option<Theme>) -> tauri::Result<()> {
+    let window = WebviewWindowBuilder::new(handle, LABEL, WebviewUrl::default())
+        .title("Fermi Settings")
+        .inner_size(1080.0, 720.0)
+        .min_inner_size(800.0, 560.0)
+        .initialization_script(boot)
+        .on_navigation(|url| url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost"))
+        .build()?;
+    let is_dark = theme.map_or(window.theme()? == tauri::Theme::Dark, |theme| theme == Theme::Dark);
+    window.set_background_color(Some(if is_dark { DARK } else { LIGHT }))
+}
+
+fn on_window_event(window: &Window, event: &WindowEvent) {
+    if let (WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }), Some(session)) =
+        (event, window.try_state::<Session>())
+        && let Some(path) = paths.first()
+    {
+        session.tell(Notice::Dropped { file: session.app.admit(path), is_folder: path.is_dir() });
+    }
+}
+
+fn on_second_launch(handle: &AppHandle, arguments: Vec<String>, working_folder: String) {
+    let arguments = <crate::cli::Arguments as clap::Parser>::try_parse_from(arguments).ok();
+    let folder = arguments.and_then(|arguments| arguments.folder.or(arguments.project));
+    if let Some((session, folder)) = handle.try_state::<Session>().zip(folder)
+        && session.app.open_project(Some(&Path::new(&working_folder).join(folder))).is_ok()
+    {
+        session.tell(Notice::Changed);
+    }
+    if let Some(window) = handle.get_webview_window(LABEL) {
+        drop(window.unminimize().and_then(|()| window.set_focus()));
+    }
+}

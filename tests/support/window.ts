@@ -1,0 +1,241 @@
+// The real window, driven through WebKit's WebDriver.
+import { spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { Desktop, until } from "./desktop.ts";
+import { BINARY, type Home } from "./home.ts";
+
+const HELPERS = readFileSync(new URL("page.js", import.meta.url), "utf8");
+const FIELDS = "input, textarea, select, [contenteditable]";
+export const KEYS = {
+  tab: "\uE004",
+  enter: "\uE007",
+  control: "\uE009",
+  escape: "\uE00C",
+  end: "\uE010",
+  left: "\uE012",
+  down: "\uE015",
+};
+
+export async function freePort(): Promise<number> {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address() as AddressInfo;
+  await new Promise((done) => server.close(done));
+  return port;
+}
+
+export interface Options {
+  /** Opens on the home's project. */
+  project?: boolean;
+  env?: Record<string, string>;
+  size?: [number, number];
+  /** Runs before the app starts. */
+  prepare?: (desktop: Desktop) => Promise<void>;
+}
+
+export class Window {
+  /** What the app wrote to its standard streams. */
+  log = "";
+  #session = "";
+
+  private constructor(
+    readonly home: Home,
+    readonly desktop: Desktop,
+  ) {}
+
+  static async open(
+    home: Home,
+    { project, env, size = [1080, 720], prepare }: Options = {},
+  ): Promise<Window> {
+    const window = new Window(home, await Desktop.start(size.join("x")));
+    try {
+      await prepare?.(window.desktop);
+      const [width, height] = size;
+      const remembered = {
+        width,
+        height,
+        x: 0,
+        y: 0,
+        prev_x: 0,
+        prev_y: 0,
+        maximized: false,
+        visible: true,
+        decorated: true,
+        fullscreen: false,
+      };
+      home.write({ "~/.config/org.fermi-settings.client/.window-state.json": { main: remembered } });
+      // Unless a test brings stand-in services, they are all at a port where nothing listens.
+      const detour = `http://127.0.0.1:${await freePort()}`;
+      await window.#connect(
+        { ...home.env, FERMI_SETTINGS_DETOUR: detour, ...env },
+        project ? [home.project] : [],
+      );
+    } catch (error) {
+      await window.desktop.stop();
+      throw error;
+    }
+    return window;
+  }
+
+  async #connect(env: Record<string, string>, args: string[]): Promise<void> {
+    const port = await freePort();
+    const driver = this.desktop.run("WebKitWebDriver", [`--port=${port}`], {
+      env: { ...env, TAURI_WEBVIEW_AUTOMATION: "true" },
+      stdio: ["ignore", "pipe", "pipe"],
+    });
+    for (const stream of [driver.stdout, driver.stderr]) stream?.on("data", (chunk) => (this.log += chunk));
+    this.#session = `http://127.0.0.1:${port}`;
+    await until(() => fetch(`${this.#session}/status`), "the driver");
+    const capabilities = {
+      alwaysMatch: { "webkitgtk:browserOptions": { binary: BINARY, args }, timeouts: { script: 120_000 } },
+    };
+    this.#session += `/session/${(await this.send("/session", { capabilities })).sessionId}`;
+    await until(() => this.run("return Boolean(document.querySelector('.app'))"), "the first frame");
+    await this.run(HELPERS);
+    await until(
+      () => this.run("return document.querySelector('.app').dataset.shell !== 'checking'"),
+      "the login shell",
+    );
+  }
+
+  async send(path: string, body: object) {
+    const response = await fetch(this.#session + path, { method: "POST", body: JSON.stringify(body) });
+    const { value } = await response.json();
+    if (!response.ok) throw new Error(`${path}: ${value.error} ${value.message}`);
+    return value;
+  }
+
+  /** Runs the body of an async function in the page. */
+  run = (script: string, ...args: unknown[]) =>
+    this.send("/execute/sync", { script: `return (async (...args) => { ${script} })(...arguments)`, args });
+
+  /** Asks the core directly. A refusal comes back as `{ error }`. */
+  call = (call: string, args: object = {}) => this.run("return driven.call(args[0])", { call, ...args });
+
+  text = (within?: string): Promise<string> => this.run("return driven.text(args[0])", within ?? null);
+
+  async sees(expected: string | RegExp, within?: string, patience?: number): Promise<void> {
+    let shown = "";
+    const isShown = async (): Promise<boolean> => {
+      shown = await this.text(within);
+      return typeof expected === "string" ? shown.includes(expected) : expected.test(shown);
+    };
+    await until(isShown, "", patience).catch(() =>
+      Promise.reject(new Error(`Expected ${expected} in:\n${shown}`)),
+    );
+  }
+
+  async #act(
+    name: string,
+    kinds: string,
+    within: string | undefined,
+    action: (element: string, reference: object) => Promise<unknown>,
+  ): Promise<void> {
+    const attempt = async (): Promise<boolean> => {
+      const found = await this.run("return driven.find(...args)", name, kinds, within ?? null);
+      if (found) await action(`/element/${Object.values(found)[0]}`, found);
+      return Boolean(found);
+    };
+    await until(attempt, `"${name}"`).catch(async (error) =>
+      Promise.reject(new Error(`${error.message} in:\n${await this.text()}`)),
+    );
+  }
+
+  click = (name: string, within?: string): Promise<void> =>
+    this.#act(name, "button, input", within, (element) => this.send(`${element}/click`, {}));
+
+  /** Replaces a field's text by typing. */
+  type = (name: string, text: string, within?: string): Promise<void> =>
+    this.#act(name, FIELDS, within, async (_, field) => {
+      await this.run("args[0].focus()", field);
+      await this.press(KEYS.control, "a");
+      await this.keys(text);
+    });
+
+  /** The same in one step, as a paste or an input method does it. */
+  paste = (name: string, text: string, within?: string): Promise<void> =>
+    this.#act(name, FIELDS, within, async (_, field) => {
+      await this.run("args[0].focus()", field);
+      await this.press(KEYS.control, "a");
+      await this.run("document.execCommand('insertText', false, args[0])", text);
+    });
+
+  select = (name: string, option: string, within?: string): Promise<void> =>
+    this.#act(name, "select", within, (_, select) =>
+      this.run(
+        `[...args[0].options].find((option) => option.text.trim() === args[1]).selected = true;
+         for (const type of ["input", "change"]) args[0].dispatchEvent(new Event(type, { bubbles: true }))`,
+        select,
+        option,
+      ),
+    );
+
+  #keyboard = (actions: object[]): Promise<void> =>
+    this.send("/actions", { actions: [{ type: "key", id: "keyboard", actions }] });
+
+  keys = (text: string): Promise<void> =>
+    this.#keyboard(
+      [...text].flatMap((value) => [
+        { type: "keyDown", value },
+        { type: "keyUp", value },
+      ]),
+    );
+
+  /** Holds the keys down together. */
+  press = (...keys: string[]): Promise<void> =>
+    this.#keyboard([
+      ...keys.map((value) => ({ type: "keyDown", value })),
+      ...keys.toReversed().map((value) => ({ type: "keyUp", value })),
+    ]);
+
+  async go(page: string): Promise<void> {
+    await this.run("document.querySelector(`[data-go=${args[0]}]`).click()", page);
+    await this.settled();
+  }
+
+  settled = (): Promise<unknown> =>
+    until(
+      () =>
+        this.run(
+          "await new Promise(requestAnimationFrame); return document.querySelector('[data-page]') && !document.querySelector('[aria-busy=true]') && true",
+        ),
+      "the page",
+    );
+
+  /** Chooses from the menu of a named row. */
+  async menu(row: string, item: string): Promise<void> {
+    await this.click("Actions for", `[data-name="${row}"]`);
+    await this.click(item);
+  }
+
+  /** Says yes to the preview of a change. */
+  async confirm(caution: string | RegExp = ""): Promise<void> {
+    await this.sees("Make this change?");
+    await this.sees(caution);
+    await this.click("Apply");
+  }
+
+  /** Waits for the toast of a saved change, with every dialog closed. */
+  async saved(summary: string | RegExp): Promise<void> {
+    await this.sees(summary, ".toast");
+  }
+
+  async undo(): Promise<void> {
+    await this.click("Undo", ".toast");
+    await until(async () => /Undid|Make this change/.test(await this.text()), "the undo");
+    if ((await this.text()).includes("Make this change?")) await this.click("Apply");
+    await this.saved("Undid");
+  }
+
+  /** The display's real pixels. Needs ImageMagick. */
+  async screenshot(path: string): Promise<void> {
+    await this.run(
+      "await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done, 150))))",
+    );
+    spawnSync("convert", [`xwd:${this.desktop.folder}/Xvfb_screen0`, "-strip", path]);
+  }
+
+  close = (): Promise<void> => this.desktop.stop();
+}

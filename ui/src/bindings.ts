@@ -1,0 +1,487 @@
+// Generated from the Rust types by the `bindings` test.
+
+export type Access = "key" | "sign_in" | "local" | "custom";
+
+export type Account = { name: string | null, plan: string | null, usage: Array<UsageWindow>,
+/**
+ * Why there is less to show.
+ */
+remark: Text | null, };
+
+export type Address = {
+/**
+ * Where Fermi would send its requests.
+ */
+request_url: string,
+/**
+ * What was meant, if a whole endpoint was pasted.
+ */
+suggestion: Endpoint | null, };
+
+export type Agent = { name: string, description: string,
+/**
+ * Empty where `tools` lists them instead.
+ */
+tool_tier: string, tools: Array<string>,
+/**
+ * `all`, `none`, or empty where `mcp_servers` lists them.
+ */
+mcp_tools: string, mcp_servers: Array<string>, model: string, max_tool_rounds: number, };
+
+export type AgentChange = { "do": "create", layer: Layer, copy_of: string | null, now: AgentForm, } | { "do": "save", id: string, was: AgentForm, now: AgentForm, } | { "do": "add_knowledge", id: string, name: string, };
+
+export type AgentDetails = { agent: Agent,
+/**
+ * Why Fermi would crash if it built this one.
+ */
+fault: Text | null, };
+
+export type AgentForm = { agent: Agent, prompt: string, };
+
+export type AgentView = { form: AgentForm, knowledge: Array<FileRef>, };
+
+export type AgentsView = { agents: Array<Found<AgentDetails>>, prompts: Array<Prompt>, packs: Array<[string, Array<string>]>, servers: Array<string>, };
+
+export type Appearance = { language: Language | null, theme: Theme | null, };
+
+export type Area = "general" | "providers" | "models" | "mcp" | "skills" | "hooks" | "agents" | "permissions" | "memory";
+
+export type Arg = string | Text;
+
+export type Assignment = { key: string, label: Text, from: Layer | null, name: string, model_label: string, level: string, levels: Array<string>, };
+
+export type Candidate = { name: string, verdict: Verdict, notes: Array<Text>, questions: Array<Question>, server: Server, target: string,
+/**
+ * The same without its `cmd /c`, which only Windows has.
+ */
+unwrapped: Server | null,
+/**
+ * The layers that have a different server of this name.
+ */
+clashes_in: Array<Layer>,
+/**
+ * The layers that have this very server.
+ */
+already_in: Array<Layer>, };
+
+export type Cell = { layer: Layer, state: CellState, value: JsonValue | null, shown: Text | null,
+/**
+ * What applies with this layer on top, its own value or an inherited one.
+ */
+applies: JsonValue, inherits_from: Layer | null, why_ignored: Text | null,
+/**
+ * The problem that explains `why_ignored`.
+ */
+problem: string | null, };
+
+export type CellState = "absent" | "used" | "overridden" | "same_as_below" | "ignored";
+
+export type Change = { "of": "setting" } & SettingChange | { "of": "variable" } & EnvChange | { "of": "provider" } & ProviderChange | { "of": "model" } & ModelChange | { "of": "server" } & ServerChange | { "of": "skill" } & SkillChange | { "of": "hook" } & HookChange | { "of": "agent" } & AgentChange | { "of": "rule" } & RuleChange | { "of": "folder" } & FolderChange | { "of": "document" } & DocumentChange;
+
+export type Choice = { value: JsonValue, label: Text, };
+
+export type Column = { key: string, label: Text,
+/**
+ * What a project gets if it says nothing.
+ */
+inherited: Override, };
+
+export type Comparison = { rows: Array<Row>,
+/**
+ * The command that starts Fermi with the trial flags.
+ */
+command: string,
+/**
+ * The agents that a trial templates folder adds.
+ */
+launch_agents: Array<string>, launch_obstacle: Text | null, };
+
+export type Consent = {
+/**
+ * The question that the user said yes to.
+ */
+question: string | null,
+/**
+ * The user's value wins over one that was saved meanwhile.
+ */
+overwrite: boolean, };
+
+export type Conversation = { title: string, last_active: string, turns: number, resume: string, };
+
+export type Counts = { providers: number, mcp: number, skills: number, hooks: number, agents: number, permissions: number, };
+
+export type DiffLine = { kind: LineKind, text: string, };
+
+export type Document = { file: FileRef, text: string, exists: boolean, };
+
+export type DocumentChange = { "do": "save", id: string, base: string, text: string, keep_both: boolean, } | { "do": "delete", id: string, };
+
+export type Endpoint = { label: string, base_url: string, protocol: string, models: Array<EndpointModel>, };
+
+export type EndpointModel = { id: string, context_length: number | null, max_output_tokens: number | null, multimodal: boolean, thinking_levels: Array<string>, web_search: boolean, };
+
+export type Entry = { version: number, id: string,
+/**
+ * Unix milliseconds.
+ */
+time: number, summary: Text, files: Array<string>,
+/**
+ * Another program made the change.
+ */
+outside: boolean,
+/**
+ * What one of Fermi's own saves dropped.
+ */
+lost: Text | null, undoes: string | null, undone: boolean, };
+
+export type EnvChange = { "do": "set", name: string, value: string, } | { "do": "remove", name: string, };
+
+export type Errand = "check_for_update" | "update" | "fix";
+
+export type FileDiff = { path: string,
+/**
+ * What happens that the lines do not show.
+ */
+remark: Text | null, lines: Array<DiffLine>, };
+
+export type FileRef = { id: string, path: string, };
+
+export type FolderChange = { "do": "move", shelf: Shelf, id: string, to: Layer, } | { "do": "delete", shelf: Shelf, id: string, };
+
+export type Found<T> = { name: string, layer: Layer,
+/**
+ * The file that describes it. A built-in one has none where Fermi is not installed.
+ */
+file: FileRef, standing: Standing,
+/**
+ * Why Fermi does not load it.
+ */
+why: Text | null,
+/**
+ * The layers of those whose place it takes.
+ */
+hides: Array<Layer>, details: T, };
+
+export type FoundRule = { id: string, layer: Layer, rule: Rule, sentence: Text,
+/**
+ * Why it does nothing at present.
+ */
+idle: Text | null, };
+
+export type Frame = { home: string, project: Project | null, layers: Array<LayerFile>, startup: Startup,
+/**
+ * Nothing is set up, and that is not because a file is broken.
+ */
+is_first_run: boolean, shell: ShellState, start: Start, provider: string | null, level: Text, mode: Text, mode_layer: Layer | null, is_yolo: boolean, counts: Counts,
+/**
+ * What the project's shared files run or allow.
+ */
+powers: Array<Power>, problems: Array<Problem>, dismissed: Array<Problem>, };
+
+export type Group = "safety" | "model" | "context" | "sub_agents" | "appearance" | "updates" | "tiers" | "pins" | "servers" | "skills" | "hidden";
+
+export type Holds = "switch" | { "choice": Array<string> } | { "percent": { min: number, max: number, } } | "colour" | "model" | "level" | "skill_names" | "fields" | "model_entries" | "servers" | "providers";
+
+export type Hook = { name: string, event: string, command: string, args: Array<string>, env: { [key in string]: string }, tool_names: Array<string>, agent_ids: Array<string>, timeout_ms: number | null, fail_closed: boolean, disabled: boolean, };
+
+export type HookChange = { "do": "create", layer: Layer, now: Hook, } | { "do": "save", id: string, was: Hook, now: Hook, } | { "do": "switch", id: string, layer: Layer, on: boolean, };
+
+export type HookDetails = { hook: Hook, command_line: string, };
+
+export type HookEvent = { name: string,
+/**
+ * What it receives, besides `event` and `timestamp`.
+ */
+fields: Array<string>,
+/**
+ * Its decision counts, and so does `failClosed`.
+ */
+can_deny: boolean,
+/**
+ * `SessionStart` fires before hooks are loaded.
+ */
+fires: boolean, };
+
+export type ImportSource = { tool: string, path: string, candidates: Array<Candidate>, fault: Text | null, };
+
+export type Installation = { path: string, version: string | null, is_newer: boolean, };
+
+export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
+export type KeyCheck = { verdict: KeyVerdict, detail: Text | null, };
+
+export type KeyVerdict = "works" | "rejected" | "limited" | "unreachable" | "unknown";
+
+export type Language = "en" | "zh-CN";
+
+export type Layer = "bundled" | "global" | "private" | "project" | "launch";
+
+export type LayerFile = { layer: Layer, file: FileRef, exists: boolean, is_broken: boolean, };
+
+export type LineKind = "same" | "added" | "removed" | "gap";
+
+export type Matrix = { columns: Array<Column>, rows: Array<ProjectRow>, };
+
+export type Memory = { files: Array<[Layer, FileRef]>,
+/**
+ * Both, as Fermi joins them.
+ */
+text: string, };
+
+export type Model = {
+/**
+ * `provider:key`.
+ */
+name: string, provider: string, key: string,
+/**
+ * What the provider's API calls it.
+ */
+id: string, label: string, context: number | null, images: boolean,
+/**
+ * Lowest first.
+ */
+levels: Array<string>, };
+
+export type ModelChange = { "do": "pick", key: string, layer: Layer, name: string, level: string | null, };
+
+export type Models = {
+/**
+ * What can be used now, by the name of its provider.
+ */
+usable: Array<[string, Array<Model>]>,
+/**
+ * With the layer on top.
+ */
+start: Start, sets_model: boolean, sets_level: boolean,
+/**
+ * A higher layer decides the model in this project.
+ */
+overridden_by: Layer | null, tiers: Array<Assignment>, pins: Array<Assignment>, };
+
+export type Notice = { "notice": "changed" } | { "notice": "dropped", file: FileRef, is_folder: boolean, } | { "notice": "progress", id: number, step: Progress, };
+
+export type Origin = "env_file" | "shell" | "project";
+
+export type Outcome = { status: Status, summary: Text, cautions: Array<Text>, notes: Array<Text>, files: Array<string>,
+/**
+ * Of a proposal.
+ */
+diffs: Array<FileDiff>, question: string,
+/**
+ * The history entry of a saved change.
+ */
+entry: string | null, needs_restart: boolean, };
+
+export type Override = { shown: Text, layer: Layer, is_yolo: boolean, };
+
+export type PastedKey = { suggests: string | null, ending: string | null, };
+
+export type Pick = { name: string, server: Server, questions: Array<Question>, answers: { [key in string]: string },
+/**
+ * It takes the place of a server of the same name.
+ */
+replace: boolean, };
+
+export type Pickable = "folder" | "zip" | "file";
+
+export type Position = { line: number, column: number, };
+
+export type Power = { area: Area, layer: Layer, words: Text, };
+
+export type Probe = { tools: Array<Tool>, failure: Text | null, remarks: Array<Text>,
+/**
+ * The end of what a failed server said.
+ */
+errors: string, milliseconds: number, };
+
+export type Problem = { id: string, severity: Severity, area: Area,
+/**
+ * The setting, server, skill or the like that it is about.
+ */
+subject: string | null, message: Text, file: FileRef, position: Position | null,
+/**
+ * The file can be opened in the editor.
+ */
+editable: boolean, stops_fermi: boolean, repair: Repair | null, };
+
+export type Progress = { "step": "browser", url: string, } | { "step": "code", code: string, url: string, } | { "step": "downloaded", bytes: number, total: number | null, } | { "step": "output", line: string, };
+
+export type Project = { id: string, name: string, path: string,
+/**
+ * Unix milliseconds.
+ */
+last_used: number, is_gone: boolean, };
+
+export type ProjectRow = { project: Project, overrides: { [key in string]: Override },
+/**
+ * Fermi ignores one of its settings files.
+ */
+is_broken: boolean, };
+
+export type Prompt = { name: string, file: FileRef, overridden: boolean, bundled: FileRef | null, };
+
+export type Provider = { id: string, name: string, brand: string, access: Access,
+/**
+ * Fermi lists its models, whether or not it can use them.
+ */
+listed: boolean, has_credential: boolean,
+/**
+ * The variable that holds, or would hold, its key.
+ */
+variable: string | null, key: Variable | null,
+/**
+ * Keys that the user already has, and that Fermi does not use for it yet.
+ */
+offers: Array<Variable>, keys_page: string | null, endpoint: Endpoint | null, };
+
+export type ProviderChange = { "do": "set_key", id: string, pasted: string, } | { "do": "use_offer", id: string, variable: string, } | { "do": "use_login", id: string, } | { "do": "save_endpoint", id: string | null, was: Endpoint | null, now: Endpoint, pasted: string, } | { "do": "remove", id: string, };
+
+export type ProvidersView = { providers: Array<Provider>, variables: Array<Variable>, };
+
+export type Question = { id: string, label: string, description: string, default: string, choices: Array<string>, required: boolean,
+/**
+ * The answer is a secret.
+ */
+hidden: boolean, };
+
+export type Ran = { succeeded: boolean, output: string, };
+
+export type RegistryEntry = { name: string, title: string, description: string, version: string, website: string | null, deprecated: boolean,
+/**
+ * Each with the kind of package or connection, best first.
+ */
+ways: Array<[string, Candidate]>, };
+
+export type RegistryPage = { entries: Array<RegistryEntry>, next: string | null, };
+
+export type Rendered = { html: string, };
+
+export type Repair = { label: Text,
+/**
+ * It has one clear meaning. Its consequences still decide whether it is safe.
+ */
+certain: boolean, };
+
+export type Replies = { frame: Frame, ask_login_shell: null, set_appearance: Wording, pick: FileRef | null, open_address: null, show_in_folder: null, copy: null, projects: Array<Project>, open_project: null, matrix: Matrix, copy_overrides: Outcome, apply: Outcome, repair: Outcome, repair_all: Outcome, dismiss: null, history: Array<Entry>, history_diff: Array<FileDiff>, undo: Outcome, clear_history: null, general: Array<Row>, comparison: Comparison, document: Document, check_document: Array<Problem>, render_markdown: Rendered, memory: Memory, providers: ProvidersView, models: Models, examine_key: PastedKey, reveal_variable: string | null, check_key: KeyCheck, address: Address, discover_models: Array<EndpointModel>, find_local_servers: Array<[string, Endpoint]>, spares: Array<Spare>, use_spare: Outcome, sign_in: Outcome, account: Account, servers: Array<Found<ServerDetails>>, split_command: Array<string>, join_command: string, test_server: Probe, paste_servers: Array<Candidate>, find_servers: Array<ImportSource>, read_servers: ImportSource, search_registry: RegistryPage, skills: Array<Found<Skill>>, skill: SkillForm, find_skills: Array<SkillOffer>, install_skills: Outcome, hooks: [Array<Found<HookDetails>>, Array<HookEvent>], hook_sample: string | null, try_hook: Trial, agents: AgentsView, agent: AgentView, rules: [Array<FoundRule>, Array<string>], installation: Installation | null, run_fermi: Ran, conversations: Array<Conversation>, };
+
+export type Request = { "call": "frame", } | { "call": "ask_login_shell", } | { "call": "set_appearance", appearance: Appearance, } | { "call": "pick", what: Pickable, } | { "call": "open_address", url: string, } | { "call": "show_in_folder", id: string, } | { "call": "copy", text: string, } | { "call": "projects", } | { "call": "open_project", id: string | null, } | { "call": "matrix", } | { "call": "copy_overrides", from: string, keys: Array<string>, to: Array<string>, layer: Layer, consent: Consent, } | { "call": "apply", change: Change, consent: Consent, } | { "call": "repair", id: string, consent: Consent, } | { "call": "repair_all", consent: Consent, } | { "call": "dismiss", id: string, dismissed: boolean, } | { "call": "history", } | { "call": "history_diff", id: string, } | { "call": "undo", id: string, consent: Consent, } | { "call": "clear_history", } | { "call": "general", } | { "call": "comparison", budget: number | null, templates: string | null, } | { "call": "document", id: string, } | { "call": "check_document", id: string, text: string, } | { "call": "render_markdown", text: string, } | { "call": "memory", } | { "call": "providers", } | { "call": "models", layer: Layer, } | { "call": "examine_key", pasted: string, } | { "call": "reveal_variable", name: string, } | { "call": "check_key", id: string | null, endpoint: Endpoint | null, pasted: string, } | { "call": "address", url: string, protocol: string, } | { "call": "discover_models", id: string | null, endpoint: Endpoint, pasted: string, } | { "call": "find_local_servers", } | { "call": "spares", id: string, change: SpareChange | null, } | { "call": "use_spare", id: string, name: string, consent: Consent, } | { "call": "sign_in", service: Service, by_code: boolean, } | { "call": "account", service: Service, } | { "call": "servers", } | { "call": "split_command", line: string, } | { "call": "join_command", command: string, args: Array<string>, } | { "call": "test_server", pick: Pick, } | { "call": "paste_servers", text: string, } | { "call": "find_servers", } | { "call": "read_servers", id: string, } | { "call": "search_registry", words: string, cursor: string | null, } | { "call": "skills", layer: Layer, } | { "call": "skill", id: string, } | { "call": "find_skills", source: SkillSource, } | { "call": "install_skills", chosen: Array<number>, layer: Layer, consent: Consent, } | { "call": "hooks", } | { "call": "hook_sample", hook: Hook, } | { "call": "try_hook", hook: Hook, sample: string, } | { "call": "agents", } | { "call": "agent", id: string, } | { "call": "rules", } | { "call": "installation", } | { "call": "run_fermi", errand: Errand, } | { "call": "conversations", };
+
+export type Row = { key: string, label: Text, group: Group, holds: Holds, global_only: boolean, options: Array<Choice>, cells: Array<Cell>, shown: Text, source: Source,
+/**
+ * A project's layer, or an ignored value, makes it worth a look.
+ */
+differs: boolean, };
+
+export type Rule = {
+/**
+ * `tool_pattern` or `external_path`.
+ */
+kind: string, action: string, tool: string, pattern: string, access: string, path: string, };
+
+export type RuleChange = { "do": "add", layer: Layer, now: Rule, } | { "do": "save", was: RuleRef, now: Rule, } | { "do": "move", was: RuleRef, to: Layer, } | { "do": "revoke", was: RuleRef, };
+
+export type RuleRef = { id: string, layer: Layer, rule: Rule, };
+
+export type Server = { transport: string, command: string, args: Array<string>, url: string, env: { [key in string]: string }, env_allowlist: Array<string>, sensitive_tools: Array<string>, disabled: boolean, };
+
+export type ServerChange = { "do": "add", layer: Layer, name: string, now: Server, } | { "do": "save", id: string, name: string, was: Server, now: Server, } | { "do": "switch", id: string, layer: Layer, on: boolean, } | { "do": "duplicate", id: string, } | { "do": "move", id: string, to: Layer, } | { "do": "delete", id: string, } | { "do": "activate", id: string, } | { "do": "import", layer: Layer, picks: Array<Pick>, };
+
+export type ServerDetails = { server: Server,
+/**
+ * What it runs or connects to. For an entry that only switches a server off, that server's.
+ */
+target: string,
+/**
+ * Fermi reads the place where it stands.
+ */
+is_read: boolean, };
+
+export type Service = "openai-codex" | "copilot";
+
+export type SettingChange = { "do": "set", key: string, layer: Layer, value: JsonValue,
+/**
+ * What the layer said when the user began to edit, to notice a clash.
+ */
+was?: [JsonValue], } | { "do": "unset", key: string, layer: Layer, } | { "do": "move", key: string, from: Layer, to: Layer, copy: boolean, } | { "do": "drop_repeats" };
+
+export type Severity = "error" | "warning" | "note";
+
+export type Shelf = "skills" | "hooks" | "agents";
+
+export type ShellState = "known" | "checking" | "silent";
+
+export type Skill = { description: string, departures: Array<Text>, };
+
+export type SkillChange = { "do": "create", layer: Layer, now: SkillForm, } | { "do": "save", id: string, was: SkillForm, now: SkillForm, };
+
+export type SkillForm = { name: string, description: string,
+/**
+ * Fermi may use it without being asked.
+ */
+by_model: boolean,
+/**
+ * It is in Fermi's `/` menu.
+ */
+by_user: boolean, body: string, };
+
+export type SkillOffer = { name: string, description: string, source: string,
+/**
+ * Files in it that can be run.
+ */
+scripts: Array<string>,
+/**
+ * Why it cannot be installed.
+ */
+fault: Text | null, };
+
+export type SkillSource = { "from": "picked", id: string, } | { "from": "github", url: string, } | { "from": "other_tools" };
+
+export type Source = "default" | "selection" | "template" | Layer;
+
+export type Spare = { name: string, ending: string | null, in_use: boolean, };
+
+export type SpareChange = { "do": "add", name: string, pasted: string, } | { "do": "remove", name: string, } | { "do": "keep_current" };
+
+export type Standing = "loaded" | "off" | "hidden" | "skipped";
+
+export type Start = {
+/**
+ * None if Fermi cannot build the model that it needs.
+ */
+model: Model | null, model_source: Source, level: string, level_source: Source, };
+
+export type Startup = "ready" | "setup" | "crash" | "checking";
+
+export type Status = "saved" | "unchanged" | "proposed";
+
+export type Text = { key: string, args: { [key in string]: Arg }, };
+
+export type Theme = "light" | "dark";
+
+export type Tool = { name: string, description: string, };
+
+export type Trial = {
+/**
+ * What Fermi would do next.
+ */
+decision: Text, denied: boolean, failure: Text | null, output: string, errors: string, milliseconds: number, };
+
+export type UsageWindow = { hours: number, percent_left: number,
+/**
+ * Unix seconds.
+ */
+resets_at: number | null, };
+
+export type Variable = { name: string, origin: Origin, ending: string | null,
+/**
+ * It also has another value in the shell, which loses.
+ */
+hides_shell: boolean, };
+
+export type Verdict = "as_is" | "changed" | "needs_input" | "impossible";
+
+export type Wording = { appearance: Appearance, language: Language, messages: { [key in string]: string },
+/**
+ * For search: each setting's key, and whether it is on the Models page.
+ */
+settings: Array<[string, Group]>, version: string, modelled_version: string, };

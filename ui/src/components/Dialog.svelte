@@ -1,0 +1,120 @@
+<!-- A titled dialog. With `onsubmit` it is a form, which shows its own errors and closes on success. -->
+<script lang="ts">
+  import X from "@lucide/svelte/icons/x";
+  import type { Snippet } from "svelte";
+  import type { Text } from "#/bindings";
+  import { asText } from "#/lib/api";
+  import { say, t } from "#/lib/words.svelte";
+  import Modal from "./Modal.svelte";
+  import Note from "./Note.svelte";
+
+  interface Props {
+    title: string;
+    subtitle?: string;
+    size?: "narrow" | "medium" | "wide";
+    onclose: () => void;
+    /** Resolves to whether the dialog's job is done. */
+    onsubmit?: () => Promise<boolean> | boolean;
+    /** Called on Cancel and after saving, but not on Escape, which keeps what was typed. */
+    ondiscard?: () => void;
+    action?: string;
+    dangerous?: boolean;
+    disabled?: boolean;
+    children: Snippet;
+    tools?: Snippet;
+  }
+
+  const {
+    title,
+    subtitle,
+    size = "medium",
+    onclose,
+    onsubmit,
+    ondiscard,
+    action,
+    dangerous,
+    disabled,
+    children,
+    tools,
+  }: Props = $props();
+  let error = $state.raw<Text>();
+  let busy = false;
+
+  function finish(): void {
+    ondiscard?.();
+    onclose();
+  }
+
+  async function submit(event: SubmitEvent): Promise<void> {
+    event.preventDefault();
+    event.stopPropagation();
+    if (busy || disabled) return;
+    [busy, error] = [true, undefined];
+    try {
+      if (await onsubmit?.()) finish();
+    } catch (thrown) {
+      error = asText(thrown);
+    }
+    busy = false;
+  }
+</script>
+
+<Modal label={title} {size} {onclose}>
+  <form onsubmit={submit} novalidate autocomplete="off" spellcheck="false">
+    <div class="head line">
+      <div class="grow">
+        <h2>{title}</h2>
+        {#if subtitle}<p class="small">{subtitle}</p>{/if}
+      </div>
+      <button type="button" class="quiet" aria-label={t("word.close")} onclick={onclose}>
+        <X size={16} />
+      </button>
+    </div>
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls must take the keyboard) -->
+    <div class="body stack loose" tabindex="0">{@render children()}</div>
+    <div class="foot stack">
+      {#if error}<Note tone="bad">{say(error)}</Note>{/if}
+      <div class="line">
+        {@render tools?.()}
+        <span class="grow"></span>
+        <button type="button" class="button" onclick={finish}>
+          {t(onsubmit ? "word.cancel" : "word.close")}
+        </button>
+        {#if onsubmit}
+          <button class="button {dangerous ? 'danger' : 'primary'}" {disabled}>
+            {action ?? t("word.save")}
+          </button>
+        {/if}
+      </div>
+    </div>
+  </form>
+</Modal>
+
+<style>
+  form {
+    display: flex;
+    flex-direction: column;
+    min-height: 0;
+  }
+  .head {
+    align-items: start;
+    padding: var(--s4) var(--s3) var(--s2) var(--s5);
+  }
+  h2 {
+    font-size: 15px;
+    line-height: var(--control);
+  }
+  .body {
+    padding: var(--s1) var(--s5) var(--s5);
+    overflow: auto;
+    outline-offset: -2px;
+  }
+  .body > :global(*) {
+    flex: none;
+  }
+  .foot {
+    flex: none;
+    padding: var(--s3) var(--s5);
+    border-top: 1px solid var(--line);
+  }
+</style>

@@ -1,0 +1,40 @@
+<!-- A label and a hint around one control, or around a `group` of them. -->
+<script lang="ts">
+  import type { Snippet } from "svelte";
+
+  const {
+    label,
+    hint,
+    group,
+    children,
+  }: { label: string; hint?: string; group?: boolean; children: Snippet } = $props();
+</script>
+
+<div class="field">
+  {#if group}
+    <fieldset class="field">
+      <legend>{label}</legend>
+      {@render children()}
+    </fieldset>
+  {:else}
+    <label class="field"><span>{label}</span>{@render children()}</label>
+  {/if}
+  {#if hint}<p class="small">{hint}</p>{/if}
+</div>
+
+<style>
+  .field {
+    display: flex;
+    flex-direction: column;
+    gap: var(--s1);
+    min-width: 0;
+  }
+  span,
+  legend {
+    padding: 0;
+    font-weight: 500;
+  }
+  legend {
+    margin-bottom: var(--s1);
+  }
+</style>

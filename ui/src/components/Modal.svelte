@@ -1,0 +1,102 @@
+<!-- The browser's own modal: it traps focus, gives it back, and closes on Escape. -->
+<script lang="ts">
+  import { untrack, type Snippet } from "svelte";
+  import { isComposing } from "#/lib/forms.svelte";
+
+  interface Props {
+    label: string;
+    onclose: () => void;
+    /** Opens beside this, as a menu does, and closes on a click elsewhere. */
+    anchor?: HTMLElement;
+    size?: "fit" | "search" | "narrow" | "medium" | "wide";
+    children: Snippet;
+  }
+
+  const { label, onclose, anchor, size = "fit", children }: Props = $props();
+  const MARGIN = 8;
+  const isLight = $derived(anchor !== undefined || size === "search");
+
+  function place(dialog: HTMLDialogElement, beside: DOMRect): void {
+    const { width, height } = dialog.getBoundingClientRect();
+    const left = beside.left + width > innerWidth - MARGIN ? beside.right - width : beside.left;
+    const top = beside.bottom + height > innerHeight - MARGIN ? beside.top - height - 4 : beside.bottom + 4;
+    dialog.style.margin = `${Math.max(MARGIN, top)}px 0 0 ${Math.max(MARGIN, left)}px`;
+  }
+
+  function show(dialog: HTMLDialogElement): () => void {
+    const opener = document.activeElement;
+    const beside = anchor?.getBoundingClientRect();
+    dialog.showModal();
+    dialog
+      .querySelector<HTMLElement>("[data-focus], input:not([type=checkbox], [type=radio]):enabled, textarea")
+      ?.focus();
+    const sizes = new ResizeObserver(() => beside && place(dialog, beside));
+    sizes.observe(dialog);
+    return () => {
+      sizes.disconnect();
+      // The dialog may still be in the page, and with it all else is inert.
+      dialog.close();
+      if (opener instanceof HTMLElement && opener.isConnected) opener.focus();
+    };
+  }
+
+  function oncancel(event: Event): void {
+    event.preventDefault();
+    onclose();
+  }
+
+  function onkeydown(event: KeyboardEvent): void {
+    if (isComposing(event) && ["Enter", "Escape"].includes(event.key)) event.preventDefault();
+  }
+</script>
+
+<dialog
+  {@attach (dialog) => untrack(() => show(dialog))}
+  aria-label={label}
+  class={[size, { light: isLight }]}
+  {oncancel}
+  {onkeydown}
+  onmousedown={(event) => isLight && event.target === event.currentTarget && onclose()}
+>
+  {@render children()}
+</dialog>
+
+<style>
+  dialog {
+    display: flex;
+    flex-direction: column;
+    max-width: calc(100vw - var(--s8));
+    max-height: calc(100vh - var(--s8));
+    margin: auto;
+    padding: 0;
+    overflow: hidden;
+    border: 1px solid var(--edge);
+    border-radius: var(--radius-large);
+    outline: none;
+    background: var(--surface);
+    box-shadow: var(--shadow);
+    color: inherit;
+    font-size: 13px;
+    font-weight: 400;
+    text-align: start;
+    white-space: normal;
+  }
+  dialog::backdrop {
+    background: #0006;
+  }
+  .light:not(.search)::backdrop {
+    background: none;
+  }
+  .search {
+    margin-top: 12vh;
+  }
+  .narrow {
+    width: 480px;
+  }
+  .medium {
+    width: 640px;
+  }
+  .wide {
+    width: 920px;
+  }
+</style>

@@ -1,0 +1,49 @@
+<script lang="ts">
+  import type { Snippet } from "svelte";
+  import type { Text } from "#/bindings";
+  import { app } from "#/lib/app.svelte";
+  import { say, t } from "#/lib/words.svelte";
+  import Note from "./Note.svelte";
+
+  interface Props {
+    /** What the page shows, while that is being fetched. */
+    view?: { value: unknown; error: Text | undefined };
+    broad?: boolean;
+    actions?: Snippet;
+    children: Snippet;
+  }
+
+  const { view, broad, actions, children }: Props = $props();
+  const isReady = $derived(!view || view.value !== undefined);
+</script>
+
+<div class={["page", { broad }]} aria-busy={!isReady} data-page={app.page}>
+  <div>
+    <div class="line wrap">
+      <h1 class="grow" tabindex="-1">{t(`page.${app.page}`)}</h1>
+      {#if isReady}{@render actions?.()}{/if}
+    </div>
+    <p class="muted purpose">{t(`page.${app.page}.purpose`)}</p>
+  </div>
+  {#if view?.error}<Note tone="bad">{say(view.error)}</Note>{:else if isReady}{@render children()}{/if}
+</div>
+
+<style>
+  .page {
+    display: flex;
+    flex-direction: column;
+    gap: var(--s5);
+    max-width: 880px;
+    margin: 0 auto;
+    padding: var(--s6) var(--s6) 96px;
+  }
+  .broad {
+    max-width: 1280px;
+  }
+  h1 {
+    min-width: max-content;
+  }
+  .purpose {
+    margin-top: 2px;
+  }
+</style>

@@ -1,0 +1,48 @@
+<script lang="ts">
+  import Dialog from "#/components/Dialog.svelte";
+  import Diff from "#/components/Diff.svelte";
+  import Note from "#/components/Note.svelte";
+  import type { Question } from "#/lib/changes.svelte";
+  import { say, t } from "#/lib/words.svelte";
+
+  const { question }: { question: Question } = $props();
+  const MOST_SHOWN = 50;
+  const onclose = (): void => question.answer(false);
+
+  function agree(): boolean {
+    question.answer(true);
+    return false;
+  }
+</script>
+
+{#if "clash" in question}
+  <Dialog
+    title={t("question.clash")}
+    size="narrow"
+    action={t("question.use_mine")}
+    {onclose}
+    onsubmit={agree}
+  >
+    <p>{say(question.clash)}</p>
+  </Dialog>
+{:else}
+  {const { summary, cautions, notes, diffs } = $derived(question.proposal)}
+  <Dialog
+    title={t("question.title")}
+    subtitle={say(summary)}
+    action={t("question.apply")}
+    {onclose}
+    onsubmit={agree}
+  >
+    <Note tone="warn">
+      <ul class={{ bullets: cautions.length > 1 }}>
+        {#each cautions.slice(0, MOST_SHOWN) as caution, index (index)}<li>{say(caution)}</li>{/each}
+        {#if cautions.length > MOST_SHOWN}<li>
+            {t("word.and_more", { count: cautions.length - MOST_SHOWN })}
+          </li>{/if}
+      </ul>
+    </Note>
+    {#each notes as note, index (index)}<p>{say(note)}</p>{/each}
+    <Diff {diffs} />
+  </Dialog>
+{/if}

@@ -1,0 +1,101 @@
+<script lang="ts">
+  import Search from "@lucide/svelte/icons/search";
+  import { app } from "#/lib/app.svelte";
+  import { t } from "#/lib/words.svelte";
+  import { NAVIGATION } from "./navigation";
+
+  const shortcut = navigator.userAgent.includes("Mac") ? "⌘K" : "Ctrl K";
+  const pressing = $derived(app.frame.problems.filter((problem) => problem.severity !== "note"));
+</script>
+
+<nav aria-label={t("frame.pages")}>
+  <button type="button" class="search line" onclick={() => (app.overlay = { kind: "search" })}>
+    <Search size={14} /><span class="grow">{t("word.search")}</span><kbd>{shortcut}</kbd>
+  </button>
+  {#each NAVIGATION as group, index (index)}
+    <ul>
+      {#each group as { page, icon: Icon } (page)}
+        {const problems = $derived(
+          pressing.filter((problem) => page === "overview" || problem.area === page),
+        )}
+        <li>
+          <button
+            type="button"
+            class="line"
+            data-go={page}
+            aria-current={app.page === page ? "page" : undefined}
+            onclick={() => app.go(page)}
+          >
+            <Icon size={16} />
+            <span class="grow clip">{t(`page.${page}`)}</span>
+            {#if problems.length}
+              <span
+                class="tag {problems[0]?.severity === 'error' ? 'bad' : 'warn'}"
+                role="img"
+                aria-label={t("word.problem_count", { count: problems.length })}
+              >
+                {problems.length > 99 ? "99+" : problems.length}
+              </span>
+            {/if}
+          </button>
+        </li>
+      {/each}
+    </ul>
+  {/each}
+</nav>
+
+<style>
+  nav {
+    display: flex;
+    flex-direction: column;
+    grid-row: span 2;
+    gap: var(--s3);
+    padding: 10px;
+    overflow: auto;
+    border-right: 1px solid var(--line);
+    background: var(--sidebar);
+  }
+  ul:last-child {
+    margin-top: auto;
+  }
+  button {
+    flex: none;
+    gap: 10px;
+    width: 100%;
+    height: 30px;
+    padding: 0 var(--s2);
+    border-radius: var(--radius);
+    outline-offset: -2px;
+  }
+  button :global(svg) {
+    color: var(--muted);
+  }
+  li button:hover {
+    background: var(--hover);
+  }
+  li button[aria-current] {
+    background: var(--accent-fill);
+    color: #fff;
+    font-weight: 500;
+  }
+  [aria-current] :global(svg) {
+    color: inherit;
+  }
+  [aria-current]:focus-visible {
+    outline-offset: 1px;
+  }
+  .search {
+    height: var(--control);
+    border: 1px solid var(--line);
+    background: var(--surface);
+    color: var(--muted);
+  }
+  kbd {
+    font: inherit;
+    font-size: 11px;
+  }
+  .tag {
+    border-radius: 9px;
+    font-weight: 600;
+  }
+</style>

@@ -1,0 +1,83 @@
+// Every change goes through here: the question first if there is one, then the toast with Undo.
+import type { Change, Consent, Outcome, Text } from "#/bindings";
+import { asText, call } from "./api";
+import { app } from "./app.svelte";
+
+export type Question = { answer: (yes: boolean) => void } & ({ proposal: Outcome } | { clash: Text });
+
+class Feedback {
+  saves = $state(0);
+  question = $state.raw<Question>();
+  toast = $state.raw<{ outcome: Outcome } | { error: Text } | { message: Text }>();
+}
+
+export const feedback = new Feedback();
+
+async function ask(about: { proposal: Outcome } | { clash: Text }): Promise<boolean> {
+  const yes = await new Promise<boolean>((answer) => (feedback.question = { ...about, answer }));
+  feedback.question = undefined;
+  return yes;
+}
+
+export async function announce(outcome: Outcome): Promise<void> {
+  await app.refresh();
+  feedback.saves += 1;
+  feedback.toast =
+    outcome.status === "saved" ? { outcome } : { message: { key: "word.nothing_to_change", args: {} } };
+}
+
+/** Resolves to false if the user backed out, and rejects if the core refused. */
+export async function perform(
+  run: (consent: Consent) => Promise<Outcome>,
+  overwrite = false,
+): Promise<boolean> {
+  const consent: Consent = { question: null, overwrite };
+  for (;;) {
+    let outcome: Outcome;
+    try {
+      outcome = await run(consent);
+    } catch (error) {
+      const clash = asText(error);
+      if (consent.overwrite || !["error.clash", "error.undo_overlaps"].includes(clash.key)) throw error;
+      if (!(await ask({ clash }))) return false;
+      consent.overwrite = true;
+      continue;
+    }
+    if (outcome.status !== "proposed") {
+      await announce(outcome);
+      return true;
+    }
+    if (!(await ask({ proposal: outcome }))) return false;
+    consent.question = outcome.question;
+  }
+}
+
+export const submit = (change: Change, overwrite = false): Promise<boolean> =>
+  perform((consent) => call("apply", { change, consent }), overwrite);
+
+/** For actions with no form to show an error in. */
+export async function reporting<T>(action: Promise<T>): Promise<T | undefined> {
+  try {
+    return await action;
+  } catch (error) {
+    feedback.toast = { error: asText(error) };
+    return undefined;
+  }
+}
+
+export const save = (change: Change): Promise<boolean | undefined> => reporting(submit(change));
+
+export const undo = (id: string): Promise<boolean | undefined> =>
+  reporting(perform((consent) => call("undo", { id, consent })));
+
+export const repair = (id: string): Promise<boolean | undefined> =>
+  reporting(perform((consent) => call("repair", { id, consent })));
+
+export const openAddress = (url: string): void => void reporting(call("open_address", { url }));
+
+export const showInFolder = (id: string): void => void reporting(call("show_in_folder", { id }));
+
+export async function copy(text: string): Promise<void> {
+  if ((await reporting(call("copy", { text }))) !== undefined)
+    feedback.toast = { message: { key: "word.copied", args: {} } };
+}

@@ -1,0 +1,68 @@
+// The window's language and theme, and wording from the core's catalogue.
+import type { Appearance, Layer, Source, Text, Wording } from "#/bindings";
+import { boot, call } from "./api";
+
+let current = $state.raw(boot.wording);
+
+export const wording = (): Wording => current;
+
+export function t(key: string, args: Record<string, string | number | Text | undefined> = {}): string {
+  const fill = (slot: string, name: string, one?: string, many?: string): string => {
+    const arg = args[name];
+    const value = typeof arg === "object" ? say(arg) : short(String(arg ?? slot));
+    return (value === "1" ? one : many) ?? value;
+  };
+  return (current.messages[key] ?? key).replace(/\{([a-z_]+)(?:\|([^|}]*)\|([^}]*))?\}/g, fill);
+}
+
+export const say = (text: Text): string => t(text.key, text.args);
+
+/** A path with the home folder as `~`. */
+export function short(path: string): string {
+  const { home } = boot.frame;
+  return path.startsWith(home) && /^([/\\]|$)/.test(path.slice(home.length))
+    ? `~${path.slice(home.length)}`
+    : path;
+}
+
+export const layerName = (layer: Layer): string => t(`layer.${layer}`);
+
+export const sourceName = (source: Source): string =>
+  source === "default" || source === "selection" || source === "template"
+    ? t(`source.${source}`)
+    : layerName(source);
+
+export const when = (time: number | string): string =>
+  new Date(time).toLocaleString(current.language, {
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+  });
+
+/** Whether each typed word is somewhere in the texts. */
+export function matcher(query: string): (...texts: string[]) => boolean {
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  return (...texts) => {
+    const all = words.length ? texts.join(" ").toLowerCase() : "";
+    return words.every((word) => all.includes(word));
+  };
+}
+
+const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+
+function paint(): void {
+  document.documentElement.lang = current.language;
+  document.documentElement.dataset.theme =
+    current.appearance.theme ?? (systemIsDark.matches ? "dark" : "light");
+}
+
+export function followTheme(): void {
+  systemIsDark.addEventListener("change", paint);
+  paint();
+}
+
+export async function setAppearance(change: Partial<Appearance>): Promise<void> {
+  current = await call("set_appearance", { appearance: { ...current.appearance, ...change } });
+  paint();
+}

@@ -1,0 +1,99 @@
+<script lang="ts">
+  import { untrack } from "svelte";
+  import type { AgentDetails, AgentForm, Found, Layer } from "#/bindings";
+  import Dialog from "#/components/Dialog.svelte";
+  import Field from "#/components/Field.svelte";
+  import LayerField from "#/components/LayerField.svelte";
+  import MarkdownEditor from "#/editor/MarkdownEditor.svelte";
+  import { call } from "#/lib/api";
+  import { submit } from "#/lib/changes.svelte";
+  import { Form } from "#/lib/forms.svelte";
+  import { derivedJob } from "#/lib/loading.svelte";
+  import { short, t } from "#/lib/words.svelte";
+  import Knowledge from "./Knowledge.svelte";
+  import Tools from "./Tools.svelte";
+
+  interface Props {
+    stored: AgentForm;
+    item?: Found<AgentDetails>;
+    copyOf?: Found<AgentDetails>;
+    layers: Layer[];
+    packs: [string, string[]][];
+    servers: string[];
+    onclose: () => void;
+  }
+
+  const props: Props = $props();
+  const { stored, item, copyOf, layers, packs, servers, onclose } = untrack(() => ({ ...props }));
+  const form = new Form(stored, `agent ${item?.file.id} ${copyOf?.file.id}`);
+  const models = derivedJob(() => call("models", { layer: "global" }));
+  const isListed = $derived(
+    models.value?.usable.some(([, listed]) => listed.some(({ name }) => name === stored.agent.model)),
+  );
+  let layer = $state<Layer>("global");
+
+  function onsubmit(): Promise<boolean> {
+    const { was, now } = form;
+    return submit(
+      item
+        ? { of: "agent", do: "save", id: item.file.id, was, now }
+        : { of: "agent", do: "create", layer, copy_of: copyOf?.file.id ?? null, now },
+    );
+  }
+</script>
+
+<Dialog
+  title={item
+    ? t("word.edit_named", { name: item.name })
+    : copyOf
+      ? t("agents.copy_of", { name: copyOf.name })
+      : t("agents.new")}
+  subtitle={item ? short(item.file.path) : copyOf?.layer === "bundled" ? t("agents.copy_hint") : undefined}
+  size="wide"
+  {onclose}
+  {onsubmit}
+  ondiscard={() => form.discard()}
+>
+  <div class="columns">
+    <Field label={t("form.name")} hint={t("form.name_hint")}>
+      <input class="mono" placeholder="test-writer" bind:value={form.now.agent.name} />
+    </Field>
+    <Field label={t("agents.description")} hint={t("agents.description_hint")}>
+      <input bind:value={form.now.agent.description} />
+    </Field>
+  </div>
+  <MarkdownEditor
+    bind:text={form.now.prompt}
+    label={t("agents.prompt")}
+    hint={t("agents.prompt_hint")}
+    height="max(140px, 100vh - 560px)"
+  />
+  <Tools bind:agent={form.now.agent} {packs} {servers} />
+  <div class="columns">
+    <Field label={t("setting.default_model")} hint={t("agents.model_hint")}>
+      <select bind:value={form.now.agent.model}>
+        <option value="">{t("models.same_as_main")}</option>
+        {#if stored.agent.model && !isListed}<option>{stored.agent.model}</option>{/if}
+        {#each models.value?.usable ?? [] as [provider, listed], index (index)}
+          <optgroup label={provider}>
+            {#each listed as model (model.name)}<option value={model.name}>{model.label}</option>{/each}
+          </optgroup>
+        {/each}
+      </select>
+    </Field>
+    <Field label={t("agents.rounds")} hint={t("agents.rounds_hint")}>
+      <input
+        type="number"
+        min="100"
+        bind:value={
+          () => form.now.agent.max_tool_rounds || null,
+          (rounds) => (form.now.agent.max_tool_rounds = Math.max(0, Math.round(rounds ?? 0)))
+        }
+      />
+    </Field>
+  </div>
+  {#if item}<Knowledge id={item.file.id} />{/if}
+  {#snippet tools()}
+    {#if !item}<LayerField bind:layer {layers} />{/if}
+  {/snippet}
+</Dialog>

@@ -1,0 +1,74 @@
+<script lang="ts">
+  import type { AgentDetails, AgentForm, Found } from "#/bindings";
+  import AddButton from "#/components/AddButton.svelte";
+  import FoundList from "#/components/FoundList.svelte";
+  import type { MenuItem } from "#/components/Menu.svelte";
+  import Page from "#/components/Page.svelte";
+  import { call } from "#/lib/api";
+  import { app } from "#/lib/app.svelte";
+  import { reporting } from "#/lib/changes.svelte";
+  import { folderActions } from "#/lib/folders";
+  import { live } from "#/lib/loading.svelte";
+  import { t } from "#/lib/words.svelte";
+  import AgentDialog from "./AgentDialog.svelte";
+  import Prompts from "./Prompts.svelte";
+
+  type Item = Found<AgentDetails>;
+  const BLANK: AgentForm = {
+    agent: {
+      name: "",
+      description: "",
+      tool_tier: "read_only",
+      tools: [],
+      mcp_tools: "none",
+      mcp_servers: [],
+      model: "",
+      max_tool_rounds: 100,
+    },
+    prompt: "",
+  };
+  const view = live(() => call("agents", {}));
+  // Fermi does not read agents from a project's private folder.
+  const layers = $derived(app.layers.filter((layer) => layer !== "private"));
+  let open = $state.raw<{ stored: AgentForm; item?: Item; copyOf?: Item }>();
+
+  async function show(item: Item, asCopy = item.layer === "bundled"): Promise<void> {
+    const stored = (await reporting(call("agent", { id: item.file.id })))?.form;
+    if (stored)
+      open = asCopy
+        ? { stored: { ...stored, agent: { ...stored.agent, name: `my-${item.name}` } }, copyOf: item }
+        : { stored, item };
+  }
+
+  const itemActions = (item: Item): MenuItem[] => [
+    ...(item.layer === "bundled" ? [] : [{ label: t("word.edit"), run: () => show(item) }]),
+    { label: t("agents.copy"), run: () => show(item, true) },
+    {
+      label: t("agents.pin"),
+      run: () => app.go("models", item.name === "main" ? "default_model" : `agent_models.${item.name}`),
+    },
+    ...folderActions("agents", item, layers),
+  ];
+
+  function summary({ details, layer, name }: Item): string {
+    const isKnown = layer === "bundled" && ["main", "explorer", "worker", "reviewer"].includes(name);
+    return isKnown ? t(`agents.bundled.${name}`) : details.agent.description;
+  }
+</script>
+
+<Page {view}>
+  {#snippet actions()}<AddButton
+      label={t("agents.new")}
+      onclick={() => (open = { stored: BLANK })}
+    />{/snippet}
+  <FoundList area="agents" items={view.value?.agents ?? []} {summary} actions={itemActions} onopen={show} />
+  <Prompts prompts={view.value?.prompts ?? []} />
+</Page>
+
+{#if open && view.value}<AgentDialog
+    {...open}
+    {layers}
+    packs={view.value.packs}
+    servers={view.value.servers}
+    onclose={() => (open = undefined)}
+  />{/if}

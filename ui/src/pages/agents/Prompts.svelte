@@ -1,0 +1,45 @@
+<script lang="ts">
+  import type { Prompt } from "#/bindings";
+  import Section from "#/components/Section.svelte";
+  import { OpenDocument } from "#/editor/document.svelte";
+  import { call } from "#/lib/api";
+  import { app } from "#/lib/app.svelte";
+  import { reporting, save } from "#/lib/changes.svelte";
+  import { t } from "#/lib/words.svelte";
+
+  const { prompts }: { prompts: Prompt[] } = $props();
+
+  /** A new override starts from the built-in text. */
+  async function edit({ file, overridden, bundled }: Prompt): Promise<void> {
+    const opened = OpenDocument.of(file);
+    await opened.load();
+    if (!overridden && bundled && !opened.changed)
+      opened.text = (await call("document", { id: bundled.id })).text;
+    app.edit(file);
+  }
+</script>
+
+<Section title={t("agents.prompts")} hint={t("agents.prompts_hint")}>
+  <ul class="card">
+    {#each prompts as prompt (prompt.name)}
+      <li class="row" data-name={prompt.name}>
+        <div class="grow">
+          <strong>{t(`agents.prompt.${prompt.name}`)}</strong>
+          <span class={["tag", { accent: prompt.overridden }]}>
+            {t(prompt.overridden ? "agents.your_own" : "layer.bundled")}
+          </span>
+        </div>
+        {#if prompt.overridden}
+          <button
+            type="button"
+            class="link"
+            onclick={() => save({ of: "document", do: "delete", id: prompt.file.id })}
+          >
+            {t("general.reset")}
+          </button>
+        {/if}
+        <button type="button" class="button" onclick={() => reporting(edit(prompt))}>{t("word.edit")}</button>
+      </li>
+    {/each}
+  </ul>
+</Section>

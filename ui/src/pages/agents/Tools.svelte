@@ -1,0 +1,85 @@
+<!-- Which of Fermi's tools and which MCP servers an agent gets. -->
+<script lang="ts">
+  import type { Agent } from "#/bindings";
+  import Check from "#/components/Check.svelte";
+  import Field from "#/components/Field.svelte";
+  import { t } from "#/lib/words.svelte";
+
+  let {
+    agent = $bindable(),
+    packs,
+    servers,
+  }: { agent: Agent; packs: [string, string[]][]; servers: string[] } = $props();
+  const toggled = (names: string[], name: string, on: boolean): string[] =>
+    on ? [...names, name] : names.filter((other) => other !== name);
+  const serverNames = [...agent.mcp_servers];
+
+  /** Taking one tool out of a pack leaves the pack's others, named one by one. */
+  function setTool([pack, tools]: [string, string[]], tool: string, on: boolean): void {
+    agent.tools = toggled(
+      agent.tools.flatMap((name) => (name === pack ? tools : name)),
+      tool,
+      on,
+    );
+  }
+</script>
+
+<div class="columns">
+  <div class="stack">
+    <Field label={t("agents.tools")}>
+      <select bind:value={agent.tool_tier}>
+        {#each ["read_only", "reversible", "all", ""] as tier (tier)}<option value={tier}>
+            {t(`agents.tier.${tier || "chosen"}`)}
+          </option>{/each}
+      </select>
+    </Field>
+    {#if !agent.tool_tier}
+      <div class="names mono">
+        {#each packs as pack (pack[0])}
+          {#each pack[1] as tool (tool)}
+            <Check
+              label={tool}
+              bind:checked={
+                () => agent.tools.includes(tool) || agent.tools.includes(pack[0]),
+                (on) => setTool(pack, tool, on)
+              }
+            />
+          {/each}
+        {/each}
+      </div>
+    {/if}
+  </div>
+  <div class="stack">
+    <Field label={t("page.mcp")}>
+      <select bind:value={agent.mcp_tools}>
+        {#each ["none", "all", ""] as which (which)}<option value={which}>
+            {t(`agents.mcp.${which || "chosen"}`)}
+          </option>{/each}
+      </select>
+    </Field>
+    {#if !agent.mcp_tools}
+      <div class="names">
+        {#each new Set([...serverNames, ...servers]) as name (name)}
+          <Check
+            label={name}
+            bind:checked={
+              () => agent.mcp_servers.includes(name),
+              (on) => (agent.mcp_servers = toggled(agent.mcp_servers, name, on))
+            }
+          />
+        {:else}
+          <p class="small">{t("mcp.empty")}</p>
+        {/each}
+      </div>
+    {/if}
+  </div>
+</div>
+
+<style>
+  .names {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(136px, 1fr));
+    max-height: 180px;
+    overflow: auto;
+  }
+</style>

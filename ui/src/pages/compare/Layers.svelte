@@ -1,0 +1,116 @@
+<script lang="ts" module>
+  let onlyDifferences = $state(false);
+</script>
+
+<script lang="ts">
+  import type { FileRef } from "#/bindings";
+  import Check from "#/components/Check.svelte";
+  import Empty from "#/components/Empty.svelte";
+  import More from "#/components/More.svelte";
+  import Note from "#/components/Note.svelte";
+  import ProblemList from "#/components/ProblemList.svelte";
+  import SearchField from "#/components/SearchField.svelte";
+  import { call } from "#/lib/api";
+  import { app } from "#/lib/app.svelte";
+  import { save } from "#/lib/changes.svelte";
+  import { live } from "#/lib/loading.svelte";
+  import { layerName, matcher, say, t } from "#/lib/words.svelte";
+  import Grid from "./Grid.svelte";
+  import LayerRow from "./LayerRow.svelte";
+  import Legend from "./Legend.svelte";
+  import OneLaunch from "./OneLaunch.svelte";
+
+  let launch = $state<{ budget: number | null; templates: FileRef | null }>();
+  let query = $state("");
+  let shown = $state(24);
+  const view = live(() =>
+    call("comparison", { budget: launch?.budget ?? null, templates: launch?.templates?.id ?? null }),
+  );
+  const all = $derived(view.value?.rows ?? []);
+  const rows = $derived.by(() => {
+    const matches = matcher(query);
+    return all.filter(
+      (row) => (row.differs || !onlyDifferences) && (!query || matches(row.key, say(row.label))),
+    );
+  });
+  const layers = $derived(all[0]?.cells.map((cell) => cell.layer) ?? []);
+  const brokenFiles = $derived(
+    app.frame.layers.filter((layer) => layer.is_broken).map((layer) => layer.file.id),
+  );
+</script>
+
+<div class="stack" aria-busy={!view.value && !view.error}>
+  <ProblemList
+    problems={app.frame.problems.filter(
+      (problem) => problem.severity === "error" && brokenFiles.includes(problem.file.id),
+    )}
+  />
+  {#if !app.frame.project}<Note>{t("compare.no_project")}</Note>{/if}
+  <div class="line wrap tools">
+    <SearchField bind:query label={t("compare.find")} />
+    <Check bind:checked={onlyDifferences} label={t("compare.only_differences")} />
+    {#if all.some((row) => row.cells.some((cell) => cell.state === "same_as_below"))}
+      <button type="button" class="button" onclick={() => save({ of: "setting", do: "drop_repeats" })}>
+        {t("compare.drop_repeats")}
+      </button>
+    {/if}
+    {#if !launch}
+      <button type="button" class="button" onclick={() => (launch = { budget: null, templates: null })}>
+        {t("compare.try_launch")}
+      </button>
+    {/if}
+  </div>
+  {#if launch && view.value}<OneLaunch
+      bind:launch
+      comparison={view.value}
+      onclose={() => (launch = undefined)}
+    />{/if}
+  {#if view.error}
+    <Note tone="bad">{say(view.error)}</Note>
+  {:else if rows.length}
+    <Grid label={t("compare.table")}>
+      <thead>
+        <tr>
+          <th scope="col" class="first">{t("compare.setting")}</th>
+          {#each layers as layer (layer)}<th scope="col">{layerName(layer)}</th>{/each}
+          <th scope="col" class="uses">{t("compare.uses")}</th>
+        </tr>
+      </thead>
+      <tbody>
+        {#each rows.slice(0, shown) as row, index (row.key)}
+          {#if row.group !== rows[index - 1]?.group && ["tiers", "pins", "servers", "skills"].includes(row.group)}
+            <tr>
+              <th scope="rowgroup" colspan={layers.length + 2} class="group">{t(`group.${row.group}`)}</th>
+            </tr>
+          {/if}
+          <LayerRow {row} />
+        {/each}
+      </tbody>
+    </Grid>
+    <More bind:shown total={rows.length} />
+    <Legend />
+  {:else if view.value}
+    <Empty title={t(query ? "word.no_matches" : "compare.no_differences")} />
+  {/if}
+</div>
+
+<style>
+  .tools {
+    gap: var(--s2) var(--s3);
+    margin-bottom: var(--s1);
+  }
+  .first {
+    width: 26%;
+  }
+  th.uses {
+    border-left: 1px solid var(--line);
+    color: var(--accent);
+  }
+  tr th.group {
+    height: var(--control);
+    background: var(--ground);
+    color: var(--muted);
+    font-size: var(--small);
+    font-weight: 600;
+  }
+</style>

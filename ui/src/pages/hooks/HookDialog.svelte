@@ -1,0 +1,109 @@
+<script lang="ts">
+  import { untrack } from "svelte";
+  import type { Found, Hook, HookDetails, HookEvent } from "#/bindings";
+  import Check from "#/components/Check.svelte";
+  import CommandField from "#/components/CommandField.svelte";
+  import Dialog from "#/components/Dialog.svelte";
+  import EnvField from "#/components/EnvField.svelte";
+  import Field from "#/components/Field.svelte";
+  import LayerField from "#/components/LayerField.svelte";
+  import NamesField from "#/components/NamesField.svelte";
+  import { app } from "#/lib/app.svelte";
+  import { submit } from "#/lib/changes.svelte";
+  import { Form } from "#/lib/forms.svelte";
+  import { short, t } from "#/lib/words.svelte";
+  import TryHook from "./TryHook.svelte";
+
+  const props: { item?: Found<HookDetails>; events: HookEvent[]; onclose: () => void } = $props();
+  const { item, events, onclose } = untrack(() => ({ ...props }));
+  const BLANK: Hook = {
+    name: "",
+    event: "PreToolUse",
+    command: "",
+    args: [],
+    env: {},
+    tool_names: [],
+    agent_ids: [],
+    timeout_ms: null,
+    fail_closed: false,
+    disabled: false,
+  };
+  const form = new Form(item?.details.hook ?? BLANK);
+  const event = $derived(events.find(({ name }) => name === form.now.event));
+  let layer = $state(app.layer);
+  let tries = $state(false);
+
+  const onsubmit = (): Promise<boolean> =>
+    submit(
+      item
+        ? { of: "hook", do: "save", id: item.file.id, was: form.was, now: form.now }
+        : { of: "hook", do: "create", layer, now: form.now },
+    );
+</script>
+
+<Dialog
+  title={item ? t("word.edit_named", { name: item.name }) : t("hooks.new")}
+  subtitle={item && short(item.file.path)}
+  {onclose}
+  {onsubmit}
+>
+  <div class="stack">
+    <div class="columns">
+      <Field label={t("form.name")}><input bind:value={form.now.name} /></Field>
+      <Field label={t("hooks.event")}>
+        <select bind:value={form.now.event}>
+          {#each events.filter(({ fires, name }) => fires || name === form.was.event) as { name } (name)}<option
+              value={name}
+            >
+              {t(`event.${name}`)}
+            </option>{/each}
+        </select>
+      </Field>
+    </div>
+    {#if event}<p class="small"><code>{event.name}</code> · {t(`event.${event.name}.help`)}</p>{/if}
+  </div>
+  <CommandField
+    bind:command={form.now.command}
+    bind:args={form.now.args}
+    placeholder="python3 scripts/check.py"
+  />
+  <div class="columns">
+    {#if event?.fields.includes("toolName")}<NamesField
+        bind:names={form.now.tool_names}
+        label={t("hooks.tools")}
+        hint={t("hooks.tools_hint")}
+      />{/if}
+    {#if event?.fields.includes("agentId")}<NamesField
+        bind:names={form.now.agent_ids}
+        label={t("hooks.agents")}
+        hint={t("hooks.agents_hint")}
+      />{/if}
+    <Field label={t("hooks.timeout")}>
+      <input
+        type="number"
+        step="any"
+        placeholder="10"
+        bind:value={
+          () => form.now.timeout_ms && form.now.timeout_ms / 1000,
+          (seconds) =>
+            (form.now.timeout_ms = seconds === null ? null : Math.max(0, Math.round(seconds * 1000)))
+        }
+      />
+    </Field>
+  </div>
+  <EnvField bind:env={form.now.env} hint={t("hooks.env_hint")} />
+  <div>
+    {#if event?.can_deny}<Check bind:checked={form.now.fail_closed} label={t("hooks.fail_closed")} />{/if}
+    <Check bind:checked={form.now.disabled} label={t("form.switched_off")} />
+  </div>
+  {#if !item}<LayerField bind:layer />{/if}
+  {#snippet tools()}<button
+      type="button"
+      class="button"
+      disabled={!form.now.command}
+      onclick={() => (tries = true)}
+    >
+      {t("hooks.try")}
+    </button>{/snippet}
+</Dialog>
+{#if tries}<TryHook hook={form.now} onclose={() => (tries = false)} />{/if}

@@ -1,0 +1,48 @@
+<script lang="ts">
+  import type { Found, HookDetails } from "#/bindings";
+  import AddButton from "#/components/AddButton.svelte";
+  import FoundList from "#/components/FoundList.svelte";
+  import type { MenuItem } from "#/components/Menu.svelte";
+  import Page from "#/components/Page.svelte";
+  import { call } from "#/lib/api";
+  import { app } from "#/lib/app.svelte";
+  import { save } from "#/lib/changes.svelte";
+  import { folderActions, offHere } from "#/lib/folders";
+  import { live } from "#/lib/loading.svelte";
+  import { t } from "#/lib/words.svelte";
+  import HookDialog from "./HookDialog.svelte";
+
+  type Item = Found<HookDetails>;
+  const view = live(() => call("hooks", {}));
+  const [items = [], events = []] = $derived(view.value ?? []);
+  let open = $state.raw<{ item?: Item }>();
+
+  const itemActions = (item: Item): MenuItem[] => [
+    { label: t("hooks.edit_or_try"), run: () => (open = { item }) },
+    ...offHere(item, (layer) => save({ of: "hook", do: "switch", id: item.file.id, layer, on: false })),
+    ...folderActions("hooks", item),
+  ];
+</script>
+
+{#snippet add()}<AddButton label={t("hooks.new")} onclick={() => (open = {})} />{/snippet}
+
+<Page {view} actions={add}>
+  <FoundList
+    area="hooks"
+    {items}
+    monospaced
+    summary={(item) => (item.standing === "off" && item.hides.length ? "" : item.details.command_line)}
+    actions={itemActions}
+    onopen={(item) => (open = { item })}
+    onswitch={(item, on) => save({ of: "hook", do: "switch", id: item.file.id, layer: app.layer, on })}
+    empty={add}
+  >
+    {#snippet tags({ details: { hook } })}
+      {#if events.some(({ name }) => name === hook.event)}<span class="small clip">
+          {t(`event.${hook.event}`)}
+        </span>{/if}
+    {/snippet}
+  </FoundList>
+</Page>
+
+{#if open}<HookDialog item={open.item} {events} onclose={() => (open = undefined)} />{/if}

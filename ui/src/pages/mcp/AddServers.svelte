@@ -1,0 +1,140 @@
+<!-- Adding servers without typing them: paste, import, or search the registry. -->
+<script lang="ts">
+  import { onDestroy } from "svelte";
+  import type { Candidate, FileRef, ImportSource } from "#/bindings";
+  import Dialog from "#/components/Dialog.svelte";
+  import Empty from "#/components/Empty.svelte";
+  import Field from "#/components/Field.svelte";
+  import JobStatus from "#/components/JobStatus.svelte";
+  import LayerField from "#/components/LayerField.svelte";
+  import Note from "#/components/Note.svelte";
+  import Segmented from "#/components/Segmented.svelte";
+  import { call } from "#/lib/api";
+  import { app } from "#/lib/app.svelte";
+  import { submit } from "#/lib/changes.svelte";
+  import { derivedJob, job, paused } from "#/lib/loading.svelte";
+  import { say, short, t } from "#/lib/words.svelte";
+  import CandidateRow from "./CandidateRow.svelte";
+  import { Choice } from "./choices.svelte";
+  import Registry from "./Registry.svelte";
+
+  const { onclose, onmanual }: { onclose: () => void; onmanual: () => void } = $props();
+  const WAYS = ["paste", "import", "registry"] as const;
+  let way = $state<(typeof WAYS)[number]>("paste");
+  let layer = $state(app.layer);
+  let text = $state("");
+  const typed = paused(() => text, 120);
+  const pasted = derivedJob(async () =>
+    typed.value.trim() ? call("paste_servers", { text: typed.value }) : [],
+  );
+  const sources = job<ImportSource[]>();
+  let fromRegistry = $state.raw<Candidate>();
+
+  const groups = $derived.by(() => {
+    const listed =
+      way === "import"
+        ? (sources.value ?? [])
+        : [
+            {
+              tool: "",
+              path: "",
+              fault: null,
+              candidates: way === "paste" ? (pasted.value ?? []) : fromRegistry ? [fromRegistry] : [],
+            },
+          ];
+    return listed.map((source) => ({
+      ...source,
+      choices: source.candidates.map((candidate) => new Choice(candidate, way !== "import")),
+    }));
+  });
+  const chosen = $derived(groups.flatMap((group) => group.choices).filter((choice) => choice.isChosen));
+
+  function show(next: typeof way): void {
+    way = next;
+    if (way === "import" && !sources.value) void sources.run((control) => call("find_servers", {}, control));
+  }
+
+  function readFile(file: FileRef | null): void {
+    const others = sources.value ?? [];
+    way = "import";
+    if (file)
+      void sources.run(async () => [
+        await call("read_servers", { id: file.id }),
+        ...others.filter(({ path }) => path !== file.path),
+      ]);
+  }
+
+  app.onDrop = readFile;
+  onDestroy(() => (app.onDrop = undefined));
+</script>
+
+<Dialog
+  title={t("mcp.add")}
+  action={chosen.length > 1 ? t("mcp.add_count", { count: chosen.length }) : t("word.add")}
+  disabled={!chosen.length}
+  {onclose}
+  onsubmit={() => submit({ of: "server", do: "import", layer, picks: chosen.map((choice) => choice.pick) })}
+>
+  <Segmented
+    label={t("mcp.add")}
+    options={WAYS.map((value) => ({ value, label: t(`mcp.way.${value}`) }))}
+    value={way}
+    onchange={show}
+  />
+  {#if way === "paste"}
+    <Field label={t("mcp.paste_label")} hint={t("mcp.paste_hint")}>
+      <textarea class="mono" rows="5" bind:value={text}></textarea>
+    </Field>
+    {#if pasted.error}<Note tone="bad">{say(pasted.error)}</Note>{/if}
+  {:else if way === "import"}
+    <JobStatus job={sources} doing={t("word.looking")} />
+    {#if sources.value?.length === 0}<Empty
+        title={t("mcp.no_sources")}
+        hint={t("mcp.no_sources_hint")}
+      />{/if}
+  {:else}
+    <Registry bind:chosen={fromRegistry} />
+  {/if}
+  {#each groups as { tool, path, fault, choices } (path)}
+    {#if choices.length || fault}
+      <div class="stack">
+        {#if path}
+          <div class="line">
+            <p class="grow"><strong>{tool}</strong> <span class="small">{short(path)}</span></p>
+            {#if choices.length > 1}
+              <button
+                type="button"
+                class="link"
+                onclick={() =>
+                  choices.forEach((choice) => (choice.isChosen = choice.candidate.verdict !== "impossible"))}
+              >
+                {t("word.select_all")}
+              </button>
+            {/if}
+          </div>
+        {/if}
+        {#if fault}
+          <Note tone="bad">{say(fault)}</Note>
+        {:else}
+          <ul class="card">
+            {#each choices as choice (choice)}<CandidateRow {choice} {layer} />{/each}
+          </ul>
+        {/if}
+      </div>
+    {/if}
+  {/each}
+  {#if chosen.length}<LayerField bind:layer />{/if}
+  {#snippet tools()}
+    {#if way === "import"}
+      <button
+        type="button"
+        class="button"
+        onclick={async () => readFile(await call("pick", { what: "file" }))}
+      >
+        {t("word.choose_file")}
+      </button>
+    {:else}
+      <button type="button" class="link" onclick={onmanual}>{t("mcp.add_by_hand")}</button>
+    {/if}
+  {/snippet}
+</Dialog>

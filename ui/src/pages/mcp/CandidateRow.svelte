@@ -1,0 +1,104 @@
+<!-- One converted server: the converter's report, its questions, and Test. -->
+<script lang="ts">
+  import type { Layer, Probe } from "#/bindings";
+  import Check from "#/components/Check.svelte";
+  import Field from "#/components/Field.svelte";
+  import Segmented from "#/components/Segmented.svelte";
+  import { job } from "#/lib/loading.svelte";
+  import { say, t } from "#/lib/words.svelte";
+  import type { Choice } from "./choices.svelte";
+  import TestResult from "./TestResult.svelte";
+  import { test } from "./tests.svelte";
+
+  const { choice, layer }: { choice: Choice; layer: Layer } = $props();
+  const { candidate } = $derived(choice);
+  const TONES = { as_is: "good", changed: "accent", needs_input: "warn", impossible: "bad" };
+  const isAlreadyIn = $derived(candidate.already_in.includes(layer));
+  const probe = job<Probe>();
+</script>
+
+<li class="cell stack" data-name={candidate.name}>
+  <div class="line">
+    <label class="check grow">
+      <input
+        type="checkbox"
+        disabled={candidate.verdict === "impossible"}
+        bind:checked={() => choice.isChosen, (on) => (choice.isChosen = on)}
+      />
+      <strong class="clip">{candidate.name}</strong>
+      <span class="tag {isAlreadyIn ? '' : TONES[candidate.verdict]}">
+        {t(isAlreadyIn ? "verdict.already" : `verdict.${candidate.verdict}`)}
+      </span>
+    </label>
+    {#if choice.isChosen}<button type="button" class="button" onclick={() => test(probe, choice.pick)}>
+        {t("mcp.test")}
+      </button>{/if}
+  </div>
+  <div class="stack details">
+    {#if candidate.target}<code class="muted">
+        {candidate.target.replace(
+          /\$\{input:([^}]*)\}/g,
+          (_, id) => `‹${candidate.questions.find((question) => question.id === id)?.label}›`,
+        )}
+      </code>{/if}
+    {#if candidate.notes.length}
+      <ul class="small bullets">
+        {#each candidate.notes as note, index (index)}<li>{say(note)}</li>{/each}
+      </ul>
+    {/if}
+    {#if choice.isChosen}
+      {#if candidate.unwrapped}<Check
+          bind:checked={() => choice.unwraps, (on) => (choice.unwraps = on)}
+          label={t("mcp.unwrap")}
+        />{/if}
+      {#each candidate.questions as { id, label, description, choices, hidden, required } (id)}
+        <Field label={required ? label : t("form.optional", { name: label })} hint={description}>
+          {#if choices.length}
+            <select bind:value={() => choice.answers[id], (answer = "") => (choice.answers[id] = answer)}>
+              {#each ["", ...choices] as option, index (index)}<option>{option}</option>{/each}
+            </select>
+          {:else}
+            <input
+              type={hidden ? "password" : "text"}
+              bind:value={() => choice.answers[id], (answer = "") => (choice.answers[id] = answer)}
+            />
+          {/if}
+        </Field>
+      {/each}
+      <div class="line">
+        <label class="line grow">
+          <span class="label">{t("form.name")}</span><input
+            bind:value={() => choice.name, (name) => (choice.name = name)}
+          />
+        </label>
+        {#if choice.clashes(layer)}
+          <Segmented
+            label={t("mcp.name_taken")}
+            options={(["rename", "replace"] as const).map((value) => ({ value, label: t(`mcp.${value}`) }))}
+            value={choice.onClash}
+            onchange={(chosen) => (choice.onClash = chosen)}
+          />
+        {/if}
+      </div>
+      {#if choice.clashes(layer)}<p class="small warn">{t("mcp.name_taken")}</p>{/if}
+      <TestResult job={probe} />
+    {/if}
+  </div>
+</li>
+
+<style>
+  li,
+  .details {
+    gap: 6px;
+  }
+  .details {
+    padding-left: 21px;
+  }
+  .label {
+    flex: none;
+    font-weight: 500;
+  }
+  .warn {
+    color: var(--warn);
+  }
+</style>

@@ -1,0 +1,65 @@
+<script lang="ts">
+  import type { Probe } from "#/bindings";
+  import JobStatus from "#/components/JobStatus.svelte";
+  import Note from "#/components/Note.svelte";
+  import type { Job } from "#/lib/loading.svelte";
+  import { say, t } from "#/lib/words.svelte";
+
+  const { job }: { job: Job<Probe> } = $props();
+  const probe = $derived(job.value);
+  let showsTools = $state(false);
+</script>
+
+{#if job.running || job.error || probe}
+  <div class="stack">
+    <JobStatus {job} doing={t("mcp.starting")} />
+    {#if probe?.failure}
+      <Note tone="bad">{say(probe.failure)}</Note>
+      {#if probe.errors}<textarea
+          class="output mono"
+          readonly
+          rows={Math.min(8, probe.errors.split("\n").length)}
+          aria-label={t("word.its_output")}>{probe.errors}</textarea
+        >{/if}
+    {:else if probe}
+      <Note tone="good">
+        <div class="line">
+          <span class="grow">
+            {t("mcp.works", { count: probe.tools.length, seconds: (probe.milliseconds / 1000).toFixed(1) })}
+          </span>
+          {#if probe.tools.length}
+            <button
+              type="button"
+              class="link"
+              aria-expanded={showsTools}
+              onclick={() => (showsTools = !showsTools)}
+            >
+              {t(showsTools ? "mcp.hide_tools" : "mcp.show_tools")}
+            </button>
+          {/if}
+        </div>
+      </Note>
+      {#each probe.remarks as remark (remark.key)}<Note tone="warn">{say(remark)}</Note>{/each}
+      {#if showsTools}
+        <dl>
+          {#each probe.tools as tool, index (index)}
+            <dt class="mono">{tool.name}</dt>
+            <dd class="small">{tool.description}</dd>
+          {/each}
+        </dl>
+      {/if}
+    {/if}
+  </div>
+{/if}
+
+<style>
+  .stack {
+    margin-top: var(--s2);
+  }
+  dl {
+    display: grid;
+    grid-template-columns: fit-content(40%) 1fr;
+    gap: var(--s1) var(--s4);
+    padding: 0 var(--s3);
+  }
+</style>

@@ -1,0 +1,35 @@
+import type { Candidate, Layer, Pick } from "#/bindings";
+
+/** What the user has decided about one converted server. */
+export class Choice {
+  isChosen = $state(false);
+  name = $state("");
+  /** What to do if the name is taken. */
+  onClash = $state<"rename" | "replace">("rename");
+  unwraps = $state(true);
+  readonly answers = $state<Record<string, string>>({});
+
+  constructor(
+    readonly candidate: Candidate,
+    isChosen: boolean,
+  ) {
+    this.isChosen = isChosen && candidate.verdict !== "impossible";
+    this.name = candidate.name;
+    for (const question of candidate.questions) this.answers[question.id] = question.default;
+  }
+
+  clashes(layer: Layer): boolean {
+    return this.name.trim() === this.candidate.name && this.candidate.clashes_in.includes(layer);
+  }
+
+  get pick(): Pick {
+    const { server, unwrapped, questions } = this.candidate;
+    return {
+      name: this.name,
+      server: (this.unwraps && unwrapped) || server,
+      questions,
+      answers: this.answers,
+      replace: this.onClash === "replace",
+    };
+  }
+}

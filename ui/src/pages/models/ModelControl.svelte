@@ -1,0 +1,60 @@
+<!-- The control for any setting that names a model or a thinking level. -->
+<script lang="ts">
+  import type { Layer, Models } from "#/bindings";
+  import Segmented from "#/components/Segmented.svelte";
+  import { save } from "#/lib/changes.svelte";
+  import { t } from "#/lib/words.svelte";
+  import { levelOptions } from "./levels";
+  import ModelPicker from "./ModelPicker.svelte";
+
+  const { key, label, layer, models }: { key: string; label: string; layer: Layer; models: Models } =
+    $props();
+  const { model, level } = $derived(models.start);
+  const assignment = $derived([...models.tiers, ...models.pins].find((assignment) => assignment.key === key));
+
+  function pickLevel(select: HTMLSelectElement): void {
+    if (!assignment) return;
+    void save({ of: "model", do: "pick", key, layer, name: assignment.name, level: select.value });
+    select.value = assignment.level;
+  }
+</script>
+
+{#if key === "default_model"}
+  <ModelPicker {key} {layer} {label} name={model?.name ?? ""} shown={model?.label ?? t("models.choose")} />
+{:else if key === "thinking_level" && model?.levels.length}
+  <Segmented
+    {label}
+    options={levelOptions(model.levels)}
+    value={level}
+    onchange={(value) => save({ of: "setting", do: "set", key, layer, value })}
+  />
+{:else if key === "thinking_level"}
+  <span class="muted">{t("models.no_levels")}</span>
+{:else if assignment}
+  <div class="line">
+    {#if assignment.levels.length > 1}
+      <select
+        aria-label={t("models.level_of", { name: label })}
+        value={assignment.level}
+        onchange={(event) => pickLevel(event.currentTarget)}
+      >
+        {#each levelOptions(assignment.levels) as option (option.value)}<option value={option.value}>
+            {option.label}
+          </option>{/each}
+      </select>
+    {/if}
+    <ModelPicker
+      {key}
+      {layer}
+      {label}
+      name={assignment.name}
+      shown={assignment.model_label || t("models.same_as_main")}
+    />
+  </div>
+{/if}
+
+<style>
+  select {
+    width: 104px;
+  }
+</style>

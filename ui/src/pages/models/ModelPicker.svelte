@@ -1,0 +1,79 @@
+<!-- Chooses the model for `default_model`, a tier or a pin, among those that can be used now. -->
+<script lang="ts">
+  import ChevronDown from "@lucide/svelte/icons/chevron-down";
+  import type { Layer, Model } from "#/bindings";
+  import Picker, { type Option } from "#/components/Picker.svelte";
+  import { call } from "#/lib/api";
+  import { app } from "#/lib/app.svelte";
+  import { save } from "#/lib/changes.svelte";
+  import { t } from "#/lib/words.svelte";
+
+  interface Props {
+    key: string;
+    layer: Layer;
+    name: string;
+    shown: string;
+    label: string;
+    /** Looks like a link, not a button. */
+    plain?: boolean;
+  }
+
+  const { key, layer, name, shown, label, plain }: Props = $props();
+  let open = $state.raw<{ anchor: HTMLElement; options: Option[] }>();
+
+  function facts({ context, images }: Model): string {
+    const size =
+      context &&
+      (context >= 1e6 ? `${Number((context / 1e6).toFixed(1))}M` : `${Math.round(context / 1e3)}K`);
+    return [size && t("models.context", { size }), images && t("models.images")].filter(Boolean).join(" · ");
+  }
+
+  async function show(anchor: HTMLElement): Promise<void> {
+    const { usable } = await call("models", { layer });
+    const options = usable.flatMap(([group, models]) =>
+      models.map((model): Option => ({
+        group,
+        label: model.label,
+        keywords: model.name,
+        aside: facts(model),
+        current: model.name === name,
+        choose: () => save({ of: "model", do: "pick", key, layer, name: model.name, level: null }),
+      })),
+    );
+    open = {
+      anchor,
+      options: [
+        ...options,
+        { label: t("models.connect_more"), group: t("page.providers"), choose: () => app.go("providers") },
+      ],
+    };
+  }
+</script>
+
+<button
+  type="button"
+  class={plain ? "link" : "button"}
+  aria-haspopup="listbox"
+  aria-label="{label}: {shown}"
+  onclick={(event) => show(event.currentTarget)}
+>
+  <span class="clip">{shown}</span><ChevronDown size={14} />
+</button>
+{#if open}<Picker
+    label={t("models.find")}
+    anchor={open.anchor}
+    options={open.options}
+    onclose={() => (open = undefined)}
+  />{/if}
+
+<style>
+  button {
+    max-width: 100%;
+  }
+  .button {
+    justify-content: space-between;
+    width: 212px;
+    padding-right: var(--s2);
+    font-weight: 400;
+  }
+</style>

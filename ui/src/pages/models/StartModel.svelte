@@ -1,0 +1,31 @@
+<!-- The model and thinking level that Fermi starts with. -->
+<script lang="ts">
+  import type { Models } from "#/bindings";
+  import { app } from "#/lib/app.svelte";
+  import { t } from "#/lib/words.svelte";
+  import SettingRow from "../general/SettingRow.svelte";
+  import ModelControl from "./ModelControl.svelte";
+
+  const { models }: { models: Models } = $props();
+  const rows = $derived([
+    {
+      key: "default_model",
+      source: models.start.model_source,
+      isSet: models.sets_model,
+      overriddenBy: models.overridden_by,
+    },
+    {
+      key: "thinking_level",
+      source: models.start.level_source,
+      isSet: models.sets_level,
+      overriddenBy: null,
+    },
+  ]);
+</script>
+
+{#each rows as row (row.key)}
+  {const label = $derived(t(`setting.${row.key}`))}
+  <SettingRow {...row} {label} help={t(`setting.${row.key}.help`)} area="models">
+    <ModelControl key={row.key} {label} layer={app.layer} {models} />
+  </SettingRow>
+{/each}

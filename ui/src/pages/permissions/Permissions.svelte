@@ -1,0 +1,104 @@
+<script lang="ts">
+  import Ban from "@lucide/svelte/icons/ban";
+  import Check from "@lucide/svelte/icons/check";
+  import type { FoundRule, RuleRef } from "#/bindings";
+  import AddButton from "#/components/AddButton.svelte";
+  import AreaProblems from "#/components/AreaProblems.svelte";
+  import Empty from "#/components/Empty.svelte";
+  import Menu, { type MenuItem } from "#/components/Menu.svelte";
+  import More from "#/components/More.svelte";
+  import Note from "#/components/Note.svelte";
+  import Page from "#/components/Page.svelte";
+  import Problems from "#/components/Problems.svelte";
+  import SearchField from "#/components/SearchField.svelte";
+  import { call } from "#/lib/api";
+  import { app } from "#/lib/app.svelte";
+  import { save } from "#/lib/changes.svelte";
+  import { moves } from "#/lib/folders";
+  import { live } from "#/lib/loading.svelte";
+  import { matcher, say, t } from "#/lib/words.svelte";
+  import RuleDialog from "./RuleDialog.svelte";
+
+  const FIRST = 20;
+  const view = live(() => call("rules", {}));
+  const [all = [], tools = []] = $derived(view.value ?? []);
+  let query = $state("");
+  let shown = $derived(query ? FIRST - 1 : FIRST);
+  let open = $state.raw<{ was?: RuleRef }>();
+  const rules = $derived.by(() => {
+    const matches = matcher(query);
+    const verbs = { allow: t("permissions.allow"), deny: t("permissions.deny") };
+    return query
+      ? all.filter(({ rule }) =>
+          matches(rule.action === "deny" ? verbs.deny : verbs.allow, rule.tool, rule.pattern, rule.path),
+        )
+      : all;
+  });
+
+  function itemActions({ id, layer, rule }: FoundRule): MenuItem[] {
+    const was = { id, layer, rule };
+    return [
+      { label: t("word.edit"), run: () => (open = { was }) },
+      ...moves(layer, (to) => save({ of: "rule", do: "move", was, to })),
+      { label: t("permissions.revoke"), dangerous: true, run: () => save({ of: "rule", do: "revoke", was }) },
+    ];
+  }
+</script>
+
+{#snippet add()}<AddButton label={t("permissions.new")} onclick={() => (open = {})} />{/snippet}
+
+<Page {view} actions={add}>
+  <Note>
+    {t("permissions.mode_is", { mode: app.frame.mode })}
+    <button type="button" class="link" onclick={() => app.go("general", "permission_mode")}>
+      {t("permissions.change_mode")}
+    </button>
+  </Note>
+  <AreaProblems area="permissions" subjects={all.map(({ id }) => id)} />
+  {#if all.length}
+    <div class="stack">
+      {#if all.length > 5}<SearchField
+          bind:query
+          label={t("permissions.search", { count: all.length })}
+        />{/if}
+      {#if rules.length}
+        <ul class="card">
+          {#each rules.slice(0, shown) as found (found)}
+            {const sentence = $derived(say(found.sentence))}
+            {const denies = $derived(found.rule.action === "deny")}
+            <li class="cell" data-name={found.rule.pattern || found.rule.path || found.rule.tool}>
+              <div class="line">
+                {#if denies}<Ban size={15} class="bad" />{:else}<Check size={15} class="good" />{/if}
+                <p class={["grow", { muted: found.idle }]}>
+                  {sentence}<span class="muted">{t(`permissions.in.${found.layer}`)}</span>
+                </p>
+                <Menu name={sentence} items={() => itemActions(found)} />
+              </div>
+              {#if app.problemsOf("permissions", found.id).length}
+                <Problems area="permissions" subject={found.id} />
+              {:else if found.idle}
+                <p class="small idle">{say(found.idle)}</p>
+              {/if}
+            </li>
+          {/each}
+        </ul>
+        <More bind:shown total={rules.length} />
+      {:else}
+        <Empty title={t("word.no_matches")} />
+      {/if}
+    </div>
+  {:else}
+    <Empty title={t("permissions.empty")} hint={t("permissions.empty_hint")} children={add} />
+  {/if}
+</Page>
+
+{#if open}<RuleDialog was={open.was} {tools} onclose={() => (open = undefined)} />{/if}
+
+<style>
+  li {
+    padding: 6px var(--s2) 6px var(--s4);
+  }
+  .idle {
+    padding-left: 23px;
+  }
+</style>

@@ -1,0 +1,95 @@
+<script lang="ts">
+  import type { KeyCheck, Provider, Service } from "#/bindings";
+  import Menu, { type MenuItem } from "#/components/Menu.svelte";
+  import Problems from "#/components/Problems.svelte";
+  import { call } from "#/lib/api";
+  import { app } from "#/lib/app.svelte";
+  import { openAddress, save } from "#/lib/changes.svelte";
+  import { job } from "#/lib/loading.svelte";
+  import { t } from "#/lib/words.svelte";
+  import Account from "./Account.svelte";
+  import CheckResult from "./CheckResult.svelte";
+  import Spares from "./Spares.svelte";
+  import { describeKey } from "./words";
+
+  const { provider, onedit }: { provider: Provider; onedit: () => void } = $props();
+  const { id, name, access, key, endpoint, has_credential, keys_page } = $derived(provider);
+  const check = job<KeyCheck>();
+  let showsSpares = $state(false);
+  const editLabel = $derived(
+    t(
+      {
+        key: key ? "providers.replace_key" : "providers.add_key",
+        sign_in: "providers.sign_in_again",
+        local: "word.edit",
+        custom: "word.edit",
+      }[access],
+    ),
+  );
+
+  const actions = (): MenuItem[] => [
+    { label: editLabel, run: onedit },
+    ...(access === "key" || key ? [{ label: t("providers.spares"), run: () => (showsSpares = true) }] : []),
+    ...(keys_page
+      ? [
+          {
+            label: t(access === "key" ? "providers.get_key" : "providers.website"),
+            run: () => openAddress(keys_page),
+          },
+        ]
+      : []),
+    {
+      label: t(access === "sign_in" ? "providers.sign_out" : "word.remove"),
+      dangerous: true,
+      run: () => save({ of: "provider", do: "remove", id }),
+    },
+  ];
+</script>
+
+<li class="cell stack" data-name={name}>
+  <div>
+    <div class="line">
+      <div class="grow">
+        <div class="line">
+          <strong class="clip">{name}</strong>
+          {#if !has_credential && app.frame.shell === "checking" && provider.variable}
+            <span class="tag">{t("word.checking")}</span>
+          {:else if !has_credential}
+            <span class="tag warn">
+              {t(access === "sign_in" ? "providers.signed_out" : "providers.no_key")}
+            </span>
+          {:else if app.frame.start.model?.provider === id}
+            <span class="tag good">{t("providers.in_use")}</span>
+          {/if}
+        </div>
+        {#if endpoint}<p class="small clip">
+            {t("providers.models_at", { count: endpoint.models.length, url: endpoint.base_url })}
+          </p>{/if}
+        {#if key}<p class="small">{describeKey(key)}{key.hides_shell ? t("origin.hides_shell") : ""}</p>{/if}
+        {#if access === "sign_in" && has_credential && !key}<Account service={id as Service} />{/if}
+      </div>
+      {#if key && access !== "sign_in"}
+        <button
+          type="button"
+          class="button"
+          onclick={() =>
+            check.run((control) => call("check_key", { id, endpoint: null, pasted: "" }, control))}
+        >
+          {t("providers.check")}
+        </button>
+      {:else if !has_credential || endpoint}
+        <button type="button" class="button" onclick={onedit}>{editLabel}</button>
+      {/if}
+      <Menu {name} items={actions} />
+    </div>
+    <Problems area="providers" subject={id} />
+  </div>
+  <CheckResult {check} />
+</li>
+{#if showsSpares}<Spares {provider} onclose={() => (showsSpares = false)} />{/if}
+
+<style>
+  li {
+    padding-right: var(--s2);
+  }
+</style>

@@ -1,0 +1,96 @@
+<!-- A local server or a custom provider. -->
+<script lang="ts">
+  import { onMount, untrack } from "svelte";
+  import type { Endpoint, EndpointModel, KeyCheck, Provider } from "#/bindings";
+  import Dialog from "#/components/Dialog.svelte";
+  import ExternalLink from "#/components/ExternalLink.svelte";
+  import Field from "#/components/Field.svelte";
+  import JobStatus from "#/components/JobStatus.svelte";
+  import Note from "#/components/Note.svelte";
+  import { call } from "#/lib/api";
+  import { submit } from "#/lib/changes.svelte";
+  import { Form } from "#/lib/forms.svelte";
+  import { derivedJob, job } from "#/lib/loading.svelte";
+  import { t } from "#/lib/words.svelte";
+  import CheckResult from "./CheckResult.svelte";
+  import EndpointModels from "./EndpointModels.svelte";
+  import KeyInput from "./KeyInput.svelte";
+
+  const { provider, onclose }: { provider?: Provider; onclose: () => void } = $props();
+  const BLANK: Endpoint = { label: "", base_url: "", protocol: "openai-chat", models: [] };
+  const FEW = 12;
+  const { was, now } = new Form(untrack(() => provider?.endpoint) ?? BLANK);
+  const id = $derived(provider?.id ?? null);
+  const isLocal = $derived(provider?.access === "local");
+  let pasted = $state("");
+  const address = derivedJob(() => call("address", { url: now.base_url, protocol: now.protocol }));
+  const found = job<EndpointModel[]>();
+  const check = job<KeyCheck>();
+
+  async function discover(): Promise<void> {
+    const models = await found.run((control) =>
+      call("discover_models", { id, endpoint: now, pasted }, control),
+    );
+    if (models && models.length <= FEW && !now.models.length) now.models = structuredClone(models);
+  }
+
+  onMount(() => void (isLocal && !provider?.listed && discover()));
+</script>
+
+<Dialog
+  title={provider ? provider.name : t("providers.add_custom")}
+  subtitle={t(isLocal ? "providers.local_hint" : "providers.custom_hint")}
+  {onclose}
+  onsubmit={() => submit({ of: "provider", do: "save_endpoint", id, was, now, pasted })}
+>
+  {#if !isLocal}
+    <div class="columns">
+      <Field label={t("form.name")}><input bind:value={now.label} /></Field>
+      <Field label={t("providers.protocol")}>
+        <select bind:value={now.protocol}>
+          <option value="openai-chat">{t("providers.protocol_openai")}</option>
+          <option value="anthropic">{t("providers.protocol_anthropic")}</option>
+        </select>
+      </Field>
+    </div>
+  {/if}
+  <Field
+    label={t("form.address")}
+    hint={now.base_url.trim()
+      ? t("providers.requests_go_to", { url: address.value?.request_url ?? "" })
+      : undefined}
+  >
+    <input class="mono" placeholder="https://api.example.com/v1" bind:value={now.base_url} />
+  </Field>
+  {#if address.value?.suggestion}
+    {const { base_url, protocol } = $derived(address.value.suggestion)}
+    <Note tone="warn">
+      {t("providers.whole_endpoint")}
+      <button type="button" class="link" onclick={() => Object.assign(now, { base_url, protocol })}>
+        {t("providers.use_named", { name: base_url })}
+      </button>
+    </Note>
+  {/if}
+  <Field label={t("providers.optional_key")} group>
+    <div class="line">
+      <KeyInput bind:pasted placeholder={t(provider?.key ? "providers.key_kept" : "providers.paste_key")} />
+      <button
+        type="button"
+        class="button"
+        disabled={!pasted && !provider?.key}
+        onclick={() => check.run((control) => call("check_key", { id, endpoint: now, pasted }, control))}
+      >
+        {t("providers.check")}
+      </button>
+    </div>
+    <CheckResult {check} />
+  </Field>
+  <EndpointModels bind:models={now.models} found={found.value} ondiscover={discover} />
+  <JobStatus job={found} doing={t("providers.discovering")} />
+  {#snippet tools()}
+    {#if isLocal && provider?.keys_page}<ExternalLink
+        url={provider.keys_page}
+        label={t("providers.get_named", { name: provider.name })}
+      />{/if}
+  {/snippet}
+</Dialog>

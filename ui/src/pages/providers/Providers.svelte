@@ -1,0 +1,137 @@
+<script lang="ts">
+  import type { Provider, Service } from "#/bindings";
+  import AddButton from "#/components/AddButton.svelte";
+  import AreaProblems from "#/components/AreaProblems.svelte";
+  import Page from "#/components/Page.svelte";
+  import Section from "#/components/Section.svelte";
+  import { call } from "#/lib/api";
+  import { app } from "#/lib/app.svelte";
+  import { save } from "#/lib/changes.svelte";
+  import { derivedJob, live } from "#/lib/loading.svelte";
+  import { t } from "#/lib/words.svelte";
+  import Connected from "./Connected.svelte";
+  import EndpointDialog from "./EndpointDialog.svelte";
+  import KeyDialog from "./KeyDialog.svelte";
+  import KeyOffers from "./KeyOffers.svelte";
+  import SignIn from "./SignIn.svelte";
+  import Variables from "./Variables.svelte";
+
+  const view = live(() => call("providers", {}));
+  const running = derivedJob((control) => call("find_local_servers", {}, control));
+  const providers = $derived(view.value?.providers ?? []);
+  const connected = $derived(providers.filter((provider) => provider.listed));
+  const brands = $derived.by(() => {
+    const rest = providers.filter((provider) => !provider.listed);
+    const order = ["sign_in", "key", "local"];
+    const firsts = rest.filter(
+      (provider, index) => rest.findIndex((other) => other.brand === provider.brand) === index,
+    );
+    return firsts
+      .toSorted((one, other) => order.indexOf(one.access) - order.indexOf(other.access))
+      .map((first) => ({
+        first,
+        variants: rest.filter((provider) => provider.brand === first.brand).length,
+      }));
+  });
+  /** With no provider, a new custom one. */
+  let open = $state.raw<{ provider?: Provider }>();
+  const onclose = (): void => (open = undefined);
+
+  function connect(provider: Provider): void {
+    if (provider.access === "sign_in" && provider.has_credential)
+      void save({ of: "provider", do: "use_login", id: provider.id });
+    else open = { provider };
+  }
+
+  function kind(provider: Provider, variants: number): string {
+    if (running.value?.some(([id]) => id === provider.id)) return t("providers.running");
+    return variants > 1 ? t("providers.variants", { count: variants }) : t(`access.${provider.access}`);
+  }
+</script>
+
+<Page {view}>
+  {#snippet actions()}<AddButton label={t("providers.add_custom")} onclick={() => (open = {})} />{/snippet}
+  <AreaProblems area="providers" subjects={connected.map((provider) => provider.id)} />
+  {#if connected.length}
+    <Section title={t("providers.connected")}>
+      <ul class="card">
+        {#each connected as provider (provider.id)}<Connected
+            {provider}
+            onedit={() => (open = { provider })}
+          />{/each}
+      </ul>
+    </Section>
+  {/if}
+  {#if providers.some((provider) => provider.offers.length)}
+    <Section title={t("providers.found")}><div class="card"><KeyOffers {providers} /></div></Section>
+  {/if}
+  <Section
+    title={t("providers.available")}
+    hint={app.frame.shell === "checking" ? t("providers.checking_shell") : undefined}
+  >
+    <ul class="brands">
+      {#each brands as { first, variants } (first.brand)}
+        <li>
+          <button type="button" class="line" onclick={() => connect(first)}>
+            <span class="monogram" aria-hidden="true">{first.brand[0]}</span>
+            <span class="grow">
+              <strong class="clip">{first.brand}</strong>
+              <span class="small clip">{kind(first, variants)}</span>
+            </span>
+          </button>
+        </li>
+      {/each}
+    </ul>
+  </Section>
+  <Variables
+    variables={view.value?.variables.filter(
+      ({ name }) => !connected.some((provider) => provider.variable === name),
+    ) ?? []}
+  />
+</Page>
+
+{#if open?.provider?.access === "sign_in"}
+  <SignIn service={open.provider.id as Service} {onclose} />
+{:else if open?.provider?.access === "key"}
+  {const { id, brand } = $derived(open.provider)}
+  <KeyDialog
+    {id}
+    variants={providers.filter((provider) => provider.brand === brand && provider.access === "key")}
+    {onclose}
+  />
+{:else if open}
+  <EndpointDialog provider={open.provider} {onclose} />
+{/if}
+
+<style>
+  .brands {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(172px, 1fr));
+    gap: var(--s2);
+  }
+  .brands button {
+    gap: 10px;
+    width: 100%;
+    padding: var(--s2) 10px;
+    border: 1px solid var(--line);
+    border-radius: var(--radius-large);
+    background: var(--surface);
+  }
+  .brands button:hover {
+    border-color: var(--track);
+  }
+  .clip {
+    display: block;
+  }
+  .monogram {
+    flex: none;
+    width: var(--control);
+    border-radius: var(--radius);
+    background: var(--sunken);
+    color: var(--muted);
+    font-weight: 600;
+    line-height: var(--control);
+    text-align: center;
+    text-transform: uppercase;
+  }
+</style>

@@ -1,0 +1,60 @@
+<!-- Paste a key, say whose it is, connect. -->
+<script lang="ts">
+  import type { KeyCheck, Provider } from "#/bindings";
+  import { call } from "#/lib/api";
+  import { save } from "#/lib/changes.svelte";
+  import { derivedJob, job } from "#/lib/loading.svelte";
+  import { say, t } from "#/lib/words.svelte";
+  import ExternalLink from "#/components/ExternalLink.svelte";
+  import CheckResult from "./CheckResult.svelte";
+  import KeyInput from "./KeyInput.svelte";
+
+  const { providers }: { providers: Provider[] } = $props();
+  let pasted = $state("");
+  let picked = $state("");
+  const examined = derivedJob(async () => (pasted.trim() ? call("examine_key", { pasted }) : undefined));
+  const id = $derived(picked || (examined.value?.suggests ?? ""));
+  const provider = $derived(providers.find((provider) => provider.id === id));
+  const check = job<KeyCheck>();
+  const isDoubted = $derived(check.running || check.value?.verdict === "rejected");
+
+  async function connect(event: SubmitEvent): Promise<void> {
+    event.preventDefault();
+    if (!isDoubted) {
+      const result = await check.run((control) => call("check_key", { id, endpoint: null, pasted }, control));
+      if (result ? result.verdict === "rejected" : !check.error) return;
+    }
+    check.cancel();
+    await save({ of: "provider", do: "set_key", id, pasted });
+  }
+</script>
+
+<form class="cell stack" onsubmit={connect} oninput={() => check.clear()}>
+  <div class="line">
+    <KeyInput bind:pasted />
+    <select aria-label={t("providers.provider")} bind:value={() => id, (chosen) => (picked = chosen)}>
+      <option value="">{t("providers.whose_key")}</option>
+      {#each providers.filter((provider) => provider.access === "key") as provider (provider.id)}
+        <option value={provider.id}>{provider.name}</option>
+      {/each}
+    </select>
+    <button class="button primary" disabled={!id || !examined.value}>
+      {t(isDoubted ? "providers.save_anyway" : "providers.connect")}
+    </button>
+  </div>
+  {#if examined.error}<p class="bad" role="alert">{say(examined.error)}</p>{/if}
+  <CheckResult {check} />
+  <div class="line small">
+    <span class="grow">
+      {provider ? t("providers.sent_only_to", { name: provider.name }) : t("providers.key_stays")}
+    </span>
+    {#if provider?.keys_page}<ExternalLink url={provider.keys_page} label={t("providers.get_key")} />{/if}
+  </div>
+</form>
+
+<style>
+  select {
+    flex: none;
+    width: 164px;
+  }
+</style>

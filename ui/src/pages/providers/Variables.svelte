@@ -1,0 +1,81 @@
+<!-- The rest of ~/.fermi/.env: proxies, tokens for MCP servers and the like. -->
+<script lang="ts">
+  import Plus from "@lucide/svelte/icons/plus";
+  import type { Variable } from "#/bindings";
+  import Dialog from "#/components/Dialog.svelte";
+  import Field from "#/components/Field.svelte";
+  import Menu from "#/components/Menu.svelte";
+  import More from "#/components/More.svelte";
+  import Section from "#/components/Section.svelte";
+  import { call } from "#/lib/api";
+  import { save, submit } from "#/lib/changes.svelte";
+  import { live } from "#/lib/loading.svelte";
+  import { t } from "#/lib/words.svelte";
+  import { dots } from "./words";
+
+  const { variables }: { variables: Variable[] } = $props();
+  let form = $state<{ name: string; value: string; isNew: boolean }>();
+  let revealedName = $state<string>();
+  const revealed = live(async () => {
+    const name = revealedName;
+    return name === undefined ? undefined : { name, value: await call("reveal_variable", { name }) };
+  });
+  let shown = $state(8);
+</script>
+
+<Section title={t("variables.title")} hint={t("variables.hint")}>
+  {#snippet actions()}
+    <button type="button" class="button" onclick={() => (form = { name: "", value: "", isNew: true })}>
+      <Plus size={14} />{t("form.add_variable")}
+    </button>
+  {/snippet}
+  {#if variables.length}
+    <ul class="card">
+      {#each variables.slice(0, shown) as { name, ending } (name)}
+        {const isRevealed = $derived(revealed.value?.name === name)}
+        <li class="row" data-name={name}>
+          <span class="mono grow">{name}</span>
+          <span class="mono muted grow">{isRevealed ? revealed.value?.value : dots(ending)}</span>
+          <button type="button" class="quiet" onclick={() => (revealedName = isRevealed ? undefined : name)}>
+            {t(isRevealed ? "word.hide" : "word.show")}
+          </button>
+          <Menu
+            {name}
+            items={() => [
+              { label: t("variables.change"), run: () => (form = { name, value: "", isNew: false }) },
+              {
+                label: t("word.remove"),
+                dangerous: true,
+                run: () => save({ of: "variable", do: "remove", name }),
+              },
+            ]}
+          />
+        </li>
+      {/each}
+    </ul>
+    <More bind:shown total={variables.length} eager={false} />
+  {/if}
+</Section>
+
+{#if form}
+  {const { name, value } = $derived(form)}
+  <Dialog
+    title={t(form.isNew ? "form.add_variable" : "variables.change")}
+    size="narrow"
+    disabled={!name || !value}
+    onclose={() => (form = undefined)}
+    onsubmit={() => submit({ of: "variable", do: "set", name, value })}
+  >
+    <Field label={t("form.name")}>
+      <input class="mono" placeholder="HTTPS_PROXY" disabled={!form.isNew} bind:value={form.name} />
+    </Field>
+    <Field label={t("form.env_value")}><input class="mono" bind:value={form.value} /></Field>
+  </Dialog>
+{/if}
+
+<style>
+  li {
+    padding-block: var(--s1);
+    padding-right: var(--s2);
+  }
+</style>

@@ -1,0 +1,80 @@
+<script lang="ts">
+  import { untrack } from "svelte";
+  import type { Found, Skill, SkillForm } from "#/bindings";
+  import Check from "#/components/Check.svelte";
+  import Dialog from "#/components/Dialog.svelte";
+  import Field from "#/components/Field.svelte";
+  import LayerField from "#/components/LayerField.svelte";
+  import Note from "#/components/Note.svelte";
+  import Markdown from "#/editor/Markdown.svelte";
+  import MarkdownEditor from "#/editor/MarkdownEditor.svelte";
+  import { app } from "#/lib/app.svelte";
+  import { submit } from "#/lib/changes.svelte";
+  import { Form } from "#/lib/forms.svelte";
+  import { say, short, t } from "#/lib/words.svelte";
+
+  const props: { stored: SkillForm; item?: Found<Skill>; onclose: () => void } = $props();
+  const { stored, item, onclose } = untrack(() => ({ ...props }));
+  const form = new Form(stored, `skill ${item?.file.id}`);
+  let layer = $state(app.layer);
+
+  const onsubmit = (): Promise<boolean> =>
+    submit(
+      item
+        ? { of: "skill", do: "save", id: item.file.id, was: form.was, now: form.now }
+        : { of: "skill", do: "create", layer, now: form.now },
+    );
+</script>
+
+{#if item?.layer === "bundled"}
+  <Dialog title={item.name} subtitle={t("found.read_only")} size="wide" {onclose}>
+    <p>{stored.description}</p>
+    <Markdown text={stored.body} label={t("skills.body")} height="50vh" />
+  </Dialog>
+{:else}
+  <Dialog
+    title={item ? t("word.edit_named", { name: item.name }) : t("skills.new")}
+    subtitle={item && short(item.file.path)}
+    size="wide"
+    {onclose}
+    {onsubmit}
+    ondiscard={() => form.discard()}
+  >
+    <div class="fields">
+      <Field label={t("form.name")} hint={t("form.name_hint")}>
+        <input class="mono" placeholder="release-notes" bind:value={form.now.name} />
+      </Field>
+      <Field label={t("skills.description")} hint={t("skills.description_hint")}>
+        <textarea rows="2" bind:value={form.now.description}></textarea>
+      </Field>
+    </div>
+    <MarkdownEditor
+      bind:text={form.now.body}
+      label={t("skills.body")}
+      hint={t("skills.body_hint")}
+      height="max(140px, 100vh - 480px)"
+    />
+    <div class="line wrap options">
+      <Check bind:checked={form.now.by_model} label={t("skills.by_model")} />
+      <Check bind:checked={form.now.by_user} label={t("skills.by_user")} />
+    </div>
+    {#if item?.details.departures.length}<Note>
+        {t("skills.departs_hint")}
+        {item.details.departures.map(say).join(" ")}
+      </Note>{/if}
+    {#snippet tools()}
+      {#if !item}<LayerField bind:layer />{/if}
+    {/snippet}
+  </Dialog>
+{/if}
+
+<style>
+  .fields {
+    display: grid;
+    grid-template-columns: 1fr 2fr;
+    gap: var(--s3);
+  }
+  .options {
+    column-gap: var(--s6);
+  }
+</style>
