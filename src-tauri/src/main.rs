@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
-    if std::env::args_os().len() > 1 {
+    if fermi_core::platform::OS.borrows_console(std::env::args_os().len()) {
         fermi_core::platform::attach_console();
     }
     let arguments = cli::Arguments::parse();

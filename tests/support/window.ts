@@ -1,9 +1,9 @@
 // The real window, driven through WebKit's WebDriver.
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
-import { Desktop, until } from "./desktop.ts";
+import { readdirSync, readFileSync } from "node:fs";
+import { type AddressInfo, createServer, type Server } from "node:net";
+import { Desktop, sleep, until } from "./desktop.ts";
 import { BINARY, type Home } from "./home.ts";
 
 const HELPERS = readFileSync(new URL("page.js", import.meta.url), "utf8");
@@ -18,12 +18,24 @@ export const KEYS = {
   down: "\uE015",
 };
 
+export async function listen(server: Server, port = 0): Promise<number> {
+  await once(server.listen(port, "127.0.0.1"), "listening");
+  return (server.address() as AddressInfo).port;
+}
+
 export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
+  const server = createServer();
+  const port = await listen(server);
   await new Promise((done) => server.close(done));
   return port;
+}
+
+let deadEnd: Promise<string> | undefined;
+
+/** A server of our own that hangs up on everyone. It stands in for all services unless a test brings others. */
+export function offline(): Promise<string> {
+  const server = (): Server => createServer((socket) => socket.destroy()).unref();
+  return (deadEnd ??= listen(server()).then((port) => `http://127.0.0.1:${port}`));
 }
 
 export interface Options {
@@ -32,13 +44,15 @@ export interface Options {
   env?: Record<string, string>;
   size?: [number, number];
   /** Runs before the app starts. */
-  prepare?: (desktop: Desktop) => Promise<void>;
+  prepare?: (desktop: Desktop, home: Home) => Promise<void>;
 }
 
 export class Window {
   /** What the app wrote to its standard streams. */
   log = "";
+  hasEnded = false;
   #session = "";
+  #driver = 0;
 
   private constructor(
     readonly home: Home,
@@ -51,7 +65,7 @@ export class Window {
   ): Promise<Window> {
     const window = new Window(home, await Desktop.start(size.join("x")));
     try {
-      await prepare?.(window.desktop);
+      await prepare?.(window.desktop, home);
       const [width, height] = size;
       const remembered = {
         width,
@@ -66,8 +80,7 @@ export class Window {
         fullscreen: false,
       };
       home.write({ "~/.config/org.fermi-settings.client/.window-state.json": { main: remembered } });
-      // Unless a test brings stand-in services, they are all at a port where nothing listens.
-      const detour = `http://127.0.0.1:${await freePort()}`;
+      const detour = await offline();
       await window.#connect(
         { ...home.env, FERMI_SETTINGS_DETOUR: detour, ...env },
         project ? [home.project] : [],
@@ -86,6 +99,7 @@ export class Window {
       stdio: ["ignore", "pipe", "pipe"],
     });
     for (const stream of [driver.stdout, driver.stderr]) stream?.on("data", (chunk) => (this.log += chunk));
+    this.#driver = driver.pid ?? 0;
     this.#session = `http://127.0.0.1:${port}`;
     await until(() => fetch(`${this.#session}/status`), "the driver");
     const capabilities = {
@@ -235,6 +249,29 @@ export class Window {
       "await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done, 150))))",
     );
     spawnSync("convert", [`xwd:${this.desktop.folder}/Xvfb_screen0`, "-strip", path]);
+  }
+
+  /** Asks the app, which the driver started, to quit as a logout does. */
+  quit(): void {
+    const children = readdirSync(`/proc/${this.#driver}/task`).flatMap((task) => readFileSync(`/proc/${this.#driver}/task/${task}/children`, "utf8").split(" "));
+    for (const child of children.filter(Boolean)) process.kill(Number(child), "SIGTERM");
+    this.hasEnded = true;
+  }
+
+  /** Uses the display's own keyboard and mouse, which native dialogs need. */
+  xdotool = (...args: string[]): string => spawnSync("xdotool", args, { env: { ...process.env, ...this.desktop.env }, encoding: "utf8", timeout: 10_000 }).stdout;
+
+  /** Answers the native file dialog that has just been asked for. */
+  async pickInDialog(path: string): Promise<void> {
+    const find = (): string => this.xdotool("search", "--onlyvisible", "--name", "Select|Open").trim();
+    this.xdotool("windowfocus", "--sync", await until(find, "the file dialog"));
+    this.xdotool("key", "ctrl+l", "type", "--delay", "5", path);
+    await until(async () => {
+      await sleep(400);
+      this.xdotool("key", "Return");
+      await sleep(200);
+      return !find();
+    }, "the file dialog to close");
   }
 
   close = (): Promise<void> => this.desktop.stop();

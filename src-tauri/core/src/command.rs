@@ -45,8 +45,6 @@ pub fn missing_program(command: &str) -> Text {
         "bun" | "bunx" => "Bun (bun.sh)",
         "deno" => "Deno (deno.com)",
         "dnx" | "dotnet" => ".NET (dotnet.microsoft.com)",
-        // In JSON, the \n and \t of a Windows path are a new line and a tab.
-        _ if command.contains(char::is_control) => return text!("problem.command_backslash"),
         _ => return text!("problem.command_missing", command = command),
     };
     text!("problem.command_needs", command = command, package = package)
@@ -65,6 +63,10 @@ pub fn check_command<'a>(
         return None;
     }
     let at = [keys, &["command"]].concat();
+    // In JSON, the \n and \t of a Windows path are a new line and a tab.
+    if command.contains(char::is_control) {
+        return Some(problems.warn_at(file, &at, text!("problem.command_backslash")));
+    }
     let words = split_command(command).unwrap_or_default();
     let is_path_with_spaces =
         Path::new(command).is_absolute() && words.first().is_none_or(|first| !finds(first));

@@ -72,6 +72,16 @@ impl Os {
         self != Self::Windows
     }
 
+    /// A windowed program on Windows has no console, so with arguments it borrows its parent's.
+    pub fn borrows_console(self, argument_count: usize) -> bool {
+        self == Self::Windows && argument_count > 1
+    }
+
+    /// `CREATE_NO_WINDOW` keeps a console from flashing up for each program that we start.
+    pub fn process_flags(self) -> u32 {
+        if self == Self::Windows { 0x0800_0000 } else { 0 }
+    }
+
     /// Copy and paste reach a macOS web view only through an Edit menu.
     pub fn needs_edit_menu(self) -> bool {
         self == Self::Mac
@@ -157,6 +167,26 @@ mod system {
         command.wrap(process_wrap::tokio::ProcessSession);
     }
 
+    /// Removes a file if this process is killed while the value lives. Replacing a file takes two
+    /// steps, and between them a copy of its secrets has a temporary name.
+    pub struct Janitor(Option<std::process::Child>);
+
+    impl Janitor {
+        pub fn of(path: &Path) -> Self {
+            use std::os::unix::process::CommandExt;
+            use std::process::{Command, Stdio};
+            let mut shell = Command::new("/bin/sh");
+            shell.args(["-c", r#"read -r _; rm -f -- "$0""#]).arg(path).env_clear().process_group(0);
+            Self(shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok())
+        }
+    }
+
+    impl Drop for Janitor {
+        fn drop(&mut self) {
+            self.0.iter_mut().for_each(|shell| drop(shell.kill().and_then(|()| shell.wait())));
+        }
+    }
+
     pub fn attach_console() {}
 
     pub async fn asked_to_quit() {
@@ -175,8 +205,6 @@ mod system {
     use windows_sys::Win32::System::Console::{ATTACH_PARENT_PROCESS, AttachConsole};
 
     use super::*;
-
-    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
     pub fn mode(metadata: &Metadata) -> u32 {
         if metadata.permissions().readonly() { 0o444 } else { 0o644 }
@@ -198,7 +226,8 @@ mod system {
         let file = File::create_new(path)?;
         if mode == Some(OWNER_ONLY) {
             let mut icacls = std::process::Command::new("icacls");
-            let output = icacls.arg(path).args(owner_only_acl()).creation_flags(CREATE_NO_WINDOW).output()?;
+            let output =
+                icacls.arg(path).args(owner_only_acl()).creation_flags(OS.process_flags()).output()?;
             if !output.status.success() {
                 return Err(io::ErrorKind::PermissionDenied.into());
             }
@@ -221,11 +250,19 @@ mod system {
 
     pub fn contain(command: &mut CommandWrap) {
         let mut hidden = CreationFlags(Default::default());
-        hidden.0.0 = CREATE_NO_WINDOW;
+        hidden.0.0 = OS.process_flags();
         command.wrap(hidden).wrap(KillOnDrop).wrap(JobObject);
     }
 
-    /// A windowed program has no console until it borrows its parent's.
+    /// Here the next save removes what a killed one left.
+    pub struct Janitor;
+
+    impl Janitor {
+        pub fn of(_: &Path) -> Self {
+            Self
+        }
+    }
+
     pub fn attach_console() {
         // SAFETY: the call takes no pointer, and failing only means that there is no console.
         unsafe { AttachConsole(ATTACH_PARENT_PROCESS) };

@@ -27,8 +27,8 @@ class App {
   /** A page that takes dropped files sets this; otherwise a folder opens as a project. */
   onDrop: ((file: FileRef) => void) | undefined;
 
-  // Someone who opens a project means to edit that project, and their own copy is the safe one.
-  #chosenLayer = $state<Layer>("private");
+  // Someone who opens a project means to edit that project, and its own file is the one that always counts.
+  #chosenLayer = $state<Layer>("project");
   #problems = $derived(bySubject(this.frame.problems));
   file: LayerFile | undefined = $derived(
     this.frame.layers.find((file) => file.layer === this.#chosenLayer) ??
@@ -64,7 +64,7 @@ class App {
     const revision = ++this.revision;
     const frame = await call("frame", {});
     if (revision !== this.revision) return;
-    if (frame.project?.id !== this.frame.project?.id) this.#chosenLayer = "private";
+    if (frame.project?.id !== this.frame.project?.id) this.#chosenLayer = "project";
     this.frame = frame;
   }
 

@@ -66,6 +66,11 @@ impl Lock {
             .any(|side| matches!(side, Some(Content::Folder(_) | Content::Link(_))));
         let staged = staging_path(&target, is_folder);
         writeln!(self.0, "{}", staged.display()).at(&edit.path)?;
+        let is_secret = [&edit.before, &edit.after]
+            .into_iter()
+            .flatten()
+            .any(|side| side.mode() == Some(platform::OWNER_ONLY));
+        let _janitor = is_secret.then(|| platform::Janitor::of(&staged));
         let outcome = replace(edit, &target, &staged);
         discard(&staged);
         if edit.after.is_none() == outcome.is_ok() {
@@ -82,7 +87,7 @@ impl Lock {
 /// Beside the target, so that moving it into place is one step. Fermi would load a folder that
 /// stood right there, but never looks into `.staging`.
 fn staging_path(target: &Path, is_folder: bool) -> PathBuf {
-    let name = format!(".{}{TEMPORARY}", target.file_name().unwrap_or_default().to_string_lossy());
+    let name = format!(".{}{TEMPORARY}", std::process::id());
     if is_folder { target.with_file_name(".staging").join(name) } else { target.with_file_name(name) }
 }
 
@@ -131,7 +136,7 @@ fn replace(edit: &Edit, target: &Path, staged: &Path) -> Result<()> {
 
 /// Replaces one of our own files, readable by its owner alone.
 pub fn write_own(path: &Path, bytes: &[u8]) -> Result<()> {
-    let staged = staging_path(path, false).with_extension(std::process::id().to_string());
+    let staged = path.with_extension(format!("{}{TEMPORARY}", std::process::id()));
     platform::create_private_folder(path.parent().unwrap_or(path)).at(path)?;
     let written =
         platform::create(&staged, Some(platform::OWNER_ONLY)).and_then(|mut file| file.write_all(bytes));

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import type { Rule, RuleRef } from "#/bindings";
+  import type { Layer, Rule, RuleRef } from "#/bindings";
   import Dialog from "#/components/Dialog.svelte";
   import Field from "#/components/Field.svelte";
   import LayerField from "#/components/LayerField.svelte";
@@ -25,7 +25,8 @@
   let kind = $state<(typeof KINDS)[number]>(
     first.kind === "external_path" ? "folder" : first.pattern || !was ? "command" : "tool",
   );
-  let layer = $state(app.layer);
+  // A rule is one person's decision unless they say otherwise.
+  let layer = $state<Layer>(app.frame.project ? "private" : "global");
   const id = $props.id();
 
   const now: Rule = $derived(

@@ -200,7 +200,8 @@ impl<'a> Mender<'a> {
                     if end.is_some() { "syntax.backslash" } else { "syntax.open_quote" },
                 );
                 // Only in a path is every backslash surely meant as one.
-                let is_path = raw.get(1..3) == Some(":\\") || raw.starts_with(['\\', '.', '%', '~']);
+                let is_path = raw.get(1..3) == Some(":\\")
+                    || ["\\\\", ".\\", "..\\", "~\\", "%"].iter().any(|start| raw.starts_with(start));
                 self.certain &= is_path;
                 let lead = if raw.starts_with("\\\\") && !raw.starts_with("\\\\\\") { "\\\\" } else { "" };
                 (

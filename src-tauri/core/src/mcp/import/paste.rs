@@ -133,7 +133,7 @@ fn unnamed(context: &Context, entry: &Value) -> Candidate {
         .or(packages().next())
         .unwrap_or(&server.command);
     let parts =
-        package.trim_start_matches('@').split(['@', ':']).next().unwrap_or_default().rsplit(['/', '\\']);
+        package.rsplit(['/', '\\']).filter_map(|part| part.trim_start_matches('@').split(['@', ':']).next());
     let mut names = parts.map(|part| {
         kebab(part)
             .split('-')

@@ -1,0 +1,30 @@
+// Each command of the CLI, from exec to exit.
+import { type Home, KEY } from "../tests/support/home.ts";
+import { median } from "./statistics.ts";
+
+const ROUNDS = 9;
+
+export function commands(home: Home): Record<string, number> {
+  const times: Record<string, number[]> = {};
+
+  function time(name: string, args: string[], input?: string): void {
+    const began = performance.now();
+    const { status, stderr } = home.cli([...args, "--project", home.project], input);
+    (times[name] ??= []).push(performance.now() - began);
+    if (status !== 0) throw new Error(`${name} failed: ${stderr}`);
+  }
+
+  for (let round = 0; round < ROUNDS; round++) {
+    home.write({ "~/servers.json": { mcpServers: { [`added-${round}`]: { command: "npx", args: ["-y", "added"] } } } });
+    time("--version (starting the process)", ["--version"]);
+    time("inspect --json (loading the home)", ["inspect", "--json"]);
+    time("set", ["set", "accent_color", `"#00000${round}"`]);
+    time("unset", ["unset", "accent_color"]);
+    time("set-key", ["set-key", "openai"], `${KEY}${round}`);
+    time("import-mcp", ["import-mcp", home.path("~/servers.json")]);
+    time("undo", ["undo"]);
+    home.write({ "private/.fermi/settings.json": '{ "theme_mode": "Dark", }' });
+    time("fix (two repairs)", ["fix"]);
+  }
+  return Object.fromEntries(Object.entries(times).map(([name, values]) => [name, median(values)]));
+}

@@ -1,0 +1,92 @@
+//! Holds `inspect`, `fix` and `undo` against what Fermi 0.3.15 did with each configuration in `cases.json`.
+
+use std::path::Path;
+
+use fermi_core::files::jsonc::{entries, same, strings};
+use serde_json::Value;
+
+use crate::sandbox::Sandbox;
+
+/// What we report, without the bundled entries and extra fields that the recording lacks.
+fn comparable(key: &str, ours: &Value, recorded: &Value) -> Value {
+    let is_recorded = |(_, entry): &(&String, &Value)| {
+        *entry != "bundled" && !(entry["layer"] == "bundled" && entry["enabled"] == true)
+    };
+    let fields = |(name, entry): (&String, &Value)| match recorded[name].as_object() {
+        Some(wanted) => {
+            (name.clone(), wanted.keys().map(|field| (field.clone(), entry[field].clone())).collect())
+        }
+        None => (name.clone(), entry.clone()),
+    };
+    match key {
+        "providers" | "mcp_servers" | "skills" | "hooks" | "templates" => {
+            entries(ours).filter(is_recorded).map(fields).collect()
+        }
+        _ => ours.clone(),
+    }
+}
+
+fn differences(ours: &Value, recorded: &Value, baseline: &Value) -> Vec<String> {
+    let unchanged =
+        entries(baseline).filter(|(key, _)| recorded.get("startup").is_none() && recorded.get(key).is_none());
+    let differing = entries(recorded)
+        .chain(unchanged)
+        .filter(|(key, wanted)| !same(&comparable(key, &ours["effective"][key], wanted), wanted));
+    differing
+        .map(|(key, wanted)| format!("{key} is {}, Fermi has {wanted}", ours["effective"][key]))
+        .collect()
+}
+
+fn failures(case: &Value, baseline: &Value) -> Vec<String> {
+    let mut sandbox = Sandbox::empty();
+    entries(&case["files"]).for_each(|(name, text)| sandbox.write(name, text.as_str().unwrap()));
+    entries(&case["links"]).for_each(|(name, target)| sandbox.link(name, target.as_str().unwrap()));
+    sandbox.env.extend(fermi_core::files::jsonc::string_map(&case["env"]));
+
+    let (untouched, report) = (sandbox.everything(), sandbox.inspect());
+    let mut failures = differences(&report, &case["fermi"], baseline);
+    let mut expect = |holds: bool, otherwise: &str| failures.extend((!holds).then(|| otherwise.to_owned()));
+    expect(sandbox.everything() == untouched, "inspect changed a file");
+    expect(
+        !["test-key-0000", "test-token-"].iter().any(|mark| report.to_string().contains(mark)),
+        "inspect printed a secret",
+    );
+
+    let raised =
+        report["problems"].as_array().unwrap().iter().filter(|problem| problem["severity"] != "note");
+    let raised: Vec<&Path> = raised.map(|problem| Path::new(problem["file"].as_str().unwrap())).collect();
+    match &strings(&case["problem_in"])[..] {
+        [] => expect(case["problem_in"].is_null() || raised.is_empty(), "false alarm"),
+        wanted => expect(
+            wanted.iter().any(|name| raised.iter().any(|file| file.starts_with(sandbox.path(name)))),
+            "no problem names the file",
+        ),
+    }
+
+    let without_env =
+        || sandbox.fermi_files().into_iter().filter(|(path, _)| !path.ends_with(".env")).collect::<Vec<_>>();
+    let (original, before) = (without_env(), sandbox.fermi_files());
+    sandbox.run(&["fix"]);
+    let (once, fixed) = (sandbox.fermi_files(), sandbox.inspect());
+    sandbox.run(&["fix"]);
+    expect(sandbox.fermi_files() == once, "a second fix changed more");
+    if once != before {
+        sandbox.run(&["undo"]);
+        expect(without_env() == original, "undo did not give back the same bytes");
+    }
+    failures.extend(
+        case.get("after_fix").into_iter().flat_map(|recorded| differences(&fixed, recorded, baseline)),
+    );
+    failures.into_iter().map(|failure| format!("{}: {failure}", case["name"])).collect()
+}
+
+#[test]
+fn every_recorded_case() {
+    let recording: Value = serde_json::from_str(include_str!("../cases.json")).unwrap();
+    let cases = recording["cases"].as_array().unwrap();
+    assert!(!cases.is_empty());
+    assert_eq!(
+        cases.iter().flat_map(|case| failures(case, &recording["baseline"])).collect::<Vec<_>>(),
+        [""; 0]
+    );
+}
