@@ -4,17 +4,24 @@ import type { Home } from "../tests/support/home.ts";
 import { offline, Window } from "../tests/support/window.ts";
 import { median, percentile } from "./statistics.ts";
 
-const PAGES = "providers models general compare mcp skills hooks agents permissions memory history about overview".split(" ");
+const PAGES =
+  "providers models general compare mcp skills hooks agents permissions memory history about overview".split(
+    " ",
+  );
 const ROUNDS = 7;
 const CHANGES = 40;
 
-const click = (name: string, within = "body"): string => `driven.find(${JSON.stringify(name)}, "button", ${JSON.stringify(within)}).click()`;
+const click = (name: string, within = "body"): string =>
+  `driven.find(${JSON.stringify(name)}, "button", ${JSON.stringify(within)}).click()`;
 const typed = (selector: string, text: string): string =>
   `const field = $(${JSON.stringify(selector)}); field.value = "${text}"; field.dispatchEvent(new Event("input", { bubbles: true }))`;
 
 export async function actions(home: Home): Promise<Record<string, number>> {
   // A release build takes no detour, so a proxy of our own keeps its look for local servers here.
-  const window = await Window.open(home, { project: true, env: { HTTP_PROXY: await offline(), HTTPS_PROXY: await offline() } });
+  const window = await Window.open(home, {
+    project: true,
+    env: { HTTP_PROXY: await offline(), HTTPS_PROXY: await offline() },
+  });
   const times: Record<string, number[]> = {};
 
   async function time(name: string, action: string, done = "true"): Promise<void> {
@@ -37,7 +44,10 @@ export async function actions(home: Home): Promise<Record<string, number>> {
     for (let round = 0; round < ROUNDS; round++) {
       for (const page of PAGES) {
         await time(`Open ${page}`, `$("[data-go=${page}]").click()`, `$("[data-page=${page}]")`);
-        if (["mcp", "skills", "permissions"].includes(page) && (await window.run("return Boolean(document.querySelector('[type=search]'))"))) {
+        if (
+          ["mcp", "skills", "permissions"].includes(page) &&
+          (await window.run("return Boolean(document.querySelector('[type=search]'))"))
+        ) {
           await time(`Filter ${page}`, typed("[type=search]", ["re", "invoice", "ba ti"][round % 3] ?? ""));
         }
         if (page !== "compare") continue;
@@ -52,7 +62,11 @@ export async function actions(home: Home): Promise<Record<string, number>> {
     for (let round = 0; round < CHANGES; round++) {
       const [label, row] = [round % 2 ? "Dark" : "Light", '[data-key="theme_mode"]'];
       await window.run(`driven.find("${label}", "button", args[0])`, row);
-      await time("change", click(label, row), `$('${row} [aria-pressed=true]').textContent.trim() === "${label}" && $(".toast")?.textContent.includes("${label}")`);
+      await time(
+        "change",
+        click(label, row),
+        `$('${row} [aria-pressed=true]').textContent.trim() === "${label}" && $(".toast")?.textContent.includes("${label}")`,
+      );
     }
   } finally {
     await window.close();

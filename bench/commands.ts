@@ -15,7 +15,9 @@ export function commands(home: Home): Record<string, number> {
   }
 
   for (let round = 0; round < ROUNDS; round++) {
-    home.write({ "~/servers.json": { mcpServers: { [`added-${round}`]: { command: "npx", args: ["-y", "added"] } } } });
+    home.write({
+      "~/servers.json": { mcpServers: { [`added-${round}`]: { command: "npx", args: ["-y", "added"] } } },
+    });
     time("--version (starting the process)", ["--version"]);
     time("inspect --json (loading the home)", ["inspect", "--json"]);
     time("set", ["set", "accent_color", `"#00000${round}"`]);

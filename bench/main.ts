@@ -16,14 +16,19 @@ const homes = { "Typical home": typicalHome(), "Large home": largeHome(), "10 ×
 async function startup(): Promise<void> {
   const subjects: [string, () => Promise<Start>][] = [
     ["Bare window", () => start(BARE, [], homes["Typical home"])],
-    ...Object.entries(homes).map(([name, home]): [string, () => Promise<Start>] => [name, () => start(BINARY, [home.project], home)]),
+    ...Object.entries(homes).map(([name, home]): [string, () => Promise<Start>] => [
+      name,
+      () => start(BINARY, [home.project], home),
+    ]),
   ];
   const runs: Record<string, Start[]> = {};
   // The first round only warms the caches.
   for (let round = 0; round <= RUNS; round++) {
-    for (const [name, measure] of subjects) (runs[name] ??= []).push(...[await measure()].filter(() => round > 0));
+    for (const [name, measure] of subjects)
+      (runs[name] ??= []).push(...[await measure()].filter(() => round > 0));
   }
-  const middle = (name: string, figure: keyof Start): number => median(runs[name]?.map((run) => run[figure]) ?? []);
+  const middle = (name: string, figure: keyof Start): number =>
+    median(runs[name]?.map((run) => run[figure]) ?? []);
   const summary = (name: string): Record<string, number | string> => ({
     "First content (ms)": middle(name, "first"),
     "Settled (ms)": middle(name, "settled"),
@@ -36,7 +41,8 @@ async function startup(): Promise<void> {
 
 function sizes(): void {
   const assets = join(ROOT, "ui/dist/assets");
-  const kilobytes = (start: string): number => statSync(join(assets, readdirSync(assets).find((name) => name.startsWith(start)) ?? "")).size / 1e3;
+  const kilobytes = (start: string): number =>
+    statSync(join(assets, readdirSync(assets).find((name) => name.startsWith(start)) ?? "")).size / 1e3;
   const megabytes = (file: string): string => (statSync(file).size / 1e6).toFixed(1);
   table("Size", {
     "Bare window": { "Binary (MB)": megabytes(BARE) },
@@ -49,7 +55,10 @@ function sizes(): void {
   });
 }
 
-async function forEachHome(title: string, measure: (home: Home) => Promise<Record<string, number>> | Record<string, number>): Promise<void> {
+async function forEachHome(
+  title: string,
+  measure: (home: Home) => Promise<Record<string, number>> | Record<string, number>,
+): Promise<void> {
   const results: Record<string, Record<string, number>> = {};
   for (const [name, home] of Object.entries(homes)) results[name] = await measure(home);
   table(title, results);

@@ -31,17 +31,20 @@ function camera(file: number): () => Buffer[] {
 }
 
 /** Text has many shades; an empty window has few. */
-const hasContent = (rows: Buffer[]): boolean => rows.filter((row) => new Set(new Uint32Array(row.buffer)).size >= 8).length >= 3;
+const hasContent = (rows: Buffer[]): boolean =>
+  rows.filter((row) => new Set(new Uint32Array(row.buffer)).size >= 8).length >= 3;
 
 /** Memory in MiB and processor ticks of a process and all that it started. */
 function usage(session: number): { memory: number; ticks: number } {
   const total = { memory: 0, ticks: 0 };
   for (const pid of readdirSync("/proc").filter((name) => /^\d+$/.test(name))) {
     try {
-      const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1)?.split(" ").map(Number) ?? [];
+      const fields =
+        readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1)?.split(" ").map(Number) ?? [];
       if (fields[3] !== session) continue;
       total.ticks += (fields[11] ?? 0) + (fields[12] ?? 0);
-      total.memory += Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, "utf8"))?.[1]) / 1024;
+      total.memory +=
+        Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, "utf8"))?.[1]) / 1024;
     } catch {
       // It ended while we looked.
     }
@@ -69,7 +72,12 @@ export async function start(binary: string, args: string[], home: Home): Promise
     await sleep(IDLE_MS);
     const { memory, ticks } = usage(session);
     const first = frames.find(({ rows }) => hasContent(rows))?.time ?? NaN;
-    return { first, settled: frames.at(-1)?.time ?? NaN, memory, idle: (((ticks - before.ticks) / TICKS_PER_SECOND) * 1e5) / IDLE_MS };
+    return {
+      first,
+      settled: frames.at(-1)?.time ?? NaN,
+      memory,
+      idle: (((ticks - before.ticks) / TICKS_PER_SECOND) * 1e5) / IDLE_MS,
+    };
   } finally {
     closeSync(file);
     await desktop.stop();

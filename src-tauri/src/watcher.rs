@@ -55,7 +55,6 @@ fn watch(session: &Session, mut system: Option<RecommendedWatcher>, wakes: &Rece
         drop(disk);
         if may_have_changed && session.app.catch_up() {
             session.tell(Notice::Changed);
-            continue;
         }
         let first = if system.is_some() { wakes.recv().ok() } else { wakes.recv_timeout(POLL).ok() };
         std::thread::sleep(SETTLE);

@@ -29,7 +29,10 @@ export function scenario(name: string, setup: Setup, play: (stage: Stage) => Pro
     let window: Window | undefined;
     try {
       await setup.before?.(home, services);
-      window = await Window.open(home, { ...setup, env: { FERMI_SETTINGS_DETOUR: services.url, ...setup.env } });
+      window = await Window.open(home, {
+        ...setup,
+        env: { FERMI_SETTINGS_DETOUR: services.url, ...setup.env },
+      });
       await play({ window, home, services });
       if (window.hasEnded) return;
       assert.deepEqual(await window.run("return driven.failures"), []);
@@ -38,11 +41,17 @@ export function scenario(name: string, setup: Setup, play: (stage: Stage) => Pro
       assert.doesNotMatch(window.log, /marker/);
       if (setup.showsSecrets) return;
       assert.deepEqual(received.join("\n").match(/.{0,80}marker.{0,40}/g), null);
-      assert.deepEqual(home.holding("marker").filter((file) => !/(\.env|oauth\.json|\.profile)$|keyrings/.test(file)), []);
+      assert.deepEqual(
+        home.holding("marker").filter((file) => !/(\.env|oauth\.json|\.profile)$|keyrings/.test(file)),
+        [],
+      );
     } catch (error) {
       const folder = process.env.FAILURE_SCREENSHOTS;
       if (folder) mkdirSync(folder, { recursive: true });
-      if (folder) await window?.screenshot(`${folder}/${name.slice(0, 30).replace(/\W+/g, "-")}.png`).catch(() => undefined);
+      if (folder)
+        await window
+          ?.screenshot(`${folder}/${name.slice(0, 30).replace(/\W+/g, "-")}.png`)
+          .catch(() => undefined);
       throw error;
     } finally {
       await window?.close();

@@ -7,8 +7,18 @@ const STOPS: Record<string, string[][]> = {
   providers: [["providers.add_custom", "providers.add_model"], ["Qwen"], ["form.add_variable"]],
   models: [["tier.high"]],
   general: [["value.permission_mode.yolo"]],
-  compare: [["setting.context_budget_percent"], ["compare.try_launch"], ["compare.text"], ["compare.text", "word.edit_named"], ["compare.projects"]],
-  mcp: [["mcp.add", "mcp.way.import"], ["mcp.add", "mcp.add_by_hand", "form.add_variable"], ["word.actions_for"]],
+  compare: [
+    ["setting.context_budget_percent"],
+    ["compare.try_launch"],
+    ["compare.text"],
+    ["compare.text", "word.edit_named"],
+    ["compare.projects"],
+  ],
+  mcp: [
+    ["mcp.add", "mcp.way.import"],
+    ["mcp.add", "mcp.add_by_hand", "form.add_variable"],
+    ["word.actions_for"],
+  ],
   skills: [["skills.new"], ["skills.install_more"]],
   hooks: [["hooks.new"]],
   agents: [["agents.new"]],
@@ -19,17 +29,23 @@ const STOPS: Record<string, string[][]> = {
 };
 
 export async function tour(window: Window, look: (place: string) => Promise<void>): Promise<void> {
-  const messages: Record<string, string> = await window.run("return JSON.parse(window.boot).wording.messages");
+  const messages: Record<string, string> = await window.run(
+    "return JSON.parse(window.boot).wording.messages",
+  );
   for (const [page, stops] of Object.entries(STOPS)) {
     await window.go(page);
     await look(page);
     for (const keys of stops) {
-      const labels = keys.map((key) => (messages[key] ?? key).replace(/\{.*\}/, key === "word.actions_for" ? "browser" : "").trim());
+      const labels = keys.map((key) =>
+        (messages[key] ?? key).replace(/\{.*\}/, key === "word.actions_for" ? "browser" : "").trim(),
+      );
       if (!(await window.run("return Boolean(driven.find(args[0], 'button'))", labels[0]))) continue;
       for (const label of labels) await window.click(label);
       await window.settled();
       await look(`${page}-${keys.at(-1)}`);
-      await window.run("for (const dialog of document.querySelectorAll('dialog')) dialog.dispatchEvent(new Event('cancel'))");
+      await window.run(
+        "for (const dialog of document.querySelectorAll('dialog')) dialog.dispatchEvent(new Event('cancel'))",
+      );
     }
   }
 }

@@ -173,7 +173,12 @@ export class Window {
     this.#act(name, FIELDS, within, async (_, field) => {
       await this.run("args[0].focus()", field);
       await this.press(KEYS.control, "a");
-      await this.run("document.execCommand('insertText', false, args[0])", text);
+      await this.run(
+        `const paste = new ClipboardEvent("paste", { clipboardData: new DataTransfer(), bubbles: true, cancelable: true });
+         paste.clipboardData.setData("text/plain", args[0]);
+         if (document.activeElement.dispatchEvent(paste)) document.execCommand("insertText", false, args[0])`,
+        text,
+      );
     });
 
   select = (name: string, option: string, within?: string): Promise<void> =>
@@ -253,19 +258,27 @@ export class Window {
 
   /** Asks the app, which the driver started, to quit as a logout does. */
   quit(): void {
-    const children = readdirSync(`/proc/${this.#driver}/task`).flatMap((task) => readFileSync(`/proc/${this.#driver}/task/${task}/children`, "utf8").split(" "));
+    const children = readdirSync(`/proc/${this.#driver}/task`).flatMap((task) =>
+      readFileSync(`/proc/${this.#driver}/task/${task}/children`, "utf8").split(" "),
+    );
     for (const child of children.filter(Boolean)) process.kill(Number(child), "SIGTERM");
     this.hasEnded = true;
   }
 
   /** Uses the display's own keyboard and mouse, which native dialogs need. */
-  xdotool = (...args: string[]): string => spawnSync("xdotool", args, { env: { ...process.env, ...this.desktop.env }, encoding: "utf8", timeout: 10_000 }).stdout;
+  xdotool = (...args: string[]): string =>
+    spawnSync("xdotool", args, {
+      env: { ...process.env, ...this.desktop.env },
+      encoding: "utf8",
+      timeout: 10_000,
+    }).stdout;
 
   /** Answers the native file dialog that has just been asked for. */
   async pickInDialog(path: string): Promise<void> {
     const find = (): string => this.xdotool("search", "--onlyvisible", "--name", "Select|Open").trim();
     this.xdotool("windowfocus", "--sync", await until(find, "the file dialog"));
-    this.xdotool("key", "ctrl+l", "type", "--delay", "5", path);
+    await sleep(1000);
+    this.xdotool("type", "--delay", "20", path);
     await until(async () => {
       await sleep(400);
       this.xdotool("key", "Return");

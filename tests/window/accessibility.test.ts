@@ -24,17 +24,26 @@ for (const [contents, home, theme, language] of [
   ["a typical", typicalHome, "dark", "zh-CN"],
   ["an empty", () => new Home(), "dark", "en"],
 ]) {
-  const before = (made) => made.write({ "~/.local/share/fermi-settings/preferences.json": { version: 1, appearance: { theme, language } } });
-  scenario(`each page of ${contents} home is accessible, worded and fits the smallest window (${theme}, ${language})`, { home, before, project: home === typicalHome, size: [800, 560] }, async ({ window }) => {
-    await window.run(AXE);
-    // A key with no message shows as itself, and an unfilled blank with its braces.
-    const namespaces = await window.run("return [...new Set(Object.keys(JSON.parse(window.boot).wording.messages).map((key) => key.split('.')[0]))]");
-    const unworded = `(?<![\\w/.-])(${namespaces.join("|")})\\.(?!json)[a-zA-Z_.]+|(?<!\\$)\\{[a-z_]+[|}]`;
-    const findings = [];
-    await tour(window, async (place) => {
-      await sleep(100);
-      findings.push(...(await window.run(AUDIT, unworded)).map((finding) => `${place}: ${finding}`));
+  const before = (made) =>
+    made.write({
+      "~/.local/share/fermi-settings/preferences.json": { version: 1, appearance: { theme, language } },
     });
-    assert.deepEqual(findings, []);
-  });
+  scenario(
+    `each page of ${contents} home is accessible, worded and fits the smallest window (${theme}, ${language})`,
+    { home, before, project: home === typicalHome, size: [800, 560] },
+    async ({ window }) => {
+      await window.run(AXE);
+      // A key with no message shows as itself, and an unfilled blank with its braces.
+      const namespaces = await window.run(
+        "return [...new Set(Object.keys(JSON.parse(window.boot).wording.messages).map((key) => key.split('.')[0]))]",
+      );
+      const unworded = `(?<![\\w/.-])(${namespaces.join("|")})\\.(?!json)[a-zA-Z_.]+|(?<!\\$)\\{[a-z_]+[|}]`;
+      const findings = [];
+      await tour(window, async (place) => {
+        await sleep(100);
+        findings.push(...(await window.run(AUDIT, unworded)).map((finding) => `${place}: ${finding}`));
+      });
+      assert.deepEqual(findings, []);
+    },
+  );
 }

@@ -32,7 +32,10 @@ scenario("skills", inProject, async ({ window, home }) => {
   await window.paste("Name", "tester");
   await window.click("Save");
   await window.saved("Added tester");
-  assert.equal(home.read("project/.fermi/skills/tester/SKILL.md"), '---\nname: tester\ndescription: "Use when: testing"\n---\n\n# Steps');
+  assert.equal(
+    home.read("project/.fermi/skills/tester/SKILL.md"),
+    '---\nname: tester\ndescription: "Use when: testing"\n---\n\n# Steps',
+  );
 
   home.write({ "project/.fermi/skills/tester/notes/more.txt": "kept" });
   await window.menu("tester", "Edit");
@@ -46,64 +49,98 @@ scenario("skills", inProject, async ({ window, home }) => {
   await window.menu("tester", "Open the folder");
   await deleteAndUndo(window, "tester", "Delete", () => home.inspect().effective.skills.tester);
   assert.deepEqual(home.inspect().effective.skills.tester, { layer: "global", enabled: false });
-  assert.match(home.read("~/.fermi/skills/tester/SKILL.md") + home.read("~/.fermi/skills/tester/notes/more.txt"), /Better stepskept/);
+  assert.match(
+    home.read("~/.fermi/skills/tester/SKILL.md") + home.read("~/.fermi/skills/tester/notes/more.txt"),
+    /Better stepskept/,
+  );
   assert.deepEqual(home.opened(), [home.path("~/.fermi/skills/tester")]);
 });
 
 scenario("a skill's HTML, scripts and images stay inert", inProject, async ({ window, home, services }) => {
   const active = `<img src='${services.url}/a' onerror='document.title=1'><script>document.title=1</script>`;
-  home.write({ "project/.fermi/skills/evil/SKILL.md": skill(JSON.stringify(`<b>${active}`), JSON.stringify(active), `${active}\n\n![a](${services.url}/b) [link](https://example.com/)`) });
+  home.write({
+    "project/.fermi/skills/evil/SKILL.md": skill(
+      JSON.stringify(`<b>${active}`),
+      JSON.stringify(active),
+      `${active}\n\n![a](${services.url}/b) [link](https://example.com/)`,
+    ),
+  });
   await window.go("skills");
   await window.click("<b><img");
   await window.click("Preview");
   await window.sees("<script>", "article");
   await window.run("document.querySelector('article a').click()");
   await sleep(300);
-  assert.deepEqual(await window.run("return [document.title, document.querySelectorAll('body img, body script:not([src]), body b').length]"), ["Fermi Settings", 0]);
+  assert.deepEqual(
+    await window.run(
+      "return [document.title, document.querySelectorAll('body img, body script:not([src]), body b').length]",
+    ),
+    ["Fermi Settings", 0],
+  );
   assert.deepEqual([services.seen, home.opened()], [[], ["https://example.com/"]]);
 });
 
-scenario("skills install from GitHub or a zip, and a failed download leaves the old version", { files: { ...ready(), "~/.fermi/skills/two/SKILL.md": skill("two", "Old.") } }, async ({ window, home, services }) => {
-  home.write(Object.fromEntries(["one", "two", "three"].map((name) => [`${home.root}/repo-main/skills/${name}/SKILL.md`, skill(name)])));
-  home.program("run.sh", "true", `${home.root}/repo-main/skills/two`);
-  spawnSync("zip", ["-qr", "repo.zip", "repo-main"], { cwd: home.root });
-  const zip = readFileSync(`${home.root}/repo.zip`);
-  const serve = (route) => (services.routes["codeload.github.com/owner/repo/zip/feature/x"] = route);
+scenario(
+  "skills install from GitHub or a zip, and a failed download leaves the old version",
+  { files: { ...ready(), "~/.fermi/skills/two/SKILL.md": skill("two", "Old.") } },
+  async ({ window, home, services }) => {
+    home.write(
+      Object.fromEntries(
+        ["one", "two", "three"].map((name) => [
+          `${home.root}/repo-main/skills/${name}/SKILL.md`,
+          skill(name),
+        ]),
+      ),
+    );
+    home.program("run.sh", "true", `${home.root}/repo-main/skills/two`);
+    spawnSync("zip", ["-qr", "repo.zip", "repo-main"], { cwd: home.root });
+    const zip = readFileSync(`${home.root}/repo.zip`);
+    const serve = (route) => (services.routes["codeload.github.com/owner/repo/zip/feature/x"] = route);
 
-  await window.go("skills");
-  await window.click("Install…");
-  await window.paste("From GitHub", "https://github.com/owner/repo/tree/feature/x/skills");
-  serve(() => [403, {}]);
-  await window.click("Fetch");
-  await window.sees("HTTP 403");
-  let download;
-  serve((_, response) => void (download = response).writeHead(200, { "content-length": 3 << 20 }).write(Buffer.alloc(1 << 20)));
-  await window.click("Fetch");
-  await window.sees("/ 3.0 MB");
-  download.destroy();
-  await window.sees("cut short");
-  assert.match(home.read("~/.fermi/skills/two/SKILL.md"), /Old/);
+    await window.go("skills");
+    await window.click("Install…");
+    await window.paste("From GitHub", "https://github.com/owner/repo/tree/feature/x/skills");
+    serve(() => [403, {}]);
+    await window.click("Fetch");
+    await window.sees("HTTP 403");
+    let download;
+    serve(
+      (_, response) =>
+        void (download = response).writeHead(200, { "content-length": 3 << 20 }).write(Buffer.alloc(1 << 20)),
+    );
+    await window.click("Fetch");
+    await window.sees("/ 3.0 MB");
+    download.destroy();
+    await window.sees("cut short");
+    assert.match(home.read("~/.fermi/skills/two/SKILL.md"), /Old/);
 
-  serve(() => [200, zip]);
-  await window.click("Fetch");
-  await window.sees("1 script", '[data-name="two"]');
-  await window.click("two");
-  await window.click("Install");
-  await window.confirm("will be replaced");
-  await window.saved("Added two");
-  assert.deepEqual([home.mode("~/.fermi/skills/two/run.sh"), home.exists("~/.fermi/skills/one")], [0o755, false]);
+    serve(() => [200, zip]);
+    await window.click("Fetch");
+    await window.sees("1 script", '[data-name="two"]');
+    await window.click("two");
+    await window.click("Install");
+    await window.confirm("will be replaced");
+    await window.saved("Added two");
+    assert.deepEqual(
+      [home.mode("~/.fermi/skills/two/run.sh"), home.exists("~/.fermi/skills/one")],
+      [0o755, false],
+    );
 
-  await window.click("Install…");
-  await window.click("Choose a zip…");
-  await window.pickInDialog(`${home.root}/repo.zip`);
-  await window.click("three");
-  await window.click("Install");
-  await window.saved("Added three");
-  assert.equal(home.inspect().effective.skills.three.layer, "global");
-});
+    await window.click("Install…");
+    await window.click("Choose a zip…");
+    await window.pickInDialog(`${home.root}/repo.zip`);
+    await window.click("three");
+    await window.click("Install");
+    await window.saved("Added three");
+    assert.equal(home.inspect().effective.skills.three.layer, "global");
+  },
+);
 
 scenario("hooks", inProject, async ({ window, home }) => {
-  const guard = home.program("guard", `grep -q git && echo '{"decision": "deny", "reason": "No git."}'; echo "key: $ANTHROPIC_API_KEY" >&2`);
+  const guard = home.program(
+    "guard",
+    `grep -q git && echo '{"decision": "deny", "reason": "No git."}'; echo "key: $ANTHROPIC_API_KEY" >&2`,
+  );
   await window.go("hooks");
   await window.click("New hook");
   await window.paste("Name", "guard");
@@ -118,7 +155,9 @@ scenario("hooks", inProject, async ({ window, home }) => {
   await window.click("Save");
   await window.confirm("The hook guard runs");
   await window.saved("Added guard");
-  assert.deepEqual(home.json("~/.fermi/hooks/guard/hook.json").matcher, { toolNames: ["bash", "write_file"] });
+  assert.deepEqual(home.json("~/.fermi/hooks/guard/hook.json").matcher, {
+    toolNames: ["bash", "write_file"],
+  });
 
   await window.menu("guard", "Edit or try it");
   await window.select("When it runs", "When Fermi quits");
@@ -126,7 +165,12 @@ scenario("hooks", inProject, async ({ window, home }) => {
   await window.click("Save");
   await window.confirm();
   await window.saved("Edited guard");
-  assert.deepEqual(home.json("~/.fermi/hooks/guard/hook.json"), { name: "guard", event: "Stop", type: "command", command: guard });
+  assert.deepEqual(home.json("~/.fermi/hooks/guard/hook.json"), {
+    name: "guard",
+    event: "Stop",
+    type: "command",
+    command: guard,
+  });
   await deleteAndUndo(window, "guard", "Delete", () => home.inspect().effective.hooks.guard);
   await window.menu("guard", "Switch off for this project only");
   await window.saved("Switched off");
@@ -136,7 +180,8 @@ scenario("hooks", inProject, async ({ window, home }) => {
 function installFermi(home) {
   home.program("fermi", "true", home.path("~/.fermi/bin"));
   home.write({
-    "~/.fermi/bin/agent_templates/reviewer/agent.yaml": "# bundled\ntype: agent\nname: reviewer\nsystem_prompt_file: prompt.md\ntool_tier: reversible\nmax_tool_rounds: 200\n",
+    "~/.fermi/bin/agent_templates/reviewer/agent.yaml":
+      "# bundled\ntype: agent\nname: reviewer\nsystem_prompt_file: prompt.md\ntool_tier: reversible\nmax_tool_rounds: 200\n",
     "~/.fermi/bin/agent_templates/reviewer/prompt.md": "You review.",
     "~/.fermi/bin/prompts/sub-agent/oneshot.md": "Do one task.",
   });
@@ -170,9 +215,15 @@ scenario("agents", { ...inProject, before: installFermi }, async ({ window, home
   await window.sees("Knowledge files");
   await window.click("Save");
   await window.saved("Edited writer");
-  assert.match(home.read("~/.fermi/agent_templates/writer/agent.yaml"), /max_tool_rounds: 150\ntools: \["grep"\]\nmodel: anthropic:claude-haiku-4-5\n$/);
+  assert.match(
+    home.read("~/.fermi/agent_templates/writer/agent.yaml"),
+    /max_tool_rounds: 150\ntools: \["grep"\]\nmodel: anthropic:claude-haiku-4-5\n$/,
+  );
   await deleteAndUndo(window, "writer", "Delete", () => home.inspect().effective.templates.writer);
-  assert.deepEqual([home.read("~/.fermi/agent_templates/writer/knowledge/style.md"), home.inspect().problems], ["Be brief.", []]);
+  assert.deepEqual(
+    [home.read("~/.fermi/agent_templates/writer/knowledge/style.md"), home.inspect().problems],
+    ["Be brief.", []],
+  );
 
   await window.click("Edit", '[data-name="oneshot"]');
   await window.sees("Do one task.");
@@ -198,51 +249,75 @@ scenario("permissions", inProject, async ({ window, home }) => {
 
   await window.menu("git push", "Edit");
   const file = home.json("private/permissions.json");
-  home.write({ "private/permissions.json": { ...file, rules: [rule("p_0000000f", "allow", "make"), ...file.rules] } });
+  home.write({
+    "private/permissions.json": { ...file, rules: [rule("p_0000000f", "allow", "make"), ...file.rules] },
+  });
   await window.click("Never allow");
   await window.click("Save");
   await window.saved("Never allow “git push”");
   await window.menu("git push", "Move to All projects");
   await window.saved("Moved");
-  await deleteAndUndo(window, "git push", "Revoke", () => home.inspect().effective.permission_rules.length === 2);
+  await deleteAndUndo(
+    window,
+    "git push",
+    "Revoke",
+    () => home.inspect().effective.permission_rules.length === 2,
+  );
   assert.match(home.inspect().effective.permission_rules.join(), /^p_0000000f,g_[0-9a-f]{8}$/);
 });
 
-scenario("memory", { ...inProject, files: { ...ready(), "~/.fermi/AGENTS.md": "Be brief.\r\n" } }, async ({ window, home }) => {
-  await window.go("memory");
-  await window.paste("~/code/shop-api/AGENTS.md", "# Shop\nUse pnpm.\n");
-  await window.go("general");
-  await window.go("memory");
-  await window.click("Save");
-  await window.saved("Edited AGENTS.md");
+scenario(
+  "memory",
+  { ...inProject, files: { ...ready(), "~/.fermi/AGENTS.md": "Be brief.\r\n" } },
+  async ({ window, home }) => {
+    await window.go("memory");
+    await window.paste("~/code/shop-api/AGENTS.md", "# Shop\nUse pnpm.\n");
+    await window.go("general");
+    await window.go("memory");
+    await window.click("Save");
+    await window.saved("Edited AGENTS.md");
 
-  await window.paste("~/code/shop-api/AGENTS.md", "# Shop\nUse pnpm.\nMine.\n");
-  home.write({ "project/AGENTS.md": "# Shop\nUse pnpm.\nThe agent's.\n" });
-  await window.sees("changed since you began");
-  await window.click("Save");
-  await window.sees(/On disk now[^]*The agent's[^]*Yours[^]*Mine/);
-  await window.click("Keep both");
-  await window.sees(/The agent's.\s+Mine./, "main .cm-content");
-  assert.equal(home.read("project/AGENTS.md"), "# Shop\nUse pnpm.\nThe agent's.\nMine.\n");
+    await window.paste("~/code/shop-api/AGENTS.md", "# Shop\nUse pnpm.\nMine.\n");
+    home.write({ "project/AGENTS.md": "# Shop\nUse pnpm.\nThe agent's.\n" });
+    await window.sees("changed since you began");
+    await window.click("Save");
+    await window.sees(/On disk now[^]*The agent's[^]*Yours[^]*Mine/);
+    await window.click("Keep both");
+    await window.sees(/The agent's.\s+Mine./, "main .cm-content");
+    assert.equal(home.read("project/AGENTS.md"), "# Shop\nUse pnpm.\nThe agent's.\nMine.\n");
 
-  await window.click("Delete this file");
-  await window.confirm();
-  await window.saved("Removed");
-  assert.ok(!home.exists("project/AGENTS.md"));
-  await window.undo();
-  await window.click("As Fermi gets it");
-  await window.sees(/## Global Memory\s+Be brief.\s+---\s+## Project Memory\s+# Shop/);
-  assert.deepEqual(home.inspect().problems, []);
-});
+    await window.click("Delete this file");
+    await window.confirm();
+    await window.saved("Removed");
+    assert.ok(!home.exists("project/AGENTS.md"));
+    await window.undo();
+    await window.click("As Fermi gets it");
+    await window.sees(/## Global Memory\s+Be brief.\s+---\s+## Project Memory\s+# Shop/);
+    assert.deepEqual(home.inspect().problems, []);
+  },
+);
 
-scenario("nothing is saved or reset while an input method is composing", inProject, async ({ window, home }) => {
-  await window.go("permissions");
-  await window.click("New rule");
-  await window.paste("Command", "ceshi");
-  const isSwallowed = await window.run(`
+scenario(
+  "nothing is saved or reset while an input method is composing",
+  inProject,
+  async ({ window, home }) => {
+    await window.go("permissions");
+    await window.click("New rule");
+    await window.paste("Command", "ceshi");
+    const isSwallowed = await window.run(`
     document.activeElement.dispatchEvent(new CompositionEvent("compositionstart", { bubbles: true }));
     return ["Enter", "Escape"].map((key) => !document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, isComposing: true, bubbles: true, cancelable: true })))`);
-  home.write({ "~/.fermi/permissions.json": { version: 1, rules: [rule("g_00000001", "allow", "make")] } });
-  await window.run("while (!document.querySelector('[data-name=make]')) await new Promise(requestAnimationFrame)");
-  assert.deepEqual([isSwallowed, await window.run("return document.activeElement.value"), home.exists("private/permissions.json")], [[true, true], "ceshi", false]);
-});
+    home.write({ "~/.fermi/permissions.json": { version: 1, rules: [rule("g_00000001", "allow", "make")] } });
+    await window.run(
+      "while (!document.querySelector('[data-name=make]')) await new Promise(requestAnimationFrame)",
+    );
+    assert.deepEqual(
+      [
+        isSwallowed,
+        await window.run("return document.activeElement.value"),
+        home.exists("private/permissions.json"),
+      ],
+      [[true, true], "ceshi", false],
+    );
+  },
+);

@@ -29,7 +29,15 @@ scenario(
     await window.sees("Fermi is ready");
     await window.sees("2 problems");
     const { effective } = home.inspect();
-    assert.deepEqual([effective.theme_mode, effective.permission_mode, effective.mcp_servers, home.read(SETTINGS).includes("// mine")], ["dark", "reversible", {}, true]);
+    assert.deepEqual(
+      [
+        effective.theme_mode,
+        effective.permission_mode,
+        effective.mcp_servers,
+        home.read(SETTINGS).includes("// mine"),
+      ],
+      ["dark", "reversible", {}, true],
+    );
 
     await window.click("Dismiss");
     await window.sees("1 dismissed");
@@ -40,40 +48,56 @@ scenario(
   },
 );
 
-scenario("what one of Fermi's own saves drops is noticed and put back", { files: { ...ready(), [SETTINGS]: `{\n  // mine\n  "providers": ${JSON.stringify(PROVIDERS)},\n  "copy_on_select": false\n}\n` } }, async ({ window, home }) => {
-  await until(() => home.exists("~/.local/share/fermi-settings/history/seen"));
-  home.write({ [SETTINGS]: JSON.stringify({ providers: PROVIDERS, theme_mode: "light" }, null, 2) });
-  await window.sees("it dropped your comments and copy_on_select");
-  await window.click("Put it back");
-  await window.confirm();
-  await window.saved("Put it back");
-  assert.match(home.read(SETTINGS), /\/\/ mine[^]*"copy_on_select": false,\n {2}"theme_mode": "light"/);
-  await window.go("history");
-  await window.sees("Outside this app");
-  await window.click("Clear history");
-  await window.click("Clear history");
-  await window.sees("No changes yet");
-});
+scenario(
+  "what one of Fermi's own saves drops is noticed and put back",
+  {
+    files: {
+      ...ready(),
+      [SETTINGS]: `{\n  // mine\n  "providers": ${JSON.stringify(PROVIDERS)},\n  "copy_on_select": false\n}\n`,
+    },
+  },
+  async ({ window, home }) => {
+    await until(() => home.exists("~/.local/share/fermi-settings/history/seen"));
+    home.write({ [SETTINGS]: JSON.stringify({ providers: PROVIDERS, theme_mode: "light" }, null, 2) });
+    await window.sees("it dropped your comments and copy_on_select");
+    await window.click("Put it back");
+    await window.confirm();
+    await window.saved("Put it back");
+    assert.match(home.read(SETTINGS), /\/\/ mine[^]*"copy_on_select": false,\n {2}"theme_mode": "light"/);
+    await window.go("history");
+    await window.sees("Outside this app");
+    await window.click("Clear history");
+    await window.click("Clear history");
+    await window.sees("No changes yet");
+  },
+);
 
-scenario("every project is seen at a glance, compared, and copied from", { home: typicalHome }, async ({ window, home }) => {
-  await window.go("compare");
-  await window.click("Every project");
-  await window.sees("Folder gone");
-  await window.click("Only yolo (1)");
-  await window.sees(/^search-deploy-1\s+Don’t ask/, "tbody");
-  await window.click("Select search-deploy-1");
-  await window.click("Only yolo (1)");
-  await window.click("Select shop-api");
-  await window.click("Compare two");
-  await window.sees(/Permissions\s+Differs\s+Don’t ask \(yolo\)\s+Shared\s+Ask first/);
-  await window.click("Close");
-  await window.click("Copy settings…");
-  await window.click("Permissions");
-  await window.click("Copy");
-  await window.confirm("Theme becomes “Light” in 1 project");
-  await window.saved("Copied settings");
-  assert.deepEqual(home.json("private/.fermi/settings.json"), { context_budget_percent: 60, theme_mode: "light" });
-});
+scenario(
+  "every project is seen at a glance, compared, and copied from",
+  { home: typicalHome },
+  async ({ window, home }) => {
+    await window.go("compare");
+    await window.click("Every project");
+    await window.sees("Folder gone");
+    await window.click("Only yolo (1)");
+    await window.sees(/^search-deploy-1\s+Don’t ask/, "tbody");
+    await window.click("Select search-deploy-1");
+    await window.click("Only yolo (1)");
+    await window.click("Select shop-api");
+    await window.click("Compare two");
+    await window.sees(/Permissions\s+Differs\s+Don’t ask \(yolo\)\s+Shared\s+Ask first/);
+    await window.click("Close");
+    await window.click("Copy settings…");
+    await window.click("Permissions");
+    await window.click("Copy");
+    await window.confirm("Theme becomes “Light” in 1 project");
+    await window.saved("Copied settings");
+    assert.deepEqual(home.json("private/.fermi/settings.json"), {
+      context_budget_percent: 60,
+      theme_mode: "light",
+    });
+  },
+);
 
 const FERMI = `case "$*" in
   --version) echo 0.4.0;;
@@ -82,15 +106,22 @@ const FERMI = `case "$*" in
   "sessions --json --work-dir "*/shop-api) echo '[{"sessionId": "a b", "lastActiveAt": "2026-06-01T00:00:00Z", "summary": "Fix the cart", "turns": 3}]';;
 esac`;
 
-scenario("the installed Fermi is found, and its own commands run", { files: ready(), project: true, before: (home) => home.program("fermi", FERMI) }, async ({ window, home }) => {
-  await window.go("about");
-  await window.sees(/Fermi 0.4.0[^]*newer than 0.3.15/);
-  await window.click("Check for updates");
-  await window.sees("Update available: 0.4.0 → 0.4.1");
-  await window.click("Repair records");
-  await window.sees("No such folder");
-  await window.sees("Fix the cart");
-  await window.click("Copy resume command");
-  await window.saved("Copied");
-  assert.equal((await window.call("conversations"))[0].resume, `cd ${home.project} && fermi --resume 'a b'`);
-});
+scenario(
+  "the installed Fermi is found, and its own commands run",
+  { files: ready(), project: true, before: (home) => home.program("fermi", FERMI) },
+  async ({ window, home }) => {
+    await window.go("about");
+    await window.sees(/Fermi 0.4.0[^]*newer than 0.3.15/);
+    await window.click("Check for updates");
+    await window.sees("Update available: 0.4.0 → 0.4.1");
+    await window.click("Repair records");
+    await window.sees("No such folder");
+    await window.sees("Fix the cart");
+    await window.click("Copy resume command");
+    await window.saved("Copied");
+    assert.equal(
+      (await window.call("conversations"))[0].resume,
+      `cd ${home.project} && fermi --resume 'a b'`,
+    );
+  },
+);

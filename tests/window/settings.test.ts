@@ -32,7 +32,9 @@ scenario(
     await window.go("compare");
     await window.sees("Dark", `${cell("theme_mode", "global")}[data-state=overridden]`);
 
-    home.write({ [`${SHARED}.tmp`]: '{\n  // by hand\n  "context_budget_percent": 42,\n  "theme_mode": "light"\n}\n' });
+    home.write({
+      [`${SHARED}.tmp`]: '{\n  // by hand\n  "context_budget_percent": 42,\n  "theme_mode": "light"\n}\n',
+    });
     renameSync(home.path(`${SHARED}.tmp`), home.path(SHARED));
     await window.sees("42%", cell("context_budget_percent", "project"));
     await window.go("history");
@@ -43,53 +45,73 @@ scenario(
   },
 );
 
-scenario("General asks before yolo, resets, and keeps global-only settings out of a project", { files: ready(), project: true }, async ({ window, home }) => {
-  await window.go("general");
-  await window.click("Don’t ask (yolo)");
-  await window.sees("without asking");
-  await window.click("Cancel");
-  assert.ok(!home.exists(SHARED));
-  await window.click("Don’t ask (yolo)");
-  await window.confirm('"permission_mode": "yolo"');
-  await window.click("Reset Permissions");
-  await window.saved("Reset Permissions");
-  assert.deepEqual(home.json(SHARED), {});
+scenario(
+  "General asks before yolo, resets, and keeps global-only settings out of a project",
+  { files: ready(), project: true },
+  async ({ window, home }) => {
+    await window.go("general");
+    await window.click("Don’t ask (yolo)");
+    await window.sees("without asking");
+    await window.click("Cancel");
+    assert.ok(!home.exists(SHARED));
+    await window.click("Don’t ask (yolo)");
+    await window.confirm('"permission_mode": "yolo"');
+    await window.click("Reset Permissions");
+    await window.saved("Reset Permissions");
+    assert.deepEqual(home.json(SHARED), {});
 
-  await window.type("Context budget (%)", `150${KEYS.tab}`);
-  await window.sees("from 1 to 100", ".toast");
-  await window.type("Accent colour", `#ff8800${KEYS.tab}`);
-  await window.saved("#ff8800");
-  assert.equal(await window.run("return driven.find('Full', 'button', args[0])", row("diff_display")), null);
-  await window.click("Set it in All projects", row("diff_display"));
-  await window.click("Full", row("diff_display"));
-  await window.saved("Diff display: Full");
-  assert.deepEqual([home.json(SHARED), home.json(SETTINGS).diff_display], [{ accent_color: "#ff8800" }, "full"]);
-});
+    await window.type("Context budget (%)", `150${KEYS.tab}`);
+    await window.sees("from 1 to 100", ".toast");
+    await window.type("Accent colour", `#ff8800${KEYS.tab}`);
+    await window.saved("#ff8800");
+    assert.equal(
+      await window.run("return driven.find('Full', 'button', args[0])", row("diff_display")),
+      null,
+    );
+    await window.click("Set it in All projects", row("diff_display"));
+    await window.click("Full", row("diff_display"));
+    await window.saved("Diff display: Full");
+    assert.deepEqual(
+      [home.json(SHARED), home.json(SETTINGS).diff_display],
+      [{ accent_color: "#ff8800" }, "full"],
+    );
+  },
+);
 
-scenario("outside edits appear, also in new files and behind links, and never disturb typing", { files: ready(), project: true }, async ({ window, home }) => {
-  await window.go("general");
-  await window.type("Context budget (%)", "7");
-  for (const theme of ["dark", "light"]) {
-    rmSync(home.path("project/.fermi"), { recursive: true, force: true });
-    home.write({ [SHARED]: { context_budget_percent: 33, theme_mode: theme } });
-    await window.sees(new RegExp(theme, "i"), `${row("theme_mode")} [aria-pressed=true]`);
-  }
-  await window.keys(`0${KEYS.tab}`);
-  await window.sees("It now says 33; yours is 70");
-  await window.click("Replace it");
-  await window.saved("70%");
+scenario(
+  "outside edits appear, also in new files and behind links, and never disturb typing",
+  { files: ready(), project: true },
+  async ({ window, home }) => {
+    await window.go("general");
+    await window.type("Context budget (%)", "7");
+    for (const theme of ["dark", "light"]) {
+      rmSync(home.path("project/.fermi"), { recursive: true, force: true });
+      home.write({ [SHARED]: { context_budget_percent: 33, theme_mode: theme } });
+      await window.sees(new RegExp(theme, "i"), `${row("theme_mode")} [aria-pressed=true]`);
+    }
+    await window.keys(`0${KEYS.tab}`);
+    await window.sees("It now says 33; yours is 70");
+    await window.click("Replace it");
+    await window.saved("70%");
 
-  home.write({ "~/dotfiles/private.json": {} });
-  mkdirSync(home.path("private/.fermi"), { recursive: true });
-  symlinkSync(home.path("~/dotfiles/private.json"), home.path("private/.fermi/settings.json"));
-  await sleep(500);
-  home.write({ "~/dotfiles/private.json": { accent_color: "#123456" } });
-  await window.sees("Inherited from Only me", row("accent_color"));
-});
+    home.write({ "~/dotfiles/private.json": {} });
+    mkdirSync(home.path("private/.fermi"), { recursive: true });
+    symlinkSync(home.path("~/dotfiles/private.json"), home.path("private/.fermi/settings.json"));
+    await sleep(500);
+    home.write({ "~/dotfiles/private.json": { accent_color: "#123456" } });
+    await window.sees("Inherited from Only me", row("accent_color"));
+  },
+);
 
 scenario(
   "Compare edits in place, moves values, explains an ignored one and drops repeats",
-  { files: { ...ready({ theme_mode: "dark", disabled_skills: ["docx"], mcp_servers: { a: { command: "sh" } } }), [SHARED]: { theme_mode: "dark", diff_display: "full", context_budget_percent: 60 } }, project: true },
+  {
+    files: {
+      ...ready({ theme_mode: "dark", disabled_skills: ["docx"], mcp_servers: { a: { command: "sh" } } }),
+      [SHARED]: { theme_mode: "dark", diff_display: "full", context_budget_percent: 60 },
+    },
+    project: true,
+  },
   async ({ window, home }) => {
     await window.go("compare");
     await window.click("Only differences");
@@ -113,8 +135,16 @@ scenario(
     await window.click("a,", cell("mcp_servers.a", "private"));
     await window.click("a");
     await window.saved("Switched off a");
-    const expected = { context_budget_percent: 60, theme_mode: "light", disabled_skills: [], mcp_servers: { a: { disabled: true } } };
-    assert.deepEqual([home.json(SHARED), home.json("private/.fermi/settings.json"), home.json(SETTINGS).diff_display], [{}, expected, "full"]);
+    const expected = {
+      context_budget_percent: 60,
+      theme_mode: "light",
+      disabled_skills: [],
+      mcp_servers: { a: { disabled: true } },
+    };
+    assert.deepEqual(
+      [home.json(SHARED), home.json("private/.fermi/settings.json"), home.json(SETTINGS).diff_display],
+      [{}, expected, "full"],
+    );
 
     await window.click("Try for one launch");
     await window.type("Context budget (%)", "25");
@@ -125,7 +155,13 @@ scenario(
 
 scenario(
   "the text editor checks as you type, keeps unsaved text, and saves secrets that it never showed",
-  { files: { ...ready(), [SETTINGS]: '{\r\n  "providers": {"c": {"base_url": "http://h/v1", "model": "m", "api_key": "hunter2-hunter2"}}\r\n}\r\n' } },
+  {
+    files: {
+      ...ready(),
+      [SETTINGS]:
+        '{\r\n  "providers": {"c": {"base_url": "http://h/v1", "model": "m", "api_key": "hunter2-hunter2"}}\r\n}\r\n',
+    },
+  },
   async ({ window, home }) => {
     const before = home.read(SETTINGS);
     await window.go("compare");
@@ -147,56 +183,84 @@ scenario(
   },
 );
 
-scenario("the main job works from the keyboard alone", { files: ready(), project: true }, async ({ window, home }) => {
-  const tabTo = (words) =>
-    until(async () => {
-      await window.keys(KEYS.tab);
-      return (await window.run("return document.activeElement.ariaLabel ?? document.activeElement.textContent")).trim().startsWith(words);
-    }, words);
-  await window.press(KEYS.control, "k");
-  await window.keys(`yolo${KEYS.enter}`);
-  await window.sees("How much Fermi may do");
-  await window.keys(`${KEYS.tab}${KEYS.enter}`);
-  await window.sees("Make this change?");
-  await tabTo("Apply");
-  await window.keys(KEYS.enter);
-  await window.saved("yolo");
-  await tabTo("Model:");
-  await window.keys(KEYS.enter);
-  await window.sees("1M context");
-  await window.keys(`haiku${KEYS.enter}`);
-  await window.saved("Claude Haiku 4.5");
-  await tabTo("Context budget");
-  await window.keys(KEYS.left.repeat(3));
-  await window.saved("97%");
-  await tabTo("Undo");
-  await window.keys(KEYS.enter);
-  await window.saved("Undid");
-  assert.equal(home.inspect().effective.model, "anthropic:claude-haiku-4-5");
-  assert.equal(home.json(SHARED).permission_mode, "yolo");
-});
+scenario(
+  "the main job works from the keyboard alone",
+  { files: ready(), project: true },
+  async ({ window, home }) => {
+    const tabTo = (words) =>
+      until(async () => {
+        await window.keys(KEYS.tab);
+        return (
+          await window.run("return document.activeElement.ariaLabel ?? document.activeElement.textContent")
+        )
+          .trim()
+          .startsWith(words);
+      }, words);
+    await window.press(KEYS.control, "k");
+    await window.keys(`yolo${KEYS.enter}`);
+    await window.sees("How much Fermi may do");
+    await window.keys(`${KEYS.tab}${KEYS.enter}`);
+    await window.sees("Make this change?");
+    await tabTo("Apply");
+    await window.keys(KEYS.enter);
+    await window.saved("yolo");
+    await tabTo("Model:");
+    await window.keys(KEYS.enter);
+    await window.sees("1M context");
+    await window.keys(`haiku${KEYS.enter}`);
+    await window.saved("Claude Haiku 4.5");
+    await tabTo("Context budget");
+    await window.keys(KEYS.left.repeat(3));
+    await window.saved("97%");
+    await tabTo("Undo");
+    await window.keys(KEYS.enter);
+    await window.saved("Undid");
+    assert.equal(home.inspect().effective.model, "anthropic:claude-haiku-4-5");
+    assert.equal(home.json(SHARED).permission_mode, "yolo");
+  },
+);
 
-scenario("any folder opens from the native dialog, and a second launch goes to the first window", { files: { ...ready(), "~/other/a": "" } }, async ({ window, home }) => {
-  await window.click("Project: No project");
-  await window.click("Open a folder…");
-  await window.pickInDialog(home.path("~/other"));
-  await window.sees("In other, it starts");
-  const second = window.desktop.run(BINARY, ["shop-api"], { env: home.env, cwd: home.path("~/code") });
-  await window.sees("In shop-api, it starts");
-  await until(() => second.exitCode === 0);
-});
+scenario(
+  "any folder opens from the native dialog, and a second launch goes to the first window",
+  { files: { ...ready(), "~/other/a": "" } },
+  async ({ window, home }) => {
+    await window.click("Project: No project");
+    await window.click("Open a folder…");
+    await window.pickInDialog(home.path("~/other"));
+    await window.sees("In other, it starts");
+    const second = window.desktop.run(BINARY, ["shop-api"], { env: home.env, cwd: home.path("~/code") });
+    await window.sees("In shop-api, it starts");
+    await until(() => second.exitCode === 0);
+  },
+);
 
-scenario("the window and two copies of the CLI write at once and lose nothing", { files: ready() }, async ({ window, home }) => {
-  const loop = 'for i in $(seq 15); do "$0" set mcp_servers.$1$i "{\\"command\\": \\"sh\\"}" || exit 1; done';
-  const copies = ["a", "b"].map((prefix) => window.desktop.run("sh", ["-c", loop, BINARY, prefix], { env: home.env }));
-  for (let index = 0; index < 15; index++) {
-    const change = { of: "setting", do: "set", layer: "global", key: `disabled_skills.s${index}`, value: true };
-    assert.equal((await window.call("apply", { change, consent: { overwrite: false } })).status, "saved");
-  }
-  await until(() => copies.every((copy) => copy.exitCode === 0), "the copies", 60_000);
-  assert.deepEqual([Object.keys(home.json(SETTINGS).mcp_servers).length, home.json(SETTINGS).disabled_skills.length], [30, 15]);
-  assert.ok((await window.call("history")).every((entry) => !entry.outside));
-});
+scenario(
+  "the window and two copies of the CLI write at once and lose nothing",
+  { files: ready() },
+  async ({ window, home }) => {
+    const loop =
+      'for i in $(seq 15); do "$0" set mcp_servers.$1$i "{\\"command\\": \\"sh\\"}" || exit 1; done';
+    const copies = ["a", "b"].map((prefix) =>
+      window.desktop.run("sh", ["-c", loop, BINARY, prefix], { env: home.env }),
+    );
+    for (let index = 0; index < 15; index++) {
+      const change = {
+        of: "setting",
+        do: "set",
+        layer: "global",
+        key: `disabled_skills.s${index}`,
+        value: true,
+      };
+      assert.equal((await window.call("apply", { change, consent: { overwrite: false } })).status, "saved");
+    }
+    await until(() => copies.every((copy) => copy.exitCode === 0), "the copies", 60_000);
+    assert.deepEqual(
+      [Object.keys(home.json(SETTINGS).mcp_servers).length, home.json(SETTINGS).disabled_skills.length],
+      [30, 15],
+    );
+    assert.ok((await window.call("history")).every((entry) => !entry.outside));
+  },
+);
 
 scenario(
   "our own damaged files never stop the app, and the size is remembered",
@@ -228,16 +292,26 @@ scenario(
   },
 );
 
-scenario("the web view can use none of Tauri's own commands, and no remote content", { files: ready() }, async ({ window, home, services }) => {
-  const refusals = await window.run(
-    `const attempt = (action) => action.then(() => "allowed", () => "refused");
+scenario(
+  "the web view can use none of Tauri's own commands, and no remote content",
+  { files: ready() },
+  async ({ window, home, services }) => {
+    const refusals = await window.run(
+      `const attempt = (action) => action.then(() => "allowed", () => "refused");
      const { invoke } = window.__TAURI_INTERNALS__;
      return Promise.all([invoke("plugin:dialog|open", { options: {} }), invoke("plugin:window|close"), fetch(args[0])].map(attempt))`,
-    services.url,
-  );
-  assert.deepEqual([refusals, services.seen], [["refused", "refused", "refused"], []]);
-  await until(() => window.run("return driven.failures.splice(0).length"));
-  assert.equal((await window.call("open_address", { url: "file:///etc/passwd" })).error.key, "error.bad_url");
-  assert.equal((await window.call("document", { id: home.path("~/.fermi/.env") })).error.key, "error.unknown_file");
-  assert.deepEqual(home.opened(), []);
-});
+      services.url,
+    );
+    assert.deepEqual([refusals, services.seen], [["refused", "refused", "refused"], []]);
+    await until(() => window.run("return driven.failures.splice(0).length"));
+    assert.equal(
+      (await window.call("open_address", { url: "file:///etc/passwd" })).error.key,
+      "error.bad_url",
+    );
+    assert.equal(
+      (await window.call("document", { id: home.path("~/.fermi/.env") })).error.key,
+      "error.unknown_file",
+    );
+    assert.deepEqual(home.opened(), []);
+  },
+);

@@ -78,7 +78,7 @@
         {@render tools?.()}
         <span class="grow"></span>
         <button type="button" class="button" onclick={finish}>
-          {t(onsubmit ? "word.cancel" : "word.close")}
+          {t(onsubmit || ondiscard ? "word.cancel" : "word.close")}
         </button>
         {#if onsubmit}
           <button class="button {dangerous ? 'danger' : 'primary'}" {disabled}>

@@ -79,7 +79,7 @@ calls! { |app, desktop, progress|
     copy_overrides(from: String, keys: Vec<String>, to: Vec<String>, layer: Layer, consent: Consent) -> Outcome =
         app.copy_overrides(&from, &keys, &to, layer, &consent)?;
 
-    apply(change: Box<Change>, consent: Consent) -> Outcome = app.config.lock().apply(&consent, |draft| change.plan(draft))?;
+    apply(change: Box<Change>, consent: Consent) -> Outcome = app.change(&consent, |draft| change.plan(draft))?;
     repair(id: String, consent: Consent) -> Outcome = app.repair(&id, &consent)?;
     repair_all(consent: Consent) -> Outcome = app.repair_all(&consent)?;
     dismiss(id: String, dismissed: bool) -> () = app.dismiss(id, dismissed)?;

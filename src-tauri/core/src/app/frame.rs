@@ -94,6 +94,7 @@ impl App {
             let config = self.config.lock();
             (config.report.clone(), loss::problem(&config.history, &config.report))
         };
+        *self.shown.lock() = std::sync::Arc::downgrade(&report);
         let (layout, settings) = (&report.snapshot.layout, &report.settings);
         let hidden = self.preferences.lock().dismissed.clone();
         let mut problems = report.problems.clone();

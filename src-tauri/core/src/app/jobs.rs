@@ -148,7 +148,7 @@ impl App {
     pub(super) async fn use_spare(&self, id: String, name: &str, consent: &Consent) -> Result<Outcome> {
         self.spares(&id, Some(SpareChange::KeepCurrent)).await?;
         let change = ProviderChange::SetKey { pasted: Spares::load(&id).await?.get(name)?.to_owned(), id };
-        self.config.lock().apply(consent, |draft| change.plan(draft))
+        self.change(consent, |draft| change.plan(draft))
     }
 
     pub(super) async fn sign_in(
@@ -175,7 +175,7 @@ impl App {
             progress(step);
         };
         let save = |tokens: Tokens| {
-            self.config.lock().apply(&Consent { unattended: true, ..Consent::default() }, |draft| {
+            self.change(&Consent { unattended: true, ..Consent::default() }, |draft| {
                 sign_in::store(draft, &tokens)
             })
         };
@@ -249,7 +249,7 @@ impl App {
             .iter()
             .map(|&index| offers.get(index).ok_or_else(|| error!("error.item_gone")))
             .collect::<Result<_>>()?;
-        let outcome = self.config.lock().apply(consent, |draft| install::install(draft, layer, &chosen))?;
+        let outcome = self.change(consent, |draft| install::install(draft, layer, &chosen))?;
         if outcome.entry.is_some() {
             *self.skill_offers.lock() = Arc::default();
         }

@@ -8,7 +8,7 @@ mod views;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -23,7 +23,9 @@ use crate::layout::FileRef;
 use crate::net::{Net, Proxies};
 use crate::projects::{self, Project};
 use crate::skills::install::SkillOffer;
-use crate::{Config, Layout, Report, Result, Snapshot};
+use crate::files::Draft;
+use crate::history::History;
+use crate::{Config, Consent, Layout, Outcome, Report, Result, Snapshot, Text};
 use preferences::Preferences;
 
 #[derive(Clone, Copy, PartialEq, Deserialize, TS)]
@@ -71,6 +73,8 @@ pub struct Rigging {
 pub struct App {
     pub config: Mutex<Config>,
     pub preferences: Mutex<Preferences>,
+    /// The report that the window last drew.
+    shown: Mutex<Weak<Report>>,
     rigging: Rigging,
     net: Mutex<Option<Net>>,
     shell_is_known: watch::Sender<bool>,
@@ -102,6 +106,7 @@ impl App {
             shell_is_known: watch::Sender::new(shell.state != ShellState::Checking),
             config: Mutex::new(Config::open(layout, shell, data)),
             preferences: Mutex::new(preferences),
+            shown: Mutex::default(),
             rigging,
             net: Mutex::default(),
             picked: Mutex::default(),
@@ -143,7 +148,26 @@ impl App {
     /// Catches up with the disk, and says whether the window has anything new to show.
     pub fn catch_up(&self) -> bool {
         let mut config = self.config.lock();
-        config.refresh() | config.notice_outside_changes()
+        config.refresh();
+        config.notice_outside_changes() || !self.shown.lock().ptr_eq(&Arc::downgrade(&config.report))
+    }
+
+    fn change(&self, consent: &Consent, change: impl Fn(&mut Draft) -> Result<Text>) -> Result<Outcome> {
+        self.change_with_history(consent, |draft, _| change(draft))
+    }
+
+    /// Leaves the report current, for the window to ask for next.
+    fn change_with_history(
+        &self,
+        consent: &Consent,
+        change: impl Fn(&mut Draft, &History) -> Result<Text>,
+    ) -> Result<Outcome> {
+        let mut config = self.config.lock();
+        let outcome = config.apply_with_history(consent, change)?;
+        if outcome.entry.is_some() {
+            config.refresh();
+        }
+        Ok(outcome)
     }
 
     pub fn open_project(&self, folder: Option<&Path>) -> Result<()> {

@@ -141,13 +141,11 @@ impl App {
     }
 
     pub(super) fn undo(&self, id: &str, consent: &Consent) -> Result<Outcome> {
-        self.config
-            .lock()
-            .apply_with_history(consent, |draft, history| undo::undo(draft, history, &history.entry(id)?))
+        self.change_with_history(consent, |draft, history| undo::undo(draft, history, &history.entry(id)?))
     }
 
     pub(super) fn repair(&self, id: &str, consent: &Consent) -> Result<Outcome> {
-        self.config.lock().apply_with_history(consent, |draft, history| {
+        self.change_with_history(consent, |draft, history| {
             let report = draft.report.clone();
             let problem = report.problems.iter().find(|problem| problem.id == id).cloned();
             let problem = problem.or_else(|| loss::problem(history, &report).filter(|loss| loss.id == id));
@@ -157,7 +155,7 @@ impl App {
 
     pub(super) fn repair_all(&self, consent: &Consent) -> Result<Outcome> {
         let dismissed = self.preferences.lock().dismissed.clone();
-        self.config.lock().apply(consent, |draft| repair::all(draft, &dismissed))
+        self.change(consent, |draft| repair::all(draft, &dismissed))
     }
 
     pub(super) fn dismiss(&self, id: String, dismissed: bool) -> Result<()> {
@@ -179,6 +177,6 @@ impl App {
             self.projects().into_iter().partition(|project| project.id == from);
         targets.retain(|project| to.contains(&project.id));
         let source = sources.first().ok_or_else(|| error!("error.item_gone"))?;
-        self.config.lock().apply(consent, |draft| matrix::copy(draft, source, keys, &targets, layer))
+        self.change(consent, |draft| matrix::copy(draft, source, keys, &targets, layer))
     }
 }

@@ -30,6 +30,7 @@
   size="narrow"
   action={t("word.try_again")}
   {onclose}
+  ondiscard={() => attempt.cancel()}
   onsubmit={attempt.error ? () => start() : undefined}
 >
   {#if attempt.error}
