@@ -11,17 +11,16 @@ const PAGES =
 const ROUNDS = 7;
 const CHANGES = 40;
 
-const click = (name: string, within = "body"): string =>
+const click = (name: string, within = "main"): string =>
   `driven.find(${JSON.stringify(name)}, "button", ${JSON.stringify(within)}).click()`;
 const typed = (selector: string, text: string): string =>
   `const field = $(${JSON.stringify(selector)}); field.value = "${text}"; field.dispatchEvent(new Event("input", { bubbles: true }))`;
 
 export async function actions(home: Home): Promise<Record<string, number>> {
   // A release build takes no detour, so a proxy of our own keeps its look for local servers here.
-  const window = await Window.open(home, {
-    project: true,
-    env: { HTTP_PROXY: await offline(), HTTPS_PROXY: await offline() },
-  });
+  const [file, proxy] = ["~/.fermi/.env", await offline()];
+  home.write({ [file]: `${home.read(file)}HTTP_PROXY=${proxy}\nHTTPS_PROXY=${proxy}\n` });
+  const window = await Window.open(home, { project: true });
   const times: Record<string, number[]> = {};
 
   async function time(name: string, action: string, done = "true"): Promise<void> {
@@ -32,7 +31,7 @@ export async function actions(home: Home): Promise<Record<string, number>> {
       const began = performance.now();
       ${action};
       await Promise.resolve();
-      while (!isDone()) await new Promise((changed) => new MutationObserver((_, watch) => changed(watch.disconnect())).observe(document.body, { subtree: true, childList: true, attributes: true }));
+      while (!isDone()) await new Promise((changed) => new MutationObserver((_, watch) => changed(watch.disconnect())).observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true }));
       await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
       return performance.now() - began`);
     (times[name] ??= []).push(elapsed);
@@ -59,6 +58,7 @@ export async function actions(home: Home): Promise<Record<string, number>> {
       await window.run("document.querySelector('dialog').dispatchEvent(new Event('cancel'))");
     }
     await window.go("general");
+    await window.click("Automatic", '[data-key="theme_mode"]');
     for (let round = 0; round < CHANGES; round++) {
       const [label, row] = [round % 2 ? "Dark" : "Light", '[data-key="theme_mode"]'];
       await window.run(`driven.find("${label}", "button", args[0])`, row);

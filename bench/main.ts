@@ -9,7 +9,7 @@ import { type Start, start } from "./startup.ts";
 import { median, table } from "./statistics.ts";
 
 const BARE = join(TARGET, "release/examples/bare-window");
-const RUNS = 9;
+const RUNS = 7;
 const wants = (part: string): boolean => process.argv.length <= 2 || process.argv.includes(part);
 const homes = { "Typical home": typicalHome(), "Large home": largeHome(), "10 × large": largeHome(10) };
 

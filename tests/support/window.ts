@@ -103,7 +103,7 @@ export class Window {
     this.#session = `http://127.0.0.1:${port}`;
     await until(() => fetch(`${this.#session}/status`), "the driver");
     const capabilities = {
-      alwaysMatch: { "webkitgtk:browserOptions": { binary: BINARY, args }, timeouts: { script: 120_000 } },
+      alwaysMatch: { "webkitgtk:browserOptions": { binary: BINARY, args }, timeouts: { script: 30_000 } },
     };
     this.#session += `/session/${(await this.send("/session", { capabilities })).sessionId}`;
     await until(() => this.run("return Boolean(document.querySelector('.app'))"), "the first frame");
@@ -276,13 +276,15 @@ export class Window {
   /** Answers the native file dialog that has just been asked for. */
   async pickInDialog(path: string): Promise<void> {
     const find = (): string => this.xdotool("search", "--onlyvisible", "--name", "Select|Open").trim();
-    this.xdotool("windowfocus", "--sync", await until(find, "the file dialog"));
+    const dialog = await until(find, "the file dialog");
+    // With no window manager, keys go to whatever is under the pointer.
+    this.xdotool("windowmove", dialog, "0", "0", "mousemove", "400", "300", "windowfocus", "--sync", dialog);
     await sleep(1000);
-    this.xdotool("type", "--delay", "20", path);
+    this.xdotool("key", "ctrl+l", "sleep", "0.3", "type", "--delay", "30", path);
+    // Unlike Return, the Open button's shortcut does nothing in our window if it arrives late.
     await until(async () => {
-      await sleep(400);
-      this.xdotool("key", "Return");
-      await sleep(200);
+      await sleep(500);
+      this.xdotool("key", "alt+o");
       return !find();
     }, "the file dialog to close");
   }

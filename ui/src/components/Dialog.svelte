@@ -77,7 +77,7 @@
       <div class="line">
         {@render tools?.()}
         <span class="grow"></span>
-        <button type="button" class="button" onclick={finish}>
+        <button type="button" class="button" data-focus onclick={finish}>
           {t(onsubmit || ondiscard ? "word.cancel" : "word.close")}
         </button>
         {#if onsubmit}

@@ -12,10 +12,7 @@
 
 <div class="field">
   {#if group}
-    <fieldset class="field">
-      <legend>{label}</legend>
-      {@render children()}
-    </fieldset>
+    <div class="field" role="group" aria-label={label}><span>{label}</span>{@render children()}</div>
   {:else}
     <label class="field"><span>{label}</span>{@render children()}</label>
   {/if}
@@ -29,12 +26,7 @@
     gap: var(--s1);
     min-width: 0;
   }
-  span,
-  legend {
-    padding: 0;
+  span {
     font-weight: 500;
-  }
-  legend {
-    margin-bottom: var(--s1);
   }
 </style>

@@ -27,9 +27,8 @@
     const opener = document.activeElement;
     const beside = anchor?.getBoundingClientRect();
     dialog.showModal();
-    dialog
-      .querySelector<HTMLElement>("[data-focus], input:not([type=checkbox], [type=radio]):enabled, textarea")
-      ?.focus();
+    // Fields come before a dialog's foot, so its Cancel takes the focus only where there are none.
+    dialog.querySelector<HTMLElement>("[data-focus], input:not([type=checkbox]):enabled, textarea")?.focus();
     const sizes = new ResizeObserver(() => beside && place(dialog, beside));
     sizes.observe(dialog);
     return () => {

@@ -36,7 +36,7 @@ export class Editor {
     const extensions = [
       EditorView.cspNonce.of(document.querySelector<HTMLStyleElement>("style#nonce")?.nonce ?? ""),
       EditorView.contentAttributes.of({ "aria-label": options.label, tabindex: "0" }),
-      EditorView.lineWrapping,
+      options.readonly && options.syntax === "json" ? [] : EditorView.lineWrapping,
       EditorView.updateListener.of(
         (update) => update.docChanged && options.onchange(update.state.doc.toString()),
       ),

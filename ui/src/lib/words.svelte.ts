@@ -33,6 +33,7 @@ export const sourceName = (source: Source): string =>
     : layerName(source);
 
 export const when = (time: number | string): string =>
+  // eslint-disable-next-line svelte/prefer-svelte-reactivity -- the date is formatted, not kept
   new Date(time).toLocaleString(current.language, {
     month: "short",
     day: "numeric",

@@ -11,7 +11,7 @@
   {#if state === "ignored"}<TriangleAlert size={13} />{:else if state === "same_as_below"}<Equal
       size={13}
     />{/if}
-  <span class="clip">{words}</span>
+  <span class="words">{words}</span>
 </span>
 
 <style>
@@ -28,8 +28,16 @@
     color: var(--accent);
     font-weight: 500;
   }
-  .overridden .clip,
-  .ignored .clip {
+  .words {
+    display: -webkit-box;
+    overflow: hidden;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 3;
+    line-clamp: 3;
+    line-height: 1.35;
+  }
+  .overridden .words,
+  .ignored .words {
     text-decoration: line-through;
   }
   .ignored {

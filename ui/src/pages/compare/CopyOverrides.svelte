@@ -7,7 +7,7 @@
   import LayerField from "#/components/LayerField.svelte";
   import { call } from "#/lib/api";
   import { perform } from "#/lib/changes.svelte";
-  import { say, t } from "#/lib/words.svelte";
+  import { t } from "#/lib/words.svelte";
 
   const { projects, columns, onclose }: { projects: ProjectRow[]; columns: Column[]; onclose: () => void } =
     $props();

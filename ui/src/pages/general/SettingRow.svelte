@@ -87,7 +87,7 @@
     align-items: center;
   }
   .words {
-    flex: 1 1 220px;
+    flex: 1 1 180px;
     min-width: 0;
   }
   .origin {

@@ -96,7 +96,6 @@
     {#if event?.can_deny}<Check bind:checked={form.now.fail_closed} label={t("hooks.fail_closed")} />{/if}
     <Check bind:checked={form.now.disabled} label={t("form.switched_off")} />
   </div>
-  {#if !item}<LayerField bind:layer />{/if}
   {#snippet tools()}<button
       type="button"
       class="button"
@@ -104,6 +103,7 @@
       onclick={() => (tries = true)}
     >
       {t("hooks.try")}
-    </button>{/snippet}
+    </button>
+    {#if !item}<LayerField bind:layer />{/if}{/snippet}
 </Dialog>
 {#if tries}<TryHook hook={form.now} onclose={() => (tries = false)} />{/if}

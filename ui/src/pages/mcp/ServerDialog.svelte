@@ -87,7 +87,6 @@
     hint={t("mcp.sensitive_hint")}
   />
   <Check bind:checked={form.now.disabled} label={t("form.switched_off")} />
-  {#if !item}<LayerField bind:layer />{/if}
   <div
     {@attach (end) =>
       void ((probe.running || probe.value || probe.error) && end.scrollIntoView({ block: "nearest" }))}
@@ -96,5 +95,6 @@
   </div>
   {#snippet tools()}<button type="button" class="button" onclick={() => test(probe, asPick(form.now))}>
       {t("mcp.test")}
-    </button>{/snippet}
+    </button>
+    {#if !item}<LayerField bind:layer />{/if}{/snippet}
 </Dialog>

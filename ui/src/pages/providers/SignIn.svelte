@@ -10,7 +10,7 @@
   import { say, t } from "#/lib/words.svelte";
 
   const { service, onclose }: { service: Service; onclose: () => void } = $props();
-  const attempt = job<void>();
+  const attempt = job<unknown>();
   const step = $derived(attempt.progress);
 
   function start(byCode = false): boolean {
