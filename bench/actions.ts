@@ -59,6 +59,7 @@ export async function actions(home: Home): Promise<Record<string, number>> {
     }
     await window.go("general");
     await window.click("Automatic", '[data-key="theme_mode"]');
+    await window.saved("Automatic");
     for (let round = 0; round < CHANGES; round++) {
       const [label, row] = [round % 2 ? "Dark" : "Light", '[data-key="theme_mode"]'];
       await window.run(`driven.find("${label}", "button", args[0])`, row);
