@@ -280,13 +280,19 @@ export class Window {
     // With no window manager, keys go to whatever is under the pointer.
     this.xdotool("windowmove", dialog, "0", "0", "mousemove", "400", "300", "windowfocus", "--sync", dialog);
     await sleep(1000);
-    this.xdotool("key", "ctrl+l", "sleep", "0.3", "type", "--delay", "30", path);
-    // Unlike Return, the Open button's shortcut does nothing in our window if it arrives late.
-    await until(async () => {
-      await sleep(500);
-      this.xdotool("key", "alt+o");
-      return !find();
-    }, "the file dialog to close");
+    // GTK accepts no typed folder while it shows Recent.
+    this.xdotool("key", "alt+Home", "sleep", "0.5", "key", "ctrl+l", "sleep", "0.3");
+    this.xdotool("type", "--delay", "30", path);
+    // Return would reach our own window if it came late, so each press waits for its effect.
+    await until(
+      async () => {
+        await sleep(500);
+        this.xdotool("key", "Return");
+        return until(() => !find(), "", 3000);
+      },
+      "the file dialog to close",
+      20_000,
+    );
   }
 
   close = (): Promise<void> => this.desktop.stop();

@@ -11,7 +11,7 @@ pub fn one(draft: &mut Draft, problem: &Problem) -> Result<Text> {
     let repair = problem.repair.as_ref().ok_or_else(|| error!("error.problem_gone"))?;
     (repair.steps)(draft)?;
     // A repair rewrites what the user did not type, so its diff is always shown.
-    draft.cautions.insert(0, problem.message.clone());
+    draft.cautions.insert(0, text!("effect.repairs", problem = problem.message));
     Ok(text!("did.repaired", repair = repair.label))
 }
 
@@ -35,7 +35,7 @@ pub fn all(draft: &mut Draft, dismissed: &[String]) -> Result<Text> {
         let after = attempt.resolve();
         if is_safe(&attempt, &report, &after) {
             (*draft, report) = (attempt, after);
-            repaired.push(problem.message);
+            repaired.push(text!("effect.repairs", problem = problem.message));
         }
     }
     let count = repaired.len();

@@ -66,6 +66,7 @@
   }
   main {
     position: relative;
-    overflow: auto;
+    /* The bar's room is always kept, so pages line up. */
+    overflow: auto scroll;
   }
 </style>

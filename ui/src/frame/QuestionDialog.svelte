@@ -29,7 +29,7 @@
   {const { summary, cautions, notes, diffs } = $derived(question.proposal)}
   <Dialog
     title={t("question.title")}
-    subtitle={say(summary)}
+    subtitle={t("question.result", { summary })}
     action={t("question.apply")}
     {onclose}
     onsubmit={agree}

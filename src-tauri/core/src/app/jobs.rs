@@ -117,11 +117,7 @@ impl App {
             Some((provider.id.clone(), Endpoint { models, ..endpoint.clone() }))
         };
         let local = report.providers.all.iter().filter(|provider| provider.access == Access::Local);
-        Ok(futures::future::join_all(local.map(|provider| ask(provider)))
-            .await
-            .into_iter()
-            .flatten()
-            .collect())
+        Ok(futures::future::join_all(local.map(ask)).await.into_iter().flatten().collect())
     }
 
     pub(super) async fn spares(&self, id: &str, change: Option<SpareChange>) -> Result<Vec<Spare>> {

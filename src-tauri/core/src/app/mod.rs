@@ -19,12 +19,12 @@ use ts_rs::TS;
 
 use crate::env::Shell;
 use crate::env::shell::ShellState;
+use crate::files::Draft;
+use crate::history::History;
 use crate::layout::FileRef;
 use crate::net::{Net, Proxies};
 use crate::projects::{self, Project};
 use crate::skills::install::SkillOffer;
-use crate::files::Draft;
-use crate::history::History;
 use crate::{Config, Consent, Layout, Outcome, Report, Result, Snapshot, Text};
 use preferences::Preferences;
 

@@ -18,7 +18,7 @@ pub enum HookChange {
     },
     Save {
         id: String,
-        was: Hook,
+        was: Box<Hook>,
         now: Hook,
     },
     /// In a `layer` above the hook's own, switches it off for this project only.

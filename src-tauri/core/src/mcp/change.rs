@@ -23,7 +23,7 @@ pub enum ServerChange {
     Save {
         id: String,
         name: String,
-        was: Server,
+        was: Box<Server>,
         now: Server,
     },
     /// In a `layer` above the server's own, switches it off for this project only.

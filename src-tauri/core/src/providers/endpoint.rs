@@ -48,7 +48,7 @@ pub fn model_fault(entry: &Value) -> Option<Text> {
     let mut models =
         entry["models"].as_array().map_or(vec![entry], |models| models.iter().collect()).into_iter();
     let is_wrong = |model: &Value| {
-        (!std::ptr::eq(model, entry) && !model["id"].as_str().is_some_and(|id| !id.trim().is_empty()))
+        (!std::ptr::eq(model, entry) && model["id"].as_str().is_none_or(|id| id.trim().is_empty()))
             || ["context_length", "max_output_tokens"]
                 .iter()
                 .any(|field| !model[field].is_null() && !model[field].is_number())

@@ -14,7 +14,7 @@
 </script>
 
 <tr data-key={row.key}>
-  <th scope="row" class="clip" title="{label} ({row.key})">{label}</th>
+  <th scope="row" title={row.key}>{label}</th>
   {#each row.cells as { layer, state, shown } (layer)}
     {const words = $derived(shown ? say(shown) : "·")}
     <td class="value" data-layer={layer} data-state={state}>
@@ -40,7 +40,7 @@
         />{/if}
     </td>
   {/each}
-  <td class={["uses clip", { muted: row.source === "default" }]} title="{uses} ({sourceName(row.source)})">
+  <td class={["uses", { muted: row.source === "default" }]} title="{uses} ({sourceName(row.source)})">
     {uses}
   </td>
 </tr>
@@ -60,6 +60,10 @@
 {/each}
 
 <style>
+  th,
+  .uses {
+    line-height: 1.35;
+  }
   tr td.value {
     position: relative;
     padding: 2px 6px;

@@ -88,6 +88,7 @@
   />
   <Check bind:checked={form.now.disabled} label={t("form.switched_off")} />
   <div
+    class="result"
     {@attach (end) =>
       void ((probe.running || probe.value || probe.error) && end.scrollIntoView({ block: "nearest" }))}
   >
@@ -98,3 +99,9 @@
     </button>
     {#if !item}<LayerField bind:layer />{/if}{/snippet}
 </Dialog>
+
+<style>
+  .result {
+    scroll-margin-bottom: var(--s5);
+  }
+</style>
