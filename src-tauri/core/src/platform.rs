@@ -249,9 +249,7 @@ mod system {
     }
 
     pub fn contain(command: &mut CommandWrap) {
-        let mut hidden = CreationFlags(Default::default());
-        hidden.0.0 = OS.process_flags();
-        command.wrap(hidden).wrap(KillOnDrop).wrap(JobObject);
+        command.wrap(CreationFlags(OS.process_flags())).wrap(KillOnDrop).wrap(JobObject);
     }
 
     /// Here the next save removes what a killed one left.

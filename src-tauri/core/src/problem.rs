@@ -227,6 +227,20 @@ impl Problems {
         Some(problem)
     }
 
+    /// Whether lines end in a carriage return alone, which makes the whole file one line to Fermi.
+    pub fn check_line_ends(&mut self, disk: &Disk, path: &Path) -> bool {
+        let bytes = disk.bytes(path).ok().flatten().unwrap_or_default();
+        let is_one_line = !bytes.trim_ascii().contains(&b'\n') && bytes.trim_ascii().contains(&b'\r');
+        if is_one_line {
+            let problem =
+                self.warn(path, text!("problem.line_ends")).offer(text!("fix.line_ends"), |draft, path| {
+                    draft.write(path, &draft.text(path)?.replace("\r\n", "\n").replace('\r', "\n"))
+                });
+            problem.certain(true);
+        }
+        is_one_line
+    }
+
     /// Reads a JSON file, and says why if Fermi ignores it.
     pub fn read_json(&mut self, disk: &Disk, path: &Path) -> Arc<JsonFile> {
         let file = disk.json(path);

@@ -174,7 +174,7 @@ fn check(
             && provider.is_some_and(|provider| provider.listed || provider.managed);
         match crash.cure {
             Some(Cure::Rewrite(text)) => {
-                problem.offer(text!("fix.quote"), move |draft, path| draft.write(path, &text)).certain(true)
+                problem.offer(text!("fix.yaml"), move |draft, path| draft.write(path, &text)).certain(true)
             }
             Some(Cure::Set(key, value, certain)) => {
                 let label = value.as_ref().map_or_else(

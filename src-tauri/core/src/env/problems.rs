@@ -19,7 +19,8 @@ struct Misreading {
 pub fn check(file: &EnvFile, snapshot: &Snapshot, problems: &mut Problems) {
     let path = snapshot.layout.env_file();
     problems.check_private(&snapshot.disk, &path);
-    if problems.check_text(&snapshot.disk, &path).is_some() {
+    if problems.check_text(&snapshot.disk, &path).is_some() || problems.check_line_ends(&snapshot.disk, &path)
+    {
         return;
     }
     let winners: HashMap<&str, &str> = file.assignments().collect();

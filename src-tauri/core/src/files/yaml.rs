@@ -14,12 +14,30 @@ pub struct Fault {
 
 pub fn parse(text: &str) -> Result<Value, Fault> {
     let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
-    serde_saphyr::from_str_with_options(text, options).map_err(|error| Fault {
+    let parsed = serde_saphyr::from_str_with_options(text, options).map_err(|error| Fault {
         position: error
             .location()
             .map(|at| Position { line: at.line() as usize, column: at.column() as usize }),
         cause: Text::verbatim(error.to_string().split(" at line ").next().unwrap_or_default()),
-    })
+    });
+    match (&parsed, text.lines().position(|line| plainly_spaced(line).is_some())) {
+        // With every entry spaced so, the whole is valid, as one long text.
+        (Err(_) | Ok(Value::String(_)), Some(index)) => Err(Fault {
+            position: Some(Position { line: index + 1, column: 1 }),
+            cause: text!("fault.odd_space"),
+        }),
+        _ => parsed,
+    }
+}
+
+fn is_key(word: &str) -> bool {
+    !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+}
+
+/// The entry put right, if a space that YAML does not know, as web pages have, follows its colon.
+fn plainly_spaced(line: &str) -> Option<String> {
+    let (key, rest) = line.split_once(':').filter(|(key, _)| is_key(key))?;
+    Some(format!("{key}: {}", rest.strip_prefix(|c: char| c.is_whitespace() && !c.is_ascii())?))
 }
 
 fn fields(text: &str) -> Option<Object> {
@@ -122,17 +140,17 @@ fn spellings(value: &Value) -> Vec<(String, String)> {
     spellings
 }
 
-/// Quotes the one-line values that make YAML invalid, such as one that holds `: `.
+/// Mends the one-line entries that make YAML invalid, such as one whose value holds `: `.
 pub fn mend(text: &str) -> Option<String> {
     let quoted = |line: &str| {
         let (key, value) = line.split_once(": ")?;
-        let is_entry = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
         let opens_more = value.trim_start().starts_with(['"', '\'', '|', '>']);
         let ending = &line[line.trim_end().len()..];
-        (is_entry && !opens_more && parse(line).is_err())
+        (is_key(key) && !opens_more && parse(line).is_err())
             .then(|| format!("{key}: {}{ending}", Value::from(value.trim())))
     };
-    let mended: String =
-        text.split_inclusive('\n').map(|line| quoted(line).unwrap_or_else(|| line.to_owned())).collect();
+    let spaced =
+        text.split_inclusive('\n').map(|line| plainly_spaced(line).unwrap_or_else(|| line.to_owned()));
+    let mended: String = spaced.map(|line| quoted(&line).unwrap_or(line)).collect();
     (mended != text && fields(&mended).is_some()).then_some(mended)
 }

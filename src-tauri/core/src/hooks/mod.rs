@@ -145,8 +145,8 @@ fn check_required(file: &JsonFile, name: &str, problems: &mut Problems) -> Optio
     let (entry, first_new) = (&file.value, problems.found.len());
     let skipped = |cause: Text| text!("problem.hook_skipped", name = name, cause = cause);
     if HookEvent::named(&plain(&entry["event"])).is_none() {
-        let problem =
-            problems.warn_at(file, &["event"], skipped(text!("fault.hook_event", value = entry["event"])));
+        let cause = if truthy(&entry["event"]) { "fault.hook_event" } else { "fault.no_event" };
+        let problem = problems.warn_at(file, &["event"], skipped(text!(cause, value = entry["event"])));
         if let Some(guess) = nearest(&plain(&entry["event"]), EVENTS.iter().map(|event| event.name)) {
             problem.offer_value(&["event"], guess.word).certain(guess.certain);
         }

@@ -81,7 +81,9 @@ fn load_root(disk: &Disk, layer: Layer, root: &Path, problems: &mut Problems) ->
             departures: read.departures(&folder_name),
         };
         let mut skill = Found::new(read.name(&folder_name), layer, &path, details);
-        check_frontmatter(&read, &skill, problems);
+        if !problems.check_line_ends(disk, &path) {
+            check_frontmatter(&read, &skill, problems);
+        }
         if let Some(why) = unreadable.filter(|_| file.is_none()) {
             skill.skip(why);
         } else if !file::is_valid_name(&skill.name) {
@@ -126,7 +128,7 @@ fn check_frontmatter(file: &SkillFile, skill: &Found<Skill>, problems: &mut Prob
             problems.warn(path, text!("problem.skill_frontmatter", name = skill.name, cause = fault.cause));
         problem.at(fault.position).about(&skill.name);
         if let Some(mended) = file.mended.clone() {
-            problem.offer(text!("fix.quote"), move |draft, path| draft.write(path, &mended)).certain(true);
+            problem.offer(text!("fix.yaml"), move |draft, path| draft.write(path, &mended)).certain(true);
         }
     }
     for flag in FLAGS.into_iter().filter(|flag| file.fields[flag].is_string()) {

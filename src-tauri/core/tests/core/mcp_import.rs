@@ -184,3 +184,9 @@ fn the_store_build_of_claude_desktop_is_found_first_on_windows() {
     let found = sources::places(Os::Windows, &sandbox.report().snapshot.layout, &Shell::default());
     assert_eq!(found, [store, documented].map(|file| ("Claude Desktop", sandbox.path(file))));
 }
+
+#[test]
+fn an_argument_is_never_taken_for_a_missing_command() {
+    let found = pasted(&Sandbox::empty(), r#"{"mcpServers": {"a": {"args": ["x"]}, "b": {"command": "y"}}}"#);
+    assert_eq!(found.iter().map(|found| found.server.command.as_str()).collect::<Vec<_>>(), ["", "y"]);
+}

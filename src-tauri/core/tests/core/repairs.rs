@@ -20,12 +20,29 @@ fn each_slip_is_named_where_it_is_and_mended_by_itself() {
         (r#"{"a": "C:\Users\new\tool.exe"}"#, "backslash", 10, r#"{"a": "C:\\Users\\new\\tool.exe"}"#),
         (r#"{"a": "\\nas\share\"}"#, "backslash", 8, r#"{"a": "\\\\nas\\share\\"}"#),
         ("{\"a\":\u{a0}True}", "odd_space", 6, r#"{"a": true}"#),
+        ("```json\n{}\n```\n", "code_fence", 1, "{}\n"),
         ("{} # why", "hash_comment", 4, "{} // why"),
     ] {
         let fault = parse_object(typed, true).unwrap_err();
         assert_eq!((fault.cause.key, fault.position.column), (format!("syntax.{cause}"), column), "{typed}");
         let mended = fault.mended.unwrap();
         assert_eq!((mended.text.as_str(), mended.certain), (meant, true));
+    }
+}
+
+#[test]
+fn odd_line_ends_and_spaces_are_named_and_mended() {
+    let (skill, clean) = ("~/.fermi/skills/a/SKILL.md", "---\nname: a\ndescription: b\n---\nc\n");
+    for (name, typed, code, meant) in [
+        (skill, clean.replace('\n', "\r"), "line_ends", clean),
+        (skill, clean.replace(' ', "\u{a0}"), "skill_frontmatter", clean),
+        (skill, clean.replacen(' ', "\u{3000}", 1), "skill_frontmatter", clean),
+        ("~/.fermi/.env", "# keys\rA=1\rB=2\r".to_owned(), "line_ends", "# keys\nA=1\nB=2\n"),
+    ] {
+        let sandbox = Sandbox::empty().with(name, typed);
+        assert_eq!(sandbox.problems(), [code]);
+        sandbox.fix();
+        assert_eq!((sandbox.read(name).as_str(), sandbox.problems()), (meant, vec![]));
     }
 }
 

@@ -62,6 +62,7 @@ impl<'a> Mender<'a> {
                     self.slip(self.at, "syntax.odd_space");
                     self.take(next, " ");
                 }
+                '`' if self.rest().starts_with("```") => self.code_fence(),
                 '#' => self.comment(),
                 '/' if self.rest().starts_with("//") || self.rest().starts_with("/*") => self.comment(),
                 '"' | '\'' | '“' | '”' | '‘' | '’' | '＂' => self.string(next),
@@ -105,6 +106,12 @@ impl<'a> Mender<'a> {
             self.out.push_str(&rest[..length]);
         }
         self.at += length;
+    }
+
+    fn code_fence(&mut self) {
+        self.slip(self.at, "syntax.code_fence");
+        let after = self.rest().trim_start_matches('`').trim_start_matches(char::is_alphanumeric);
+        self.at = self.text.len() - after.trim_start_matches(['\r', '\n']).len();
     }
 
     fn drop_trailing_comma(&mut self) {

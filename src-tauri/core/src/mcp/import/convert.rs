@@ -234,6 +234,7 @@ impl Conversion<'_> {
                 Value::String(command) => vec![command.clone()],
                 list => strings(list),
             };
+        let has_command = !words.is_empty();
         words.extend(
             launch["args"]
                 .as_str()
@@ -242,7 +243,7 @@ impl Conversion<'_> {
         let url = ["httpUrl", "serverUrl", "url"]
             .iter()
             .find_map(|field| entry[field].as_str().filter(|url| !url.is_empty()));
-        match (words.split_first().filter(|(command, _)| !command.is_empty()), url) {
+        match (words.split_first().filter(|(command, _)| has_command && !command.is_empty()), url) {
             (Some((command, args)), _) => {
                 (self.server.command, self.server.args) = (self.fill(command, "", false), args.to_vec());
                 let expands = self.server.expands_arguments();
