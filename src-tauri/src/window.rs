@@ -37,6 +37,9 @@ fn rigging() -> Rigging {
 pub fn run(project: Option<PathBuf>) -> Result<()> {
     let (home, data, shell) = (home_folder()?, data_folder()?, Shell::of_process(ShellState::Checking));
     Layout::new(&home, project.as_deref())?;
+    if OS.lacks_display(|name| shell.get(name).is_some()) {
+        return Err(error!("error.no_display"));
+    }
     platform::prepare_graphics();
     // The files are read while the toolkit starts.
     let loading = std::thread::spawn(move || {

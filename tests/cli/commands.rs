@@ -148,3 +148,11 @@ fn import_reports_on_every_server_and_a_second_import_changes_nothing() {
     let once = sandbox.everything();
     assert!(sandbox.run(&import).contains("secret: already there") && sandbox.everything() == once);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_display_the_window_says_so() {
+    let output = Sandbox::empty().run_with(&[], "");
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("no display"));
+}

@@ -87,6 +87,11 @@ impl Os {
         self == Self::Mac
     }
 
+    /// Over SSH, say, where GTK would only panic.
+    pub fn lacks_display(self, is_set: impl Fn(&str) -> bool) -> bool {
+        self == Self::Linux && !["DISPLAY", "WAYLAND_DISPLAY"].into_iter().any(is_set)
+    }
+
     /// WebKitGTK's DMA-BUF renderer draws nothing on NVIDIA's driver, and only costs time with no GPU.
     pub fn disables_dmabuf(self, user_chose: bool, nvidia: bool, has_gpu: bool) -> bool {
         self == Self::Linux && !user_chose && (nvidia || !has_gpu)
