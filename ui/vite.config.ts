@@ -2,9 +2,12 @@ import { fileURLToPath } from "node:url";
 import { svelte } from "@sveltejs/vite-plugin-svelte";
 import { defineConfig } from "vite";
 
+const source = (path: string): string => fileURLToPath(new URL(`src${path}`, import.meta.url));
+
 export default defineConfig({
   plugins: [svelte()],
-  resolve: { alias: { "#": fileURLToPath(new URL("src", import.meta.url)) } },
+  // The second is how each of Lucide's icons names the component that draws it.
+  resolve: { alias: { "#": source(""), "../Icon.svelte": source("/components/Icon.svelte") } },
   logLevel: "warn",
   build: {
     target: ["safari16", "chrome110"],

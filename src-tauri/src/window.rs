@@ -1,9 +1,11 @@
 //! Opening the window, with the first report already in it.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::thread::JoinHandle;
 use std::time::Duration;
 
-use fermi_core::app::preferences::{Theme, data_folder, home_folder};
+use fermi_core::app::preferences::{Preferences, Theme, data_folder, home_folder};
 use fermi_core::app::{App, Notice, Rigging};
 use fermi_core::env::Shell;
 use fermi_core::env::shell::ShellState;
@@ -41,11 +43,14 @@ pub fn run(project: Option<PathBuf>) -> Result<()> {
         return Err(error!("error.no_display"));
     }
     platform::prepare_graphics();
-    // The files are read while the toolkit starts.
+    let theme = Preferences::load(&data).appearance.theme;
+    // The files are read while the toolkit and the web view start.
     let loading = std::thread::spawn(move || {
         let app = App::open(&home, &data, shell, project.as_deref(), rigging())?;
         let boot = json!({ "wording": app.wording(), "frame": app.masked(&app.frame()) });
-        Result::Ok((app, format!("window.boot = {}", json!(boot.to_string()))))
+        // With no `<` in it, nothing that a file says can end the element.
+        let boot = boot.to_string().replace('<', "\\u003c");
+        Ok((app, format!(r#"<script type="application/json" id="boot">{boot}</script>"#)))
     });
 
     let built = tauri::Builder::default()
@@ -59,12 +64,8 @@ pub fn run(project: Option<PathBuf>) -> Result<()> {
         .plugin(tauri_plugin_dialog::init())
         .invoke_handler(tauri::generate_handler![commands::call, commands::cancel, commands::subscribe])
         .on_window_event(on_window_event)
-        .setup(|tauri| {
-            let loaded = loading.join().map_err(|_| "loading failed")?;
-            let (app, boot) = loaded.map_err(|error| error.0.render(fermi_core::Language::of_system()))?;
-            let theme = app.preferences.lock().appearance.theme;
-            tauri.manage(Session::new(app, tauri.handle().clone()));
-            open(tauri.handle(), &boot, theme)?;
+        .setup(move |tauri| {
+            open(tauri.handle(), loading, theme)?;
             let handle = tauri.handle().clone();
             tauri::async_runtime::spawn(async move {
                 platform::asked_to_quit().await;
@@ -81,12 +82,30 @@ pub fn run(project: Option<PathBuf>) -> Result<()> {
     Ok(())
 }
 
-fn open(handle: &AppHandle, boot: &str, theme: Option<Theme>) -> tauri::Result<()> {
+/// Gives the app and the element that hands the page its first frame.
+type Loading = JoinHandle<Result<(App, String)>>;
+
+fn start_session(handle: &AppHandle, loading: Loading) -> String {
+    let (app, boot) = loading.join().expect("loading does not panic").unwrap_or_else(|error| {
+        crate::print::failure(&error);
+        std::process::exit(1)
+    });
+    handle.manage(Session::new(app, handle.clone()));
+    boot
+}
+
+fn open(handle: &AppHandle, loading: Loading, theme: Option<Theme>) -> tauri::Result<()> {
+    let owner = handle.clone();
+    let boot = LazyLock::new(move || start_session(&owner, loading));
     let window = WebviewWindowBuilder::new(handle, LABEL, WebviewUrl::default())
         .title("Fermi Settings")
         .inner_size(1080.0, 720.0)
         .min_inner_size(800.0, 560.0)
-        .initialization_script(boot)
+        .on_web_resource_request(move |_, response| {
+            if response.headers().get("content-type").is_some_and(|kind| kind == "text/html") {
+                response.body_mut().to_mut().extend(boot.bytes());
+            }
+        })
         .on_navigation(|url| url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost"))
         .build()?;
     let is_dark = theme.map_or(window.theme()? == tauri::Theme::Dark, |theme| theme == Theme::Dark);

@@ -21,7 +21,7 @@ window.driven = (() => {
   };
 
   // All that the core sends to the web view, for the tests that look for secrets in it.
-  const received = [window.boot];
+  const received = [window.boot.textContent];
   const failures = [];
   const { fetch } = window;
   window.fetch = async (...request) => {

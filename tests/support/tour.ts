@@ -30,7 +30,7 @@ const STOPS: Record<string, string[][]> = {
 
 export async function tour(window: Window, look: (place: string) => Promise<void>): Promise<void> {
   const messages: Record<string, string> = await window.run(
-    "return JSON.parse(window.boot).wording.messages",
+    "return JSON.parse(boot.textContent).wording.messages",
   );
   for (const [page, stops] of Object.entries(STOPS)) {
     await window.go(page);

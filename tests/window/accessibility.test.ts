@@ -35,7 +35,7 @@ for (const [contents, home, theme, language] of [
       await window.run(AXE);
       // A key with no message shows as itself, and an unfilled blank with its braces.
       const namespaces = await window.run(
-        "return [...new Set(Object.keys(JSON.parse(window.boot).wording.messages).map((key) => key.split('.')[0]))]",
+        "return [...new Set(Object.keys(JSON.parse(boot.textContent).wording.messages).map((key) => key.split('.')[0]))]",
       );
       const unworded = `(?<![\\w/.-])(${namespaces.join("|")})\\.(?!json)[a-zA-Z_.]+|(?<!\\$)\\{[a-z_]+[|}]`;
       const findings = [];

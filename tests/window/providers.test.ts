@@ -68,7 +68,7 @@ scenario(
   async ({ window }) => {
     await window.sees("Your shell did not answer");
     await window.sees("Fermi will not start");
-    assert.equal(await window.run("return JSON.parse(window.boot).frame.startup"), "checking");
+    assert.equal(await window.run("return JSON.parse(boot.textContent).frame.startup"), "checking");
   },
 );
 

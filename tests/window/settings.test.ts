@@ -315,3 +315,9 @@ scenario(
     assert.deepEqual(home.opened(), []);
   },
 );
+
+scenario(
+  "markup in a file stays text in the first frame",
+  { files: ready({ theme_mode: "</script><!--<b>" }) },
+  ({ window }) => window.sees("</script><!--<b>"),
+);

@@ -11,7 +11,7 @@ export interface Control {
 }
 
 /** What the window was opened with, so that its first frame waits for nothing. */
-export const boot = JSON.parse((window as unknown as { boot: string }).boot) as {
+export const boot = JSON.parse(document.getElementById("boot")?.textContent ?? "") as {
   wording: Wording;
   frame: Frame;
 };
