@@ -56,6 +56,7 @@ fn watch(session: &Session, mut system: Option<RecommendedWatcher>, wakes: &Rece
         if may_have_changed && session.app.catch_up() {
             session.tell(Notice::Changed);
         }
+        fermi_core::platform::release_memory();
         let first = if system.is_some() { wakes.recv().ok() } else { wakes.recv_timeout(POLL).ok() };
         std::thread::sleep(SETTLE);
         let reasons = std::iter::once(first).chain(wakes.try_iter().map(Some));

@@ -117,6 +117,17 @@ pub fn prepare_graphics() {
     }
 }
 
+/// glibc keeps freed memory for each thread that has built a report, unless it is asked to give it back.
+pub fn release_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        unsafe extern "C" {
+            safe fn malloc_trim(keep: usize) -> i32;
+        }
+        malloc_trim(0);
+    }
+}
+
 pub const OWNER_ONLY: u32 = 0o600;
 
 #[cfg(unix)]

@@ -92,10 +92,9 @@
   }
   kbd {
     font: inherit;
-    font-size: 11px;
+    font-size: var(--small);
   }
   .tag {
     border-radius: 9px;
-    font-weight: 600;
   }
 </style>

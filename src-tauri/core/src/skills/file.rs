@@ -48,8 +48,11 @@ pub fn body(text: &str) -> &str {
 pub fn with_frontmatter(text: &str, change: impl FnOnce(&str) -> Option<String>) -> Option<String> {
     let newline = line_ending(text);
     Some(match frontmatter(text) {
-        Some((yaml, _)) => {
-            format!("{}{}{}", &text[..yaml.start], change(&text[yaml.clone()])?, &text[yaml.end..])
+        Some((range, _)) => {
+            // Fermi trims before it parses, which can make valid lines invalid.
+            let is_read = |fields: &String| yaml::parse(js_trim(fields)).is_ok();
+            let fields = change(&text[range.clone()]).filter(is_read)?;
+            format!("{}{fields}{}", &text[..range.start], &text[range.end..])
         }
         None => {
             format!("---\n{}---\n\n", change("")?).replace('\n', newline)

@@ -98,6 +98,7 @@ fn frontmatter() {
     let seeds = [
         "---\nname: a # why\ndescription: Use when: x\nmetadata:\n  k: [1, 2]\n---\n\n# Title\nBody.\n",
         "\u{feff}---\r\nname: \"b\"\r\ndescription: >\r\n  Two\r\n  lines\r\nuser-invocable: 'no'\r\n---\r\nBody",
+        "---\r\u{a0}description: >\r\n  Two\r\n---\r\nBody",
         "type: agent\nname: x\ntools:\n- read\n- bash\nsystem_prompt: |\n  Hi\nmax_tool_rounds: 100\n",
     ];
     fuzz(&seeds, |report, text| {
