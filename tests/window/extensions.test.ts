@@ -73,7 +73,7 @@ scenario("a skill's HTML, scripts and images stay inert", inProject, async ({ wi
   await sleep(300);
   assert.deepEqual(
     await window.run(
-      "return [document.title, document.querySelectorAll('body img, body script:not([src]), body b').length]",
+      "return [document.title, document.querySelectorAll('body img, body script:not(#boot), body b').length]",
     ),
     ["Fermi Settings", 0],
   );

@@ -11,7 +11,8 @@ use rmcp::model::{
     ClientConfig, ClientJsonRpcMessage, Implementation, ProtocolVersion, ServerJsonRpcMessage,
 };
 use serde::Serialize;
-use tokio_util::codec::{FramedRead, FramedWrite, LinesCodec};
+use tokio::io::AsyncWriteExt;
+use tokio_util::codec::{FramedRead, LinesCodec};
 use ts_rs::TS;
 
 use super::server::Server;
@@ -89,10 +90,11 @@ async fn over_stdio(
     let mut process = Process::start(&Program { file, args: server.args.clone(), env, folder })?;
 
     let junk = Arc::<Mutex<Junk>>::default();
-    let requests = SinkExt::<String>::sink_map_err(
-        FramedWrite::new(process.stdin(), LinesCodec::new()),
-        std::io::Error::other,
-    );
+    // A server that has gone cannot be written to, but its last words are still to be read.
+    let requests = Box::pin(futures::sink::unfold(process.stdin(), async |mut stdin, line: String| {
+        drop(stdin.write_all(format!("{line}\n").as_bytes()).await);
+        Ok(stdin)
+    }));
     let overflow = junk.clone();
     let lines = FramedRead::new(process.stdout(), LinesCodec::new_with_max_length(TEXT_LIMIT as usize))
         .filter_map(move |line| {
