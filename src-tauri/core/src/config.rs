@@ -22,6 +22,8 @@ const ATTEMPTS: usize = 200;
 
 #[derive(Clone, Default, Deserialize, TS)]
 pub struct Consent {
+    /// The id of the project that the user was looking at.
+    pub project: Option<String>,
     /// The question that the user said yes to.
     pub question: Option<String>,
     /// The user's value wins over one that was saved meanwhile.

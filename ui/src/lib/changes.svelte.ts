@@ -31,7 +31,7 @@ export async function perform(
   run: (consent: Consent) => Promise<Outcome>,
   overwrite = false,
 ): Promise<boolean> {
-  const consent: Consent = { question: null, overwrite };
+  const consent: Consent = { project: app.frame.project?.id ?? null, question: null, overwrite };
   for (;;) {
     let outcome: Outcome;
     try {

@@ -8,6 +8,7 @@ use ts_rs::TS;
 use super::frame::{Frame, Wording};
 use super::jobs::{SkillSource, SpareChange, open_address};
 use super::preferences::Appearance;
+use super::unsaved::{self, Unsaved};
 use super::views::{AgentView, AgentsView, Comparison, PastedKey, ProvidersView};
 use super::{App, Desktop, Pickable};
 use crate::command::{command_line, split_command};
@@ -72,6 +73,10 @@ calls! { |app, desktop, progress|
     open_address(url: String) -> () = open_address(desktop, &url)?;
     show_in_folder(id: String) -> () = desktop.show_in_folder(&documents::path_of(&app.report(), &id)?)?;
     copy(text: String) -> () = desktop.copy(&text)?;
+
+    unsaved() -> Vec<Unsaved> = unsaved::all(&app.config.lock().data);
+    keep_unsaved(unsaved: Unsaved) -> () = unsaved::keep(&app.config.lock().data, &unsaved)?;
+    discard_unsaved(key: String) -> () = unsaved::discard(&app.config.lock().data, &key)?;
 
     projects() -> Vec<Project> = app.projects();
     open_project(id: Option<String>) -> () = app.open_project(id.map(|id| app.picked(&id)).transpose()?.as_deref())?;

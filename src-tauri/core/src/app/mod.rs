@@ -4,6 +4,7 @@ pub mod calls;
 pub mod frame;
 mod jobs;
 pub mod preferences;
+mod unsaved;
 mod views;
 
 use std::collections::HashMap;
