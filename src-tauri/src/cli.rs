@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use fermi_core::app::preferences::{data_folder, home_folder};
+use fermi_core::app::preferences::{Preferences, data_folder, home_folder};
 use fermi_core::env::Shell;
 use fermi_core::env::shell::ShellState;
 use fermi_core::history::undo;
@@ -13,7 +13,7 @@ use fermi_core::mcp::import::{self, sources};
 use fermi_core::problem::Severity;
 use fermi_core::providers::change::ProviderChange;
 use fermi_core::settings::change::SettingChange;
-use fermi_core::{Config, Consent, Layer, Layout, Result, error, files, repair, text};
+use fermi_core::{Config, Consent, Error, Layer, Layout, Result, error, files, log, repair, text};
 
 use crate::print::{self, Printer};
 
@@ -95,6 +95,18 @@ enum LayerName {
     Project,
 }
 
+impl Command {
+    fn is_dry_run(&self) -> bool {
+        match self {
+            Self::Inspect { .. } => false,
+            Self::Set { target, .. } | Self::Unset { target, .. } | Self::ImportMcp { target, .. } => {
+                target.writing.dry_run
+            }
+            Self::SetKey { writing, .. } | Self::Fix(writing) | Self::Undo(writing) => writing.dry_run,
+        }
+    }
+}
+
 impl Writing {
     fn consent(&self) -> Consent {
         Consent { unattended: true, dry_run: self.dry_run, ..Consent::default() }
@@ -116,22 +128,30 @@ pub fn run(command: Command, project: Option<&Path>) -> ExitCode {
         ))
     };
     match open() {
-        Ok(mut config) => carry_out(command, &mut config)
-            .unwrap_or_else(|error| Printer::new(&mut config.mask).failure(&error)),
+        Ok(config) => carry_out(command, &config)
+            .unwrap_or_else(|error| print::failure(&Error(config.report().redactor.message(&error.0)))),
         Err(error) => print::failure(&error),
     }
 }
 
-fn carry_out(command: Command, config: &mut Config) -> Result<ExitCode> {
+fn carry_out(command: Command, config: &Config) -> Result<ExitCode> {
+    log::start(&config.data);
+    if Preferences::load(&config.data).is_newer {
+        Printer::new().warning(&text!("problem.preferences_newer"));
+    }
+    if !command.is_dry_run() {
+        config.upgrade_history()?;
+    }
+    let report = config.report();
     let outcome = match command {
         Command::Inspect { json } => {
-            let mut printer = Printer::new(&mut config.mask);
+            let mut printer = Printer::new();
             if json {
-                printer.report_as_json(&config.report)
+                printer.report_as_json(&report)
             } else {
-                printer.report(&config.report)
+                printer.report(&report)
             }
-            let has_error = config.report.problems.iter().any(|problem| problem.severity == Severity::Error);
+            let has_error = report.problems.iter().any(|problem| problem.severity == Severity::Error);
             return Ok(ExitCode::from(u8::from(has_error)));
         }
         Command::Set { key, json, target } => {
@@ -144,30 +164,31 @@ fn carry_out(command: Command, config: &mut Config) -> Result<ExitCode> {
             config.apply(&target.writing.consent(), |draft| change.plan(draft))?
         }
         Command::SetKey { provider, writing } => {
-            let change = ProviderChange::SetKey { id: provider, pasted: standard_input()? };
+            let change = ProviderChange::SetKey { id: provider, pasted: standard_input()?.into() };
             config.apply(&writing.consent(), |draft| change.plan(draft))?
         }
         Command::ImportMcp { file, target } => {
-            let (picks, lines) = import::unattended(&sources::read(&config.report, &file)?, target.layer());
+            let (picks, lines) = import::unattended(&report, &sources::read(&report, &file)?, target.layer());
             let outcome = config
                 .apply(&target.writing.consent(), |draft| import::plan(draft, target.layer(), &picks))?;
-            Printer::new(&mut config.mask).nested(&lines);
+            Printer::new().nested(&lines);
             outcome
         }
         Command::Fix(writing) => {
             let outcome = config.apply(&writing.consent(), |draft| repair::all(draft, &[]))?;
-            Printer::new(&mut config.mask).outcome(&outcome);
-            config.refresh();
+            Printer::new().outcome(&outcome);
             let left =
-                config.report.problems.iter().filter(|problem| problem.severity != Severity::Note).count();
+                config.refresh().problems.iter().filter(|problem| problem.severity != Severity::Note).count();
             if left > 0 && !writing.dry_run {
-                Printer::new(&mut config.mask).line("", &text!("cli.problems_left", count = left));
+                Printer::new().line("", &text!("cli.problems_left", count = left));
             }
             return Ok(ExitCode::SUCCESS);
         }
-        Command::Undo(writing) => config.apply_with_history(&writing.consent(), undo::latest)?,
+        Command::Undo(writing) => {
+            config.apply(&writing.consent(), |draft| undo::latest(draft, &config.history))?
+        }
     };
-    Printer::new(&mut config.mask).outcome(&outcome);
+    Printer::new().outcome(&outcome);
     Ok(ExitCode::SUCCESS)
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use fermi_core::app::{App, Notice};
+use fermi_core::{Error, error, log};
 use parking_lot::Mutex;
 use serde_json::Value;
 use tauri::ipc::Channel;
@@ -35,7 +36,9 @@ impl Session {
     }
 
     pub fn tell(&self, notice: Notice) {
-        self.window.lock().iter().for_each(|window| drop(window.send(notice.clone())));
+        if let Some(Err(cause)) = self.window.lock().as_ref().map(|window| window.send(notice)) {
+            log::write(&format!("the window was not told: {cause}"));
+        }
     }
 
     /// The view of the disk may have grown, or moved to another project.
@@ -45,6 +48,7 @@ impl Session {
 
     /// Cancels every call and waits for them to let go, which ends the programs that they started.
     pub fn wind_down(&self) {
+        self.app.has_opened();
         self.calls.lock().values().for_each(|call| call.notify_one());
         let began = Instant::now();
         while !self.calls.lock().is_empty() && began.elapsed() < Duration::from_secs(1) {
@@ -54,7 +58,7 @@ impl Session {
 }
 
 #[tauri::command]
-pub async fn call(handle: AppHandle, id: u32, request: Value) -> Result<Value, Value> {
+pub async fn call(handle: AppHandle, id: u32, request: Value) -> Result<Value, Error> {
     let cancelled = handle.state::<Session>().calls.lock().entry(id).or_default().clone();
     // A call may block on the disk or on a dialog, so each gets a thread of its own.
     let answer = tauri::async_runtime::spawn_blocking(move || {
@@ -63,14 +67,14 @@ pub async fn call(handle: AppHandle, id: u32, request: Value) -> Result<Value, V
         let answer = tauri::async_runtime::block_on(async {
             tokio::select! {
                 answer = session.app.answer(request, &session.desktop, &progress) => answer,
-                () = cancelled.notified() => Err(serde_json::json!(fermi_core::text!("error.cancelled"))),
+                () = cancelled.notified() => Err(error!("error.cancelled")),
             }
         });
         session.calls.lock().remove(&id);
         session.rewatch();
         answer
     });
-    answer.await.unwrap_or_else(|_| Err(serde_json::json!(fermi_core::text!("error.bad_request"))))
+    answer.await.unwrap_or_else(|_| Err(error!("error.bad_request")))
 }
 
 #[tauri::command]
@@ -81,6 +85,7 @@ pub fn cancel(session: State<Session>, id: u32) {
 /// Sent after the first paint, so nothing that it starts delays that.
 #[tauri::command]
 pub fn subscribe(handle: AppHandle, session: State<Session>, notices: Channel<Notice>) {
+    session.app.has_opened();
     *session.window.lock() = Some(notices);
     session.watcher.lock().get_or_insert_with(|| Watcher::start(handle));
 }

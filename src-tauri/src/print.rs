@@ -1,26 +1,24 @@
-//! What the command line prints. All of it passes through the mask.
+//! What the command line prints. The core has taken the secrets out of all that it hands over.
 
 use std::io::{BufWriter, Stdout, Write};
 use std::process::ExitCode;
 
 use fermi_core::app::preferences::{Preferences, data_folder};
 use fermi_core::config::Status;
+use fermi_core::diff::LineKind;
 use fermi_core::models::Source;
-use fermi_core::plan::LineKind;
 use fermi_core::problem::Severity;
 use fermi_core::report::Startup;
-use fermi_core::secrets::Mask;
 use fermi_core::settings::{compare, words};
 use fermi_core::{Error, Language, Outcome, Report, Text, inspection, powers, text};
 
-pub struct Printer<'a> {
-    mask: &'a mut Mask,
+pub struct Printer {
     language: Language,
     out: BufWriter<Stdout>,
 }
 
 pub fn failure(error: &Error) -> ExitCode {
-    Printer::new(&mut Mask::default()).failure(error)
+    Printer::new().failure(error)
 }
 
 /// A project's files must not be able to send escape sequences to the terminal.
@@ -28,19 +26,19 @@ fn inert(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\t', "\u{fffd}")
 }
 
-impl<'a> Printer<'a> {
-    pub fn new(mask: &'a mut Mask) -> Self {
+impl Printer {
+    pub fn new() -> Self {
         let language = data_folder().map(|data| Preferences::load(&data)).unwrap_or_default().language();
-        Self { mask, language, out: BufWriter::new(std::io::stdout()) }
+        Self { language, out: BufWriter::new(std::io::stdout()) }
     }
 
-    fn words(&mut self, text: &Text) -> String {
-        self.mask.message(text).render(self.language)
+    fn words(&self, text: &Text) -> String {
+        text.render(self.language)
     }
 
     /// A reader that has gone, as `head` does, is not an error.
     fn raw(&mut self, line: &str) {
-        drop(writeln!(self.out, "{}", inert(line)));
+        writeln!(self.out, "{}", inert(line)).ok();
     }
 
     pub fn line(&mut self, lead: &str, text: &Text) {
@@ -55,8 +53,12 @@ impl<'a> Printer<'a> {
         }
     }
 
-    pub fn failure(&mut self, error: &Error) -> ExitCode {
-        eprintln!("{}", inert(&self.words(&text!("cli.error", message = error.0))));
+    pub fn warning(&self, text: &Text) {
+        eprintln!("{}", inert(&self.words(text)));
+    }
+
+    pub fn failure(&self, error: &Error) -> ExitCode {
+        self.warning(&text!("cli.error", message = error.0));
         ExitCode::FAILURE
     }
 
@@ -87,8 +89,8 @@ impl<'a> Printer<'a> {
     }
 
     pub fn report_as_json(&mut self, report: &Report) {
-        let json = inspection::json(report, self.language, self.mask);
-        drop(writeln!(self.out, "{json:#}"));
+        let json = inspection::json(report, self.language);
+        writeln!(self.out, "{json:#}").ok();
     }
 
     pub fn report(&mut self, report: &Report) {
@@ -111,7 +113,7 @@ impl<'a> Printer<'a> {
                 Source::Template => text!("source.template"),
             };
             self.line(
-                &format!("{:width$}  ", row.key),
+                &format!("{:width$}  ", report.redactor.prose(&row.key)),
                 &text!("cli.value_from", value = row.shown, source = source),
             );
         }

@@ -6,6 +6,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
 use fermi_core::app::Notice;
+use fermi_core::log;
 use notify::{EventKindMask, PathOp, RecommendedWatcher, Watcher as _};
 use tauri::{AppHandle, Manager};
 
@@ -30,8 +31,11 @@ impl Watcher {
         std::thread::spawn(move || {
             // Our own reads must not wake us.
             let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
-            let system = RecommendedWatcher::new(move |_| drop(events.send(Wake::FileEvent)), config).ok();
-            watch(&handle.state::<Session>(), system, &wakes);
+            let system = RecommendedWatcher::new(move |_| _ = events.send(Wake::FileEvent), config);
+            let system = system.inspect_err(|cause| log::write(&format!("files are polled: {cause}"))).ok();
+            let session = handle.state::<Session>();
+            session.app.tidy_up();
+            watch(&session, system, &wakes);
         });
         Self(sender)
     }
@@ -75,10 +79,15 @@ fn follow(
     if let Ok(still) = watcher.watched_paths() {
         *watched = still.into_iter().map(|still| still.path).collect();
     }
-    watched.difference(&wanted).for_each(|folder| drop(watcher.unwatch(folder)));
+    // A folder that is gone has no watch to remove.
+    watched.difference(&wanted).for_each(|folder| _ = watcher.unwatch(folder));
     let new: Vec<PathOp> = wanted.difference(watched).map(PathOp::watch_non_recursive).collect();
     let has_new = !new.is_empty();
-    if has_new && watcher.update_paths(new).is_err() && wanted.iter().all(|folder| folder.is_dir()) {
+    if has_new
+        && let Err(cause) = watcher.update_paths(new)
+        && wanted.iter().all(|folder| folder.is_dir())
+    {
+        log::write(&format!("files are polled: {cause}"));
         *system = None;
     }
     *watched = wanted;

@@ -9,8 +9,9 @@ use fermi_core::app::preferences::{Preferences, Theme, data_folder, home_folder}
 use fermi_core::app::{App, Notice, Rigging};
 use fermi_core::env::Shell;
 use fermi_core::env::shell::ShellState;
+use fermi_core::log::OrLog;
 use fermi_core::platform::{self, OS};
-use fermi_core::{Layout, Result, error};
+use fermi_core::{Layout, Result, error, log};
 use serde_json::json;
 use tauri::window::Color;
 use tauri::{
@@ -43,11 +44,12 @@ pub fn run(project: Option<PathBuf>) -> Result<()> {
         return Err(error!("error.no_display"));
     }
     platform::prepare_graphics();
+    log::start(&data);
     let theme = Preferences::load(&data).appearance.theme;
     // The files are read while the toolkit and the web view start.
     let loading = std::thread::spawn(move || {
         let app = App::open(&home, &data, shell, project.as_deref(), rigging())?;
-        let boot = json!({ "wording": app.wording(), "frame": app.masked(&app.frame()) });
+        let boot = json!({ "wording": app.wording(), "frame": app.frame() });
         // With no `<` in it, nothing that a file says can end the element.
         let boot = boot.to_string().replace('<', "\\u003c");
         Ok((app, format!(r#"<script type="application/json" id="boot">{boot}</script>"#)))
@@ -124,12 +126,16 @@ fn on_window_event(window: &Window, event: &WindowEvent) {
 fn on_second_launch(handle: &AppHandle, arguments: Vec<String>, working_folder: String) {
     let arguments = <crate::cli::Arguments as clap::Parser>::try_parse_from(arguments).ok();
     let folder = arguments.and_then(|arguments| arguments.folder.or(arguments.project));
-    if let Some((session, folder)) = handle.try_state::<Session>().zip(folder)
-        && session.app.open_project(Some(&Path::new(&working_folder).join(folder))).is_ok()
-    {
-        session.tell(Notice::Changed);
+    if let Some(session) = handle.try_state::<Session>() {
+        // The second copy may have begun to open a project before it learnt of this one.
+        session.app.has_opened();
+        let folder = folder.map(|folder| Path::new(&working_folder).join(folder));
+        if folder.is_some_and(|folder| session.app.open_project(Some(&folder)).or_log().is_some()) {
+            session.tell(Notice::Changed);
+        }
     }
-    if let Some(window) = handle.get_webview_window(LABEL) {
-        drop(window.unminimize().and_then(|()| window.set_focus()));
+    let raise = |window: tauri::WebviewWindow| window.unminimize().and_then(|()| window.set_focus());
+    if let Some(Err(cause)) = handle.get_webview_window(LABEL).map(raise) {
+        log::write(&format!("the window was not raised: {cause}"));
     }
 }

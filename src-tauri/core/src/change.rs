@@ -5,8 +5,8 @@ use ts_rs::TS;
 
 use crate::agents::change::AgentChange;
 use crate::documents::DocumentChange;
+use crate::draft::Draft;
 use crate::env::change::EnvChange;
-use crate::files::Draft;
 use crate::hooks::change::HookChange;
 use crate::layered::FolderChange;
 use crate::mcp::change::ServerChange;

@@ -2,9 +2,15 @@
 
 use std::path::Path;
 
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
 use crate::env::Variables;
 use crate::files::jsonc::JsonFile;
 use crate::problem::{Problem, Problems};
+use crate::remedy::{Remedy, keys_of};
+use crate::secrets::{Field, Redactor, Withholder};
 use crate::{Result, Text};
 
 /// A command as a person would type it.
@@ -14,6 +20,69 @@ pub fn command_line(command: &str, args: &[String]) -> String {
         if is_plain { word.to_owned() } else { shell_words::quote(word).into_owned() }
     };
     std::iter::once(command).chain(args.iter().map(String::as_str)).map(quoted).collect::<Vec<_>>().join(" ")
+}
+
+/// The same, without its secrets.
+pub fn shown_command(command: &str, args: &[String], redactor: &Redactor) -> String {
+    command_line(&redactor.text(command), &redactor.arguments(args))
+}
+
+/// A program, its arguments and its variables.
+type Parts<'a> = (&'a String, &'a [String], &'a IndexMap<String, String>);
+
+/// What a server or a hook runs, as the window edits it.
+#[derive(Clone, Serialize, Deserialize, TS)]
+pub struct CommandForm {
+    pub command: Field,
+    pub args: Vec<Field>,
+    pub env: IndexMap<String, Field>,
+}
+
+impl CommandForm {
+    pub fn of((command, args, env): Parts, redactor: &Redactor) -> Self {
+        let mut fields = Withholder::default();
+        let shown = args.iter().zip(redactor.arguments(args)).enumerate();
+        Self {
+            command: fields.field("command".into(), command, redactor.text(command)),
+            args: shown
+                .map(|(index, (arg, shown))| fields.field(format!("args.{index}"), arg, shown))
+                .collect(),
+            env: (env.iter())
+                .map(|(name, value)| {
+                    (name.clone(), fields.field(format!("env.{name}"), value, redactor.named(name, value)))
+                })
+                .collect(),
+        }
+    }
+
+    /// What was not retyped comes from the parts that are stored.
+    pub fn filled(
+        &self,
+        (command, args, env): Parts,
+    ) -> Result<(String, Vec<String>, IndexMap<String, String>)> {
+        let text = |field: &Field| {
+            field.text(|place| match place.split_once('.') {
+                Some(("args", index)) => args.get(index.parse::<usize>().ok()?),
+                Some((_, name)) => env.get(name),
+                None => Some(command),
+            })
+        };
+        let env = self.env.iter().map(|(name, field)| Ok((name.clone(), text(field)?)));
+        Ok((
+            text(&self.command)?,
+            self.args.iter().map(text).collect::<Result<_>>()?,
+            env.collect::<Result<_>>()?,
+        ))
+    }
+}
+
+/// The words of a command as it is being edited. Those of `was` that were not retyped stay kept.
+pub fn split_edited(line: &str, was: &[Field]) -> Result<Vec<Field>> {
+    let field = |word: String| match was.iter().find(|own| own.shown() == word) {
+        Some(own) => Ok(own.clone()),
+        None => Field::Typed(word).text(|_| None).map(Field::Typed),
+    };
+    split_command(line)?.into_iter().map(field).collect()
 }
 
 /// The words of a typed or pasted command. A backslash inside a word is a Windows path's, not an escape.
@@ -54,11 +123,11 @@ pub fn missing_program(command: &str) -> Text {
 pub fn check_command<'a>(
     file: &JsonFile,
     keys: &[&str],
-    (command, args, search_path): (&str, &[String], Option<&String>),
+    (command, args, search_path): (&str, &[String], Option<&str>),
     variables: &Variables,
     problems: &'a mut Problems,
 ) -> Option<&'a mut Problem> {
-    let finds = |command: &str| variables.find_program(command, search_path.map(String::as_str)).is_some();
+    let finds = |command: &str| variables.find_program(command, search_path).is_some();
     if finds(command) {
         return None;
     }
@@ -73,14 +142,11 @@ pub fn check_command<'a>(
     if words.len() > 1 && !is_path_with_spaces {
         let needs_shell =
             words.iter().any(|word| word.contains(['|', '&', ';', '>', '<', '$', '*', '=', '~']));
-        let (keys, words) =
-            (keys.iter().map(|&key| key.to_owned()).collect::<Vec<_>>(), [words, args.to_vec()].concat());
+        let words = [words, args.to_vec()].concat();
+        let values = [("command", words[0].clone().into()), ("args", words[1..].into())];
+        let values = values.map(|(field, value)| (keys_of(&[keys, &[field]].concat()), Some(value)));
         let problem = problems.warn_at(file, &at, text!("problem.command_has_arguments", command = command));
-        problem.offer(text!("fix.split_command"), move |draft, path| {
-            let at = |field| keys.iter().map(String::as_str).chain([field]).collect::<Vec<_>>();
-            draft.set_json(path, &at("command"), words[0].clone())?;
-            draft.set_json(path, &at("args"), &words[1..])
-        });
+        problem.offer(text!("fix.split_command"), Remedy::SetValues(values.into()));
         return Some(problem.certain(!needs_shell));
     }
     Some(problems.warn_at(file, &at, missing_program(command)).unless_shell_helps())

@@ -4,16 +4,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::diff::{FileDiff, diffs};
+use crate::draft::Draft;
 use crate::env::Shell;
-use crate::files::commit::{Lock, MOVED};
-use crate::files::{Content, Draft, Edit, is_named};
+use crate::files::commit::{LOCK_PATIENCE, Lock, MOVED};
+use crate::files::{Content, Edit, Step, is_named};
 use crate::history::History;
-use crate::plan::{FileDiff, Plan, diffs};
-use crate::secrets::Mask;
-use crate::{Layout, Report, Result, Snapshot, Text};
+use crate::layout::FileRef;
+use crate::log::OrLog;
+use crate::plan::Plan;
+use crate::{Error, Layer, Layout, Report, Result, Snapshot, Text};
 
 /// How long a file that looks unfinished is given to be finished by whoever is writing it.
 const SETTLING: Duration = Duration::from_millis(400);
@@ -33,6 +37,9 @@ pub struct Consent {
     pub unattended: bool,
     #[serde(skip)]
     pub dry_run: bool,
+    /// The projects whose own files the user has agreed to change before.
+    #[serde(skip)]
+    pub shared_projects: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
@@ -57,12 +64,16 @@ pub struct Outcome {
     /// The history entry of a saved change.
     pub entry: Option<String>,
     pub needs_restart: bool,
+    /// The layer in which the change would count, where a higher one beats the one that was chosen.
+    pub works_in: Option<Layer>,
+    /// The projects whose own files it changes.
+    #[serde(skip)]
+    pub projects: Vec<PathBuf>,
 }
 
 pub struct Config {
-    pub report: Arc<Report>,
+    report: Mutex<Arc<Report>>,
     pub history: History,
-    pub mask: Mask,
     /// The folder for our own files.
     pub data: PathBuf,
 }
@@ -70,121 +81,149 @@ pub struct Config {
 impl Config {
     pub fn open(layout: Layout, shell: Shell, data: &Path) -> Self {
         let report = Arc::new(Report::resolve(Snapshot::new(layout, Arc::new(shell))));
-        let mut config =
-            Self { report, history: History::new(data), mask: Mask::default(), data: data.to_owned() };
-        config.learn_secrets();
-        config
+        Self { report: Mutex::new(report), history: History::new(data), data: data.to_owned() }
     }
 
-    fn learn_secrets(&mut self) {
-        self.report.secrets().for_each(|secret| self.mask.learn(secret));
+    pub fn report(&self) -> Arc<Report> {
+        self.report.lock().clone()
     }
 
-    pub fn show(&mut self, snapshot: Snapshot) {
-        self.report = Arc::new(Report::resolve(snapshot));
-        self.learn_secrets();
+    /// Replaces the report with that of the snapshot which `next` makes of it, if it makes one. No lock is held
+    /// while the files are read, so if another thread replaces the report meanwhile, this begins again.
+    pub fn update(&self, next: impl Fn(&Snapshot) -> Option<Snapshot>) -> Arc<Report> {
+        loop {
+            let old = self.report();
+            let Some(snapshot) = next(&old.snapshot) else { return old };
+            let new = Arc::new(Report::resolve(snapshot));
+            let mut current = self.report.lock();
+            if Arc::ptr_eq(&current, &old) {
+                *current = new.clone();
+                return new;
+            }
+        }
     }
 
-    /// Catches up with the disk, and says whether anything had changed.
-    pub fn refresh(&mut self) -> bool {
-        let Some(disk) = self.report.snapshot.disk.refreshed() else { return false };
-        self.show(Snapshot { disk: Arc::new(disk), ..self.report.snapshot.clone() });
-        true
+    /// Catches up with the disk.
+    pub fn refresh(&self) -> Arc<Report> {
+        self.update(|old| Some(Snapshot { disk: Arc::new(old.disk.refreshed()?), ..old.clone() }))
     }
 
     /// Plans `change` on the files as they are now and commits it, planning anew if they move on.
-    pub fn apply(
-        &mut self,
-        consent: &Consent,
-        change: impl Fn(&mut Draft) -> Result<Text>,
-    ) -> Result<Outcome> {
-        self.apply_with_history(consent, |draft, _| change(draft))
-    }
-
-    pub fn apply_with_history(
-        &mut self,
-        consent: &Consent,
-        change: impl Fn(&mut Draft, &History) -> Result<Text>,
-    ) -> Result<Outcome> {
+    pub fn apply(&self, consent: &Consent, change: impl Fn(&mut Draft) -> Result<Text>) -> Result<Outcome> {
         let mut lock = None;
         let mut attempts = 0;
         loop {
             attempts += 1;
-            self.refresh();
-            match self.attempt(consent, &change, &mut lock) {
+            let report = self.refresh();
+            match self.attempt(&report, consent, &change, &mut lock) {
                 Err(error) if attempts < ATTEMPTS && may_pass(&error) => std::thread::sleep(PAUSE),
-                outcome => return outcome,
+                outcome => return outcome.map_err(|error| Error(report.redactor.message(&error.0))),
             }
         }
     }
 
     fn attempt(
-        &mut self,
+        &self,
+        report: &Arc<Report>,
         consent: &Consent,
-        change: &impl Fn(&mut Draft, &History) -> Result<Text>,
+        change: &impl Fn(&mut Draft) -> Result<Text>,
         lock: &mut Option<Lock>,
     ) -> Result<Outcome> {
-        let mut draft = Draft::new(self.report.clone());
-        draft.overwrite = consent.overwrite;
-        let summary = change(&mut draft, &self.history)?;
-        let plan = Plan::new(draft, summary, &mut self.mask)?;
-        if consent.unattended {
-            // Undo must be able to give back a broken state.
-            let breaks = plan.breaks.as_ref().filter(|_| plan.undoes.is_none());
-            if let Some(reason) = plan.leaves_project.as_ref().or(breaks) {
-                bail!("error.refused", reason = reason);
-            }
+        let open = report.snapshot.layout.project.as_deref().map(FileRef::id_of);
+        if consent.project.is_some() && consent.project != open {
+            bail!("error.other_project");
         }
+        let mut draft = Draft::new(report.clone(), &self.history.trash);
+        draft.overwrite = consent.overwrite;
+        let summary = change(&mut draft)?;
+        let plan = Plan::new(draft, summary, |project| {
+            consent.unattended || consent.shared_projects.contains(project)
+        })?;
+        if let Some(reason) = plan.needs_a_person.as_ref().filter(|_| consent.unattended) {
+            bail!("error.refused", reason = reason);
+        }
+        let question = plan.question();
         let agreed =
-            consent.unattended || plan.cautions.is_empty() || consent.question == Some(plan.question());
-        let (status, entry) = if plan.edits.is_empty() && plan.undoes.is_none() {
+            consent.unattended || plan.cautions.is_empty() || consent.question.as_ref() == Some(&question);
+        let (status, entry) = if plan.steps.is_empty() && plan.undoes.is_none() {
             (Status::Unchanged, None)
         } else if consent.dry_run || !agreed {
             (Status::Proposed, None)
         } else {
             let lock = match lock {
                 Some(lock) => lock,
-                None => lock.insert(Lock::acquire(&self.data)?),
+                None => lock.insert(Lock::acquire(&self.data, LOCK_PATIENCE)?),
             };
             (Status::Saved, Some(self.commit(&plan, lock)?))
         };
         Ok(Outcome {
             status,
             entry,
-            files: plan.edits.iter().map(|edit| edit.path.display().to_string()).collect(),
-            diffs: if status == Status::Proposed { diffs(&plan.edits, &mut self.mask) } else { Vec::new() },
-            question: plan.question(),
+            question,
+            files: plan.files.iter().map(|file| file.display().to_string()).collect(),
+            diffs: match status {
+                Status::Proposed => diffs(&plan.steps, &self.history.trash, &plan.redactor),
+                _ => Vec::new(),
+            },
             needs_restart: plan.needs_restart(),
             summary: plan.summary,
             cautions: if status == Status::Unchanged { Vec::new() } else { plan.cautions },
             notes: plan.notes,
+            works_in: plan.works_in,
+            projects: plan.projects,
         })
     }
 
-    fn commit(&mut self, plan: &Plan, lock: &mut Lock) -> Result<String> {
-        if let Some(edit) = plan.edits.iter().find(|edit| is_being_written(edit)) {
+    fn commit(&self, plan: &Plan, lock: &mut Lock) -> Result<String> {
+        if let Some(edit) = plan.steps.iter().filter_map(Step::as_edit).find(|edit| is_being_written(edit)) {
             bail!(MOVED, file = edit.path);
         }
         // History first: a change that could not be undone is not made.
-        let id = self.history.record(plan, &mut self.mask)?;
-        match lock.commit(&plan.edits) {
-            Ok(()) => self.history.confirm(&plan.edits),
-            Err(error) => {
-                self.history.forget(&id);
-                return Err(error);
-            }
-        }
+        let id = self.history.record(plan)?;
+        lock.commit(&plan.steps).inspect_err(|_| self.history.forget(&id))?;
+        self.history.confirm(&plan.steps, &plan.redactor);
+        self.history.drop_the_oldest();
         Ok(id)
     }
 
+    /// Brings history that an earlier version wrote up to date, which takes the secrets out of it.
+    pub fn upgrade_history(&self) -> Result<()> {
+        if self.history.needs_upgrade() {
+            let _lock = Lock::acquire(&self.data, LOCK_PATIENCE)?;
+            self.history.upgrade(&self.report());
+        }
+        Ok(())
+    }
+
+    /// Empties the trash of what has been there long enough.
+    pub fn drop_old_history(&self) -> Result<()> {
+        if self.history.trash.exists() {
+            let _lock = Lock::acquire(&self.data, LOCK_PATIENCE)?;
+            self.history.drop_the_oldest();
+        }
+        Ok(())
+    }
+
+    pub fn clear_history(&self) -> Result<()> {
+        let _lock = Lock::acquire(&self.data, LOCK_PATIENCE)?;
+        self.history.clear()
+    }
+
     /// Records what other programs did to the settings files since they were last seen.
-    pub fn notice_outside_changes(&mut self) -> bool {
-        let files = self.report.settings.files.clone();
-        let unseen = |config: &Self| files.iter().any(|(_, file)| config.history.is_behind(&file.path));
+    pub fn notice_outside_changes(&self) -> bool {
+        let report = self.report();
+        let files = report.settings.files.iter().map(|(_, file)| &file.path);
+        // Of a file beyond a link out of the project, not even a copy is kept.
+        let files = files.filter(|file| report.snapshot.way_out(file).is_none());
+        let unseen: Vec<_> = files.filter(|file| self.history.is_behind(file, &report.redactor)).collect();
         // With the lock held, none of our own saves is under way.
-        let Some(Ok(_lock)) = unseen(self).then(|| Lock::acquire(&self.data)) else { return false };
-        files.iter().for_each(|(_, file)| self.history.catch_up(&file.path));
-        true
+        let Some(_lock) = unseen.first().and_then(|_| Lock::acquire(&self.data, LOCK_PATIENCE).or_log())
+        else {
+            return false;
+        };
+        let recorded = unseen.iter().filter(|file| self.history.catch_up(file, &report.redactor)).count();
+        self.history.drop_the_oldest();
+        recorded > 0
     }
 }
 
@@ -200,7 +239,7 @@ fn is_being_written(edit: &Edit) -> bool {
     (bytes.is_empty() || (is_named(&edit.path, ".env") && !bytes.ends_with(b"\n"))) && is_fresh(&edit.path)
 }
 
-fn may_pass(error: &crate::Error) -> bool {
+fn may_pass(error: &Error) -> bool {
     match (error.code(), error.0.args.get("file")) {
         ("error.broken_file" | "error.not_utf8", Some(crate::text::Arg::Plain(file))) => {
             is_fresh(Path::new(file))

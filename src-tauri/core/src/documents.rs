@@ -1,17 +1,16 @@
 //! Files opened as text in the editor.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::draft::Draft;
 use crate::files::merge::{for_editing, keep_both, with_line_ends_of};
-use crate::files::{Draft, holds_credentials, is_json};
+use crate::files::{Content, Edit, Step, holds_credentials};
 use crate::layout::FileRef;
 use crate::problem::Problem;
-use crate::secrets::Mask;
-use crate::{Report, Result, Text};
+use crate::{Report, Result, Snapshot, Text, links};
 
 #[derive(Serialize, TS)]
 pub struct Document {
@@ -34,27 +33,35 @@ pub fn path_of(report: &Report, id: &str) -> Result<PathBuf> {
 
 fn editable_path(report: &Report, id: &str) -> Result<PathBuf> {
     let path = path_of(report, id)?;
-    let real = crate::files::content::real_path(&path);
-    if is_editable(&path) && !holds_credentials(&real) { Ok(path) } else { bail!("error.unknown_file") }
+    if is_editable(&path) { Ok(path) } else { bail!("error.unknown_file") }
 }
 
-pub fn open(report: &Report, id: &str, mask: &mut Mask) -> Result<Document> {
+fn refuse_keys(path: &Path) -> Result<()> {
+    let real = crate::files::content::real_path(path);
+    links::refuse(path, holds_credentials(&real).then_some(real))
+}
+
+/// The file's real text. What lies beyond a link out of the project is read only with `follow_link`.
+pub fn open(report: &Report, id: &str, follow_link: bool) -> Result<Document> {
     let path = editable_path(report, id)?;
+    refuse_keys(&path)?;
+    links::refuse(&path, report.snapshot.way_out(&path).filter(|_| !follow_link))?;
     let stored = report.snapshot.disk.text(&path)?;
-    let text = for_editing(stored.as_deref().unwrap_or_default());
     Ok(Document {
         file: FileRef::new(&path),
         exists: stored.is_some(),
-        text: if is_json(&path) { mask.text(&text) } else { text },
+        text: for_editing(stored.as_deref().unwrap_or_default()),
     })
 }
 
 /// The problems that a file would have with this text.
-pub fn check(report: &Arc<Report>, id: &str, text: &str) -> Result<Vec<Problem>> {
+pub fn check(report: &Report, id: &str, text: &str) -> Result<Vec<Problem>> {
     let path = editable_path(report, id)?;
-    let mut draft = Draft::new(report.clone());
-    draft.write_unchecked(&path, text)?;
-    Ok(draft.resolve().problems.iter().filter(|problem| problem.file.id == id).cloned().collect())
+    let mode = report.snapshot.disk.mode(&path);
+    let after = Some(Content::File { bytes: text.as_bytes().into(), mode });
+    let disk = report.snapshot.disk.with(&[Step::Edit(Edit { path, before: None, after, own_folders: 0 })]);
+    let tried = Report::resolve(Snapshot { disk, ..report.snapshot.clone() });
+    Ok(tried.problems.into_iter().filter(|problem| problem.file.id == id).collect())
 }
 
 #[derive(Deserialize, TS)]
@@ -78,10 +85,11 @@ impl DocumentChange {
         let path = editable_path(&draft.report, id)?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let Self::Save { base, text, keep_both: joins, .. } = self else {
-            draft.put(&path, None)?;
+            draft.delete(&path)?;
             draft.cautions.push(text!("effect.deletes", name = name));
             return Ok(text!("did.removed", name = name));
         };
+        refuse_keys(&path)?;
         let stored = draft.text(&path)?;
         let theirs = for_editing(&stored);
         let text = match theirs == *base || theirs == *text || draft.overwrite {

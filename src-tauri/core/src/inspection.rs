@@ -3,14 +3,11 @@
 use serde_json::{Value, json};
 
 use crate::layered::Standing;
-use crate::secrets::Mask;
 use crate::settings::table::SETTINGS;
 use crate::{Language, Report, Text, powers};
 
-pub fn json(report: &Report, language: Language, mask: &mut Mask) -> Value {
-    let mut effective = effective(report);
-    mask.value(&mut effective);
-    let mut say = |message: &Text| mask.message(message).render(language);
+pub fn json(report: &Report, language: Language) -> Value {
+    let say = |message: &Text| message.render(language);
     let allowed: Value = powers::of_project(report).iter().map(|power| say(&power.words)).collect();
     let problems = report.problems.iter().map(|problem| {
         json!({
@@ -29,7 +26,7 @@ pub fn json(report: &Report, language: Language, mask: &mut Mask) -> Value {
         scalars.filter_map(|setting| Some((setting.key, json!(report.settings.raw_of(setting.key)?.0))));
     json!({
         "project": report.snapshot.layout.project.as_ref().map(|project| project.display().to_string()),
-        "effective": effective,
+        "effective": effective(report),
         "sources": sources.collect::<Value>(),
         "project_allows": allowed,
         "problems": problems.collect::<Value>(),
@@ -37,21 +34,27 @@ pub fn json(report: &Report, language: Language, mask: &mut Mask) -> Value {
 }
 
 fn effective(report: &Report) -> Value {
-    let Report { settings, start, .. } = report;
+    let Report { settings, start, redactor, .. } = report;
     let merged = |key| {
-        settings.entries(key).into_iter().map(|(name, (_, entry))| (name, entry.clone())).collect::<Value>()
+        settings
+            .entries(key)
+            .into_iter()
+            .map(|(name, (_, entry))| (name, redactor.json("", entry)))
+            .collect::<Value>()
     };
     let providers = report.providers.all.iter().filter(|provider| provider.is_usable()).map(|provider| {
         (
             &provider.id,
-            json!({ "key_ends_with": provider.secret.as_deref().and_then(crate::secrets::ending) }),
+            json!({ "key_ends_with": provider.secret.as_ref().and_then(crate::secrets::Secret::ending) }),
         )
     });
     let servers = report.servers.active().map(|found| {
         let server = &found.details.server;
-        let mut env_names: Vec<String> = server.resolved_env(&report.variables).into_keys().collect();
+        let is_set = |value: &str| crate::secrets::reference(value).is_none_or(|name| report.variables.get(name).is_some());
+        let mut env_names: Vec<&String> = server.env.iter().filter(|(_, value)| is_set(value)).map(|(name, _)| name).collect();
         env_names.sort();
-        let (transport, command, args, url) = (&server.transport, &server.command, &server.args, &server.url);
+        let (transport, args) = (&server.transport, redactor.arguments(&server.args));
+        let [command, url] = [&server.command, &server.url].map(|text| redactor.text(text));
         (&found.name, json!({ "layer": found.layer, "transport": transport, "command": command, "args": args, "url": url, "env_names": env_names }))
     });
     let skills =
@@ -80,7 +83,7 @@ fn effective(report: &Report) -> Value {
     });
     for setting in SETTINGS.iter().filter(|setting| setting.is_scalar()) {
         *setting.path().into_iter().fold(&mut effective, |value, key| &mut value[key]) =
-            settings.value(setting.key);
+            redactor.json("", &settings.value(setting.key));
     }
     effective["thinking_level"] = json!(start.model.as_ref().map(|_| &start.level));
     effective

@@ -111,7 +111,7 @@ pub async fn errand(report: &Report, errand: Errand) -> Result<Ran> {
     };
     Ok(Ran {
         succeeded: finished.code == Some(0),
-        output: format!("{}\n{}", finished.output, finished.errors).trim().to_owned(),
+        output: report.redactor.text(format!("{}\n{}", finished.output, finished.errors).trim()),
     })
 }
 
@@ -124,7 +124,9 @@ pub async fn conversations(report: &Report) -> Result<Vec<Conversation>> {
         .map_err(|_| error!("error.fermi_failed", cause = finished.errors))?;
     listed.sort_by_cached_key(|session| std::cmp::Reverse(plain(&session["lastActiveAt"])));
     let describe = |session: &Value| Conversation {
-        title: plain(session.get("title").filter(|title| title.is_string()).unwrap_or(&session["summary"])),
+        title: (report.redactor).prose(&plain(
+            session.get("title").filter(|title| title.is_string()).unwrap_or(&session["summary"]),
+        )),
         last_active: plain(&session["lastActiveAt"]),
         turns: session["turns"].as_u64().unwrap_or(0),
         resume: command(layout, vec!["--resume".into(), plain(&session["sessionId"])]),

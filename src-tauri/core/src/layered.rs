@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::files::{Disk, Draft, Kind};
+use crate::draft::Draft;
+use crate::files::{Disk, Kind};
 use crate::layout::{FileRef, child};
 use crate::problem::{Problem, Problems, Severity};
+use crate::remedy::Remedy;
 use crate::{Layer, Report, Result, Text, agents};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
@@ -51,8 +53,29 @@ impl<T> Found<T> {
         }
     }
 
+    /// The same with other details.
+    pub fn with<U>(&self, details: U) -> Found<U> {
+        let Self { name, layer, file, standing, why, hides, .. } = self;
+        Found {
+            name: name.clone(),
+            layer: *layer,
+            file: file.clone(),
+            standing: *standing,
+            why: why.clone(),
+            hides: hides.clone(),
+            details,
+        }
+    }
+
     pub fn skip(&mut self, why: Text) {
         (self.standing, self.why) = (Standing::Skipped, Some(why));
+    }
+
+    /// A switch that was meant for one person cannot outrank the project's own entry, so it changes that entry.
+    pub fn ask_if_only_shared(&self, draft: &mut Draft, layer: Layer) {
+        if self.layer == Layer::Project && layer != Layer::Project {
+            draft.cautions.push(text!("effect.changes_shared", name = self.name));
+        }
     }
 
     pub fn folder(&self) -> &Path {
@@ -99,11 +122,7 @@ pub fn folders(
             Kind::Folder => folders.push((name.clone(), path)),
             Kind::Dangling => {
                 let problem = problems.warn(&path, text!("problem.dangling_link", name = name));
-                dangling(
-                    problem
-                        .offer(text!("fix.remove_link"), |draft, link| draft.put(link, None))
-                        .certain(true),
-                );
+                dangling(problem.offer(text!("fix.remove_link"), Remedy::Delete).certain(true));
             }
             _ => {}
         }
@@ -186,7 +205,7 @@ impl FolderChange {
             }
             Self::Delete { id, .. } => {
                 let found = editable(all, id)?;
-                draft.put(found.folder(), None)?;
+                draft.delete(found.folder())?;
                 draft.cautions.push(text!("effect.deletes", name = found.name));
                 Ok(text!("did.removed", name = found.name))
             }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use ts_rs::TS;
 
+use crate::files::content::real_path;
 use crate::text::{Arg, ToArg};
 use crate::{Result, Text};
 
@@ -77,19 +78,35 @@ impl Layout {
         self.project.as_deref().map(|project| self.fermi().join("projects").join(slug(project)))
     }
 
+    /// Whether the project's `.fermi` is the global one: in the home folder, or through a link.
     pub fn project_is_home(&self) -> bool {
-        self.project.as_ref().is_some_and(|project| {
-            *project == self.home || dunce::canonicalize(&self.home).is_ok_and(|home| home == *project)
-        })
+        self.project
+            .as_ref()
+            .is_some_and(|project| real_path(&project.join(".fermi")) == real_path(&self.fermi()))
     }
 
-    /// The layers on disk, lowest first. In the home folder, Fermi reads the global files last, as the project's.
-    pub fn layers(&self) -> &'static [Layer] {
-        match self.project {
-            None => &[Layer::Global],
-            Some(_) if self.project_is_home() => &[Layer::Private, Layer::Global],
-            Some(_) => &[Layer::Global, Layer::Private, Layer::Project],
+    /// Whether `path` is one of a project's own, and not one of Fermi's that happens to lie inside it.
+    pub fn is_in(&self, project: &Path, path: &Path) -> bool {
+        path.starts_with(project) && !path.starts_with(self.fermi())
+    }
+
+    /// The same for the open project.
+    pub fn is_projects(&self, path: &Path) -> bool {
+        self.project.as_ref().is_some_and(|project| self.is_in(project, path))
+    }
+
+    /// The place that `path_in` gives for each layer on disk, lowest first. A file that Fermi reaches twice, as
+    /// it does in the home folder, is one layer: the lower by name, and the higher in rank.
+    pub fn places(&self, path_in: impl Fn(Layer) -> Result<PathBuf>) -> Vec<(Layer, PathBuf)> {
+        let mut places: Vec<(Layer, PathBuf, PathBuf)> = Vec::new();
+        for layer in [Layer::Global, Layer::Private, Layer::Project] {
+            let Ok(path) = path_in(layer) else { continue };
+            let real = if self.project.is_some() { real_path(&path) } else { PathBuf::new() };
+            let same = places.iter().position(|(.., earlier)| *earlier == real);
+            let place = same.map_or((layer, path, real), |index| places.remove(index));
+            places.push(place);
         }
+        places.into_iter().map(|(layer, path, _)| (layer, path)).collect()
     }
 
     /// The `.fermi` folder of a layer.
@@ -106,7 +123,7 @@ impl Layout {
 
     /// `name` in each layer's folder, lowest first.
     pub fn in_layers(&self, name: &str) -> Vec<(Layer, PathBuf)> {
-        self.layers().iter().filter_map(|&layer| Some((layer, self.root(layer).ok()?.join(name)))).collect()
+        self.places(|layer| Ok(self.root(layer)?.join(name)))
     }
 
     pub fn settings(&self, layer: Layer) -> Result<PathBuf> {

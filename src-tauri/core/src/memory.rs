@@ -8,7 +8,7 @@ use ts_rs::TS;
 use crate::files::js_trim;
 use crate::layout::FileRef;
 use crate::problem::Problems;
-use crate::{Layer, Snapshot};
+use crate::{Language, Layer, Snapshot};
 
 #[derive(Serialize, TS)]
 pub struct Memory {
@@ -17,7 +17,7 @@ pub struct Memory {
     pub text: String,
 }
 
-fn files(Snapshot { layout, .. }: &Snapshot) -> Vec<(Layer, PathBuf)> {
+pub fn files(Snapshot { layout, .. }: &Snapshot) -> Vec<(Layer, PathBuf)> {
     let project = layout.project.iter().map(|project| (Layer::Project, project.join("AGENTS.md")));
     std::iter::once((Layer::Global, layout.fermi().join("AGENTS.md"))).chain(project).collect()
 }
@@ -28,11 +28,14 @@ pub fn check(snapshot: &Snapshot, problems: &mut Problems) {
     }
 }
 
-pub fn load(snapshot: &Snapshot) -> Memory {
+pub fn load(snapshot: &Snapshot, language: Language) -> Memory {
     let files = files(snapshot);
     let section = |(layer, path): &(Layer, PathBuf)| {
         let bytes = snapshot.disk.bytes(path).ok()??;
-        let text = String::from_utf8_lossy(&bytes);
+        let text = match snapshot.way_out(path) {
+            Some(target) => text!("memory.behind_link", target = target).render(language).into(),
+            None => String::from_utf8_lossy(&bytes),
+        };
         let heading = if *layer == Layer::Global { "Global" } else { "Project" };
         Some(js_trim(&text))
             .filter(|text| !text.is_empty())

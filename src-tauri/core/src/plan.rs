@@ -1,79 +1,113 @@
-//! A finished draft, with its consequences and its diff.
+//! A finished draft, with its consequences.
 
-use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
-use std::time::Duration;
+use std::collections::HashSet;
+use std::path::PathBuf;
 
-use serde::Serialize;
-use similar::{ChangeTag, TextDiff};
-use ts_rs::TS;
+use indexmap::IndexSet;
 
-use crate::files::content::real_path;
-use crate::files::{Content, Draft, Edit, holds_credentials, is_json, is_named, utf8};
+use crate::draft::Draft;
+use crate::files::step::net;
+use crate::files::{Step, is_named};
+use crate::guards::{Exposure, exposures};
 use crate::layout::digest;
 use crate::problem::Severity;
 use crate::report::Startup;
-use crate::secrets::Mask;
+use crate::secrets::Redactor;
 use crate::settings::words;
-use crate::{Report, Result, Text, powers};
-
-const FILES_SHOWN: usize = 40;
-const LINES_SHOWN: usize = 2000;
+use crate::{Layer, Report, Result, Text, powers};
 
 pub struct Plan {
     pub summary: Text,
-    pub edits: Vec<Edit>,
+    pub steps: Vec<Step>,
+    /// What the steps change, outside the trash.
+    pub files: Vec<PathBuf>,
+    /// The projects whose own files are among them.
+    pub projects: Vec<PathBuf>,
     /// Reasons to ask first.
     pub cautions: Vec<Text>,
     pub notes: Vec<Text>,
-    /// Why Fermi, which starts now, would then not start.
-    pub breaks: Option<Text>,
-    /// Where a link in a project sends a write that leaves it.
-    pub leaves_project: Option<Text>,
+    /// A caution that only a person may wave through.
+    pub needs_a_person: Option<Text>,
+    pub works_in: Option<Layer>,
     pub undoes: Option<String>,
+    /// Knows the secrets of before and of after.
+    pub redactor: Redactor,
 }
 
 impl Plan {
-    pub fn new(draft: Draft, summary: Text, mask: &mut Mask) -> Result<Self> {
+    /// The first write to the files of a project that is not among `agreed` asks, since others will get it.
+    pub fn new(draft: Draft, summary: Text, agreed: impl Fn(&PathBuf) -> bool) -> Result<Self> {
         let (before, after) = (draft.report.clone(), draft.resolve());
-        after.secrets().for_each(|secret| mask.learn(secret));
-        if draft.undoes.is_none() {
-            keep_secrets_out_of_projects(&draft, mask)?;
+        let redactor = draft.redactor.joined(&after.redactor);
+        let steps = if net(draft.steps()).is_empty() { Vec::new() } else { draft.steps().to_vec() };
+        let paths: IndexSet<_> =
+            steps.iter().flat_map(Step::paths).filter(|path| !draft.is_in_trash(path)).collect();
+        let projects: IndexSet<_> = paths.iter().filter_map(|path| draft.project_of(path)).collect();
+        let projects: Vec<PathBuf> = projects.into_iter().map(PathBuf::from).collect();
+
+        let ways_out = draft.ways_out().into_iter().filter(|_| !steps.is_empty());
+        let mut grave: Vec<Text> = ways_out
+            .map(|(file, target)| text!("effect.leaves_project", file = file, target = target))
+            .collect();
+        for exposure in exposures(&draft) {
+            match exposure {
+                Exposure::Refused(file) => bail!("error.secret_in_project", file = file),
+                Exposure::Asked(caution) => grave.push(caution),
+            }
         }
-        let leaves_project = link_out_of_project(&draft);
         let breaks =
             after.obstacle().filter(|_| after.startup == Startup::Crash && before.startup != Startup::Crash);
         let breaks = breaks.map(|problem| text!("effect.breaks", cause = problem.message));
+        // Undo must be able to give back a broken state.
+        let needs_a_person = grave.first().or(breaks.as_ref().filter(|_| draft.undoes.is_none())).cloned();
 
-        let Draft { edits, mut cautions, mut notes, picks_model, undoes, .. } = draft;
-        cautions.extend(leaves_project.iter().chain(&breaks).cloned());
+        let (mut cautions, mut notes) = (draft.cautions.clone(), draft.notes.clone());
+        cautions.extend(grave.into_iter().chain(breaks));
         cautions.extend(powers::gained(&before, &after).into_iter().map(|power| power.words));
         match (before.startup, after.startup) {
             (Startup::Ready, Startup::Setup) => cautions.push(text!("effect.needs_setup")),
             (Startup::Setup | Startup::Crash, Startup::Ready) => notes.push(text!("effect.ready")),
-            (Startup::Ready, Startup::Ready) if !picks_model => cautions.extend(other_model(&before, &after)),
+            (Startup::Ready, Startup::Ready) if !draft.picks_model => {
+                cautions.extend(other_model(&before, &after))
+            }
             _ => {}
         }
-        let known: HashSet<&str> = before.problems.iter().map(|problem| problem.id.as_str()).collect();
-        let new = after
-            .problems
-            .iter()
-            .filter(|problem| problem.severity != Severity::Note && !known.contains(problem.id.as_str()));
-        notes.extend(
-            new.filter(|problem| !problem.stops_fermi).take(3).map(|problem| problem.message.clone()),
-        );
-        Ok(Self { summary, edits, cautions, notes, breaks, leaves_project, undoes })
+        let shared = projects.iter().filter(|project| !agreed(project));
+        cautions.extend(shared.map(|project| text!("effect.shares", folder = project)));
+        notes.extend(new_problems(&before, &after));
+
+        let shown = |texts: Vec<Text>| texts.iter().map(|text| redactor.message(text)).collect();
+        Ok(Self {
+            summary: redactor.message(&summary),
+            files: paths.into_iter().map(PathBuf::from).collect(),
+            projects,
+            cautions: shown(cautions),
+            notes: shown(notes),
+            needs_a_person,
+            works_in: draft.works_in,
+            undoes: draft.undoes,
+            redactor,
+            steps,
+        })
     }
 
-    /// Stands for the cautions, so that a yes covers only what the user saw.
+    /// Stands for the cautions and the files, so that a yes covers only what the user saw.
     pub fn question(&self) -> String {
-        digest(format!("{:?}", self.cautions).as_bytes())
+        let files: Vec<_> = self.files.iter().map(|file| file.to_string_lossy()).collect();
+        digest(serde_json::json!([self.cautions, files]).to_string().as_bytes())
     }
 
     /// Fermi rereads permission rules at each check, and all else only when it starts.
     pub fn needs_restart(&self) -> bool {
-        self.edits.iter().any(|edit| !is_named(&edit.path, "permissions.json"))
+        self.files.iter().any(|file| !is_named(file, "permissions.json"))
     }
+}
+
+fn new_problems(before: &Report, after: &Report) -> Vec<Text> {
+    let known: HashSet<&str> = before.problems.iter().map(|problem| problem.id.as_str()).collect();
+    let new = after.problems.iter().filter(|problem| !known.contains(problem.id.as_str()));
+    let worth_saying = new.filter(|problem| problem.severity != Severity::Note && !problem.stops_fermi);
+    worth_saying.take(3).map(|problem| problem.message.clone()).collect()
 }
 
 fn other_model(before: &Report, after: &Report) -> Option<Text> {
@@ -81,121 +115,4 @@ fn other_model(before: &Report, after: &Report) -> Option<Text> {
     let level = words::level(&after.start.level);
     (old.name != new.name || before.start.level != after.start.level)
         .then(|| text!("effect.model", model = new.label, level = level))
-}
-
-pub fn link_out_of_project(draft: &Draft) -> Option<Text> {
-    draft.edits.iter().find_map(|edit| {
-        let (project, target) = (draft.project_of(&edit.path)?, edit.real_path());
-        (!target.starts_with(real_path(project)))
-            .then(|| text!("effect.leaves_project", file = edit.path, target = target))
-    })
-}
-
-type Sides<'a> = [Option<&'a Content>; 2];
-
-/// Each file or link that an edit touches, before and after.
-fn touched(edit: &Edit) -> BTreeMap<std::path::PathBuf, Sides<'_>> {
-    let mut touched: BTreeMap<_, Sides> = BTreeMap::new();
-    for (side, content) in [&edit.before, &edit.after].into_iter().enumerate() {
-        for (path, leaf) in content.iter().flat_map(|content| content.leaves(&edit.path)) {
-            touched.entry(path).or_default()[side] = Some(leaf);
-        }
-    }
-    touched
-}
-
-fn keep_secrets_out_of_projects(draft: &Draft, mask: &mut Mask) -> Result<()> {
-    let is_configuration = |path: &Path| {
-        ["settings.json", ".mcp.json", "hook.json", "permissions.json"]
-            .iter()
-            .any(|name| is_named(path, name))
-    };
-    let in_projects = draft.edits.iter().filter(|edit| draft.project_of(&edit.path).is_some());
-    for (path, sides) in in_projects.flat_map(touched).filter(|(path, _)| is_configuration(path)) {
-        let [before, after] =
-            sides.map(|side| String::from_utf8_lossy(side.and_then(Content::bytes).unwrap_or_default()));
-        if mask.secrets_in(&after).iter().any(|secret| !before.contains(secret)) {
-            bail!("error.secret_in_project", file = path);
-        }
-    }
-    Ok(())
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum LineKind {
-    Same,
-    Added,
-    Removed,
-    /// Lines that are left out.
-    Gap,
-}
-
-#[derive(Serialize, TS)]
-pub struct DiffLine {
-    pub kind: LineKind,
-    pub text: String,
-}
-
-#[derive(Serialize, TS)]
-pub struct FileDiff {
-    pub path: String,
-    /// What happens that the lines do not show.
-    pub remark: Option<Text>,
-    pub lines: Vec<DiffLine>,
-}
-
-/// The edits as masked diffs.
-pub fn diffs(edits: &[Edit], mask: &mut Mask) -> Vec<FileDiff> {
-    let mut files = Vec::new();
-    for edit in edits {
-        let is_file = edit.before.as_ref().and_then(Content::bytes).is_some();
-        files.extend(touched(edit).into_iter().filter(|(_, [before, after])| before != after || is_file));
-    }
-    let more = files.len().saturating_sub(FILES_SHOWN);
-    let mut diffs: Vec<_> =
-        files.into_iter().take(FILES_SHOWN).map(|(path, sides)| diff(&path, sides, mask)).collect();
-    diffs.extend((more > 0).then(|| FileDiff {
-        path: String::new(),
-        remark: Some(text!("diff.more", count = more)),
-        lines: Vec::new(),
-    }));
-    diffs
-}
-
-fn diff(path: &Path, sides: Sides, mask: &mut Mask) -> FileDiff {
-    let remark = match sides {
-        [None, _] => Some(text!("diff.created")),
-        [_, None] => Some(text!("diff.deleted")),
-        [before, after] if before == after => Some(text!("diff.mode")),
-        _ => None,
-    };
-    let [before, after] = sides.map(|side| match side {
-        Some(Content::Link(target)) => format!("→ {}", target.display()),
-        _ => match side.and_then(Content::bytes).and_then(|bytes| utf8(path, bytes).ok()) {
-            Some(text) if holds_credentials(path) && !is_json(path) => mask.env_file(text),
-            Some(text) if is_json(path) => mask.text(text),
-            Some(text) => mask.prose(text),
-            None => String::new(),
-        },
-    });
-    let diff = TextDiff::configure().timeout(Duration::from_millis(200)).diff_lines(&before, &after);
-    let gap = || DiffLine { kind: LineKind::Gap, text: String::new() };
-    let mut lines = Vec::new();
-    for group in diff.grouped_ops(if holds_credentials(path) { 0 } else { 2 }) {
-        lines.extend((!lines.is_empty()).then(gap));
-        lines.extend(group.iter().flat_map(|step| diff.iter_changes(step)).map(|line| DiffLine {
-            kind: match line.tag() {
-                ChangeTag::Equal => LineKind::Same,
-                ChangeTag::Insert => LineKind::Added,
-                ChangeTag::Delete => LineKind::Removed,
-            },
-            text: line.value().trim_end_matches(['\r', '\n']).replace('\u{feff}', "⟨BOM⟩"),
-        }));
-    }
-    if lines.len() > LINES_SHOWN {
-        lines.truncate(LINES_SHOWN);
-        lines.push(gap());
-    }
-    FileDiff { path: path.display().to_string(), remark, lines }
 }

@@ -132,9 +132,11 @@ pub const OWNER_ONLY: u32 = 0o600;
 
 #[cfg(unix)]
 mod system {
-    use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+    use std::os::unix::ffi::OsStrExt;
+    use std::os::unix::fs::{DirBuilderExt, FileTypeExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 
     use super::*;
+    use crate::log::OrLog;
 
     pub fn mode(metadata: &Metadata) -> u32 {
         metadata.mode() & 0o7777
@@ -160,7 +162,7 @@ mod system {
         Ok(file)
     }
 
-    pub(super) fn set_mode(file: &File, mode: Option<u32>) -> io::Result<()> {
+    pub fn set_mode(file: &File, mode: Option<u32>) -> io::Result<()> {
         mode.map_or(Ok(()), |mode| file.set_permissions(fs::Permissions::from_mode(mode)))
     }
 
@@ -170,6 +172,32 @@ mod system {
 
     pub fn link(target: &Path, path: &Path) -> io::Result<()> {
         std::os::unix::fs::symlink(target, path)
+    }
+
+    pub fn open_to_owner(folder: &Path) -> io::Result<()> {
+        fs::set_permissions(folder, fs::Permissions::from_mode(mode(&folder.metadata()?) | 0o700))
+    }
+
+    /// Makes a named pipe at `path` if `original` is one, and says whether it is.
+    pub fn copy_pipe(original: &Metadata, path: &Path) -> io::Result<bool> {
+        if !original.file_type().is_fifo() {
+            return Ok(false);
+        }
+        let path = std::ffi::CString::new(path.as_os_str().as_bytes())?;
+        // SAFETY: the path ends in a NUL and outlives the call.
+        if unsafe { libc::mkfifo(path.as_ptr(), 0o600) } == 0 {
+            Ok(true)
+        } else {
+            Err(io::Error::last_os_error())
+        }
+    }
+
+    /// Gives `new` the owner of `old`. `false` if that cannot be done, or `old` has other names too.
+    pub fn can_take_place_of(new: &Path, old: &Path) -> bool {
+        let (Ok(own), Ok(wanted)) = (new.metadata(), old.metadata()) else { return true };
+        let has_owner = (own.uid(), own.gid()) == (wanted.uid(), wanted.gid())
+            || std::os::unix::fs::chown(new, Some(wanted.uid()), Some(wanted.gid())).is_ok();
+        has_owner && wanted.nlink() == 1
     }
 
     /// Exchanges two paths in one step. `false` if the file system cannot.
@@ -199,7 +227,9 @@ mod system {
 
     impl Drop for Janitor {
         fn drop(&mut self) {
-            self.0.iter_mut().for_each(|shell| drop(shell.kill().and_then(|()| shell.wait())));
+            if let Some(shell) = &mut self.0 {
+                shell.kill().and_then(|()| shell.wait()).or_log();
+            }
         }
     }
 
@@ -258,6 +288,23 @@ mod system {
 
     pub fn link(target: &Path, path: &Path) -> io::Result<()> {
         std::os::windows::fs::symlink_dir(target, path)
+    }
+
+    pub fn set_mode(_: &File, _: Option<u32>) -> io::Result<()> {
+        Ok(())
+    }
+
+    pub fn open_to_owner(_: &Path) -> io::Result<()> {
+        Ok(())
+    }
+
+    pub fn copy_pipe(_: &Metadata, _: &Path) -> io::Result<bool> {
+        Ok(false)
+    }
+
+    pub fn can_take_place_of(_: &Path, old: &Path) -> bool {
+        let information = File::open(old).and_then(|file| winapi_util::file::information(&file));
+        !information.is_ok_and(|information| information.number_of_links() > 1)
     }
 
     pub fn swap(_: &Path, _: &Path) -> bool {

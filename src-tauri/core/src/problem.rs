@@ -1,5 +1,6 @@
 //! Something that Fermi gets wrong without saying so, and the repair for it.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,10 +9,15 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::files::jsonc::JsonFile;
-use crate::files::{Disk, Draft, Position, holds_credentials};
+use crate::files::{Disk, Kind, Position, holds_credentials};
 use crate::layout::{FileRef, digest};
+use crate::remedy::{Remedy, keys_of};
+use crate::secrets::Redactor;
 use crate::spelling::nearest;
-use crate::{Result, Text, platform};
+use crate::{Text, platform};
+
+/// A file can have a mistake on each of a million lines. Those past this many are only counted.
+const MOST_PER_FILE: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -39,15 +45,13 @@ pub enum Area {
     Memory,
 }
 
-type Steps = Arc<dyn Fn(&mut Draft) -> Result<()> + Send + Sync>;
-
 #[derive(Clone, Serialize, TS)]
 pub struct Repair {
     pub label: Text,
     /// It has one clear meaning. Its consequences still decide whether it is safe.
     pub certain: bool,
     #[serde(skip)]
-    pub steps: Steps,
+    pub remedy: Remedy,
 }
 
 #[derive(Clone, Serialize, TS)]
@@ -73,6 +77,23 @@ pub struct Problem {
 }
 
 impl Problem {
+    pub fn new(area: Area, file: &Path, message: Text) -> Self {
+        Self {
+            id: String::new(),
+            severity: Severity::Warning,
+            area,
+            subject: None,
+            message,
+            file: FileRef::new(file),
+            position: None,
+            editable: crate::documents::is_editable(file),
+            stops_fermi: false,
+            repair: None,
+            needs_shell: false,
+            no_effect: false,
+        }
+    }
+
     pub fn code(&self) -> &str {
         self.message.key.trim_start_matches("problem.")
     }
@@ -112,15 +133,9 @@ impl Problem {
         self.severity(Severity::Error)
     }
 
-    /// A repair that the user must choose. Its steps get the problem's file.
-    pub fn offer(
-        &mut self,
-        label: Text,
-        steps: impl Fn(&mut Draft, &Path) -> Result<()> + Send + Sync + 'static,
-    ) -> &mut Self {
-        let file = self.file.as_path().to_owned();
-        self.repair =
-            Some(Repair { label, certain: false, steps: Arc::new(move |draft| steps(draft, &file)) });
+    /// A repair that the user must choose.
+    pub fn offer(&mut self, label: Text, remedy: Remedy) -> &mut Self {
+        self.repair = Some(Repair { label, certain: false, remedy });
         self
     }
 
@@ -132,44 +147,25 @@ impl Problem {
         self
     }
 
-    fn offer_at(
-        &mut self,
-        label: Text,
-        keys: &[&str],
-        steps: impl Fn(&mut Draft, &Path, &[&str]) -> Result<()> + Send + Sync + 'static,
-    ) -> &mut Self {
-        let keys: Vec<String> = keys.iter().map(|&key| key.to_owned()).collect();
-        self.offer(label, move |draft, file| {
-            steps(draft, file, &keys.iter().map(String::as_str).collect::<Vec<_>>())
-        })
-    }
-
     pub fn offer_value(&mut self, keys: &[&str], value: impl Into<Value>) -> &mut Self {
-        let value = value.into();
-        let label = text!("fix.set", name = keys.last().unwrap_or(&""), value = value);
-        self.offer_at(label, keys, move |draft, file, keys| draft.set_json(file, keys, value.clone()))
+        let (name, value) = (keys.last().unwrap_or(&""), value.into());
+        let label = text!("fix.set", name = name, value = Redactor::default().json(name, &value));
+        self.offer(label, Remedy::SetValues(vec![(keys_of(keys), Some(value))]))
     }
 
     pub fn offer_removal(&mut self, keys: &[&str]) -> &mut Self {
-        self.offer_at(text!("fix.remove"), keys, |draft, file, keys| draft.remove_json(file, keys))
-    }
-
-    pub fn offer_deletion(&mut self) -> &mut Self {
-        self.offer(text!("fix.delete"), |draft, file| draft.put(file, None))
+        self.offer(text!("fix.remove"), Remedy::SetValues(vec![(keys_of(keys), None)]))
     }
 
     pub fn offer_file_name(&mut self, name: &'static str) -> &mut Self {
-        self.offer(text!("fix.rename", name = name), move |draft, file| {
-            draft.move_entry(file, &file.with_file_name(name))
-        })
-        .certain(true)
+        self.offer(text!("fix.rename", name = name), Remedy::RenameFile(name)).certain(true)
     }
 
     pub fn offer_rename(&mut self, keys: &[&str], name: &str) -> &mut Self {
-        let name = name.to_owned();
-        self.offer_at(text!("fix.rename", name = name), keys, move |draft, file, keys| {
-            draft.rename_json(file, keys, &name)
-        })
+        self.offer(
+            text!("fix.rename", name = name),
+            Remedy::RenameKey { keys: keys_of(keys), name: name.to_owned() },
+        )
     }
 }
 
@@ -177,11 +173,20 @@ impl Problem {
 pub struct Problems {
     pub area: Area,
     pub found: Vec<Problem>,
+    /// By the file's path.
+    counts: HashMap<String, usize>,
+    /// The latest of those past the limit, which is kept only if it is the first to stop Fermi.
+    excess: Vec<Problem>,
 }
 
 impl Problems {
     pub fn new(area: Area) -> Self {
-        Self { area, found: Vec::new() }
+        Self { area, found: Vec::new(), counts: HashMap::new(), excess: Vec::new() }
+    }
+
+    pub fn finish(mut self) -> Vec<Problem> {
+        self.found.extend(self.excess.drain(..).find(|problem| problem.stops_fermi));
+        self.found
     }
 
     pub fn of(&mut self, area: Area) -> &mut Self {
@@ -194,21 +199,22 @@ impl Problems {
         self.found[count..].iter_mut().for_each(|problem| problem.subject = Some(subject.to_owned()));
     }
 
-    pub fn warn(&mut self, file: &Path, message: Text) -> &mut Problem {
-        self.found.push_mut(Problem {
-            id: String::new(),
-            severity: Severity::Warning,
-            area: self.area,
-            subject: None,
-            message,
-            file: FileRef::new(file),
-            position: None,
-            editable: crate::documents::is_editable(file),
-            stops_fermi: false,
-            repair: None,
-            needs_shell: false,
-            no_effect: false,
-        })
+    pub fn warn(&mut self, path: &Path, message: Text) -> &mut Problem {
+        let count =
+            *self.counts.entry(path.display().to_string()).and_modify(|count| *count += 1).or_insert(1);
+        let list = match count {
+            ..MOST_PER_FILE => &mut self.found,
+            MOST_PER_FILE => {
+                let more = text!("problem.too_many", count = MOST_PER_FILE);
+                self.found.push(Problem::new(self.area, path, more));
+                &mut self.excess
+            }
+            _ => {
+                self.excess.truncate(usize::from(self.excess.first().is_some_and(|first| first.stops_fermi)));
+                &mut self.excess
+            }
+        };
+        list.push_mut(Problem::new(self.area, path, message))
     }
 
     pub fn warn_at(&mut self, file: &JsonFile, keys: &[&str], message: Text) -> &mut Problem {
@@ -217,6 +223,12 @@ impl Problems {
 
     /// Says if a text file cannot be read or is not UTF-8. Returns that problem.
     pub fn check_text(&mut self, disk: &Disk, path: &Path) -> Option<&mut Problem> {
+        if disk.kind(path) == Kind::Dangling {
+            let message = text!("problem.link_to_nowhere", target = disk.link(path).unwrap_or_default());
+            let problem = self.warn(path, message).offer(text!("fix.remove_link"), Remedy::Delete);
+            problem.editable = false;
+            return Some(problem);
+        }
         let cause = match disk.bytes(path) {
             Ok(bytes) => crate::files::utf8(path, &bytes?).err()?,
             Err(cause) => cause,
@@ -232,11 +244,10 @@ impl Problems {
         let bytes = disk.bytes(path).ok().flatten().unwrap_or_default();
         let is_one_line = !bytes.trim_ascii().contains(&b'\n') && bytes.trim_ascii().contains(&b'\r');
         if is_one_line {
-            let problem =
-                self.warn(path, text!("problem.line_ends")).offer(text!("fix.line_ends"), |draft, path| {
-                    draft.write(path, &draft.text(path)?.replace("\r\n", "\n").replace('\r', "\n"))
-                });
-            problem.certain(true);
+            let problem = self.warn(path, text!("problem.line_ends"));
+            // It changes what Fermi reads as the value of a file's first variable.
+            let sets_variable = holds_credentials(path) && !bytes.trim_ascii().starts_with(b"#");
+            problem.offer(text!("fix.line_ends"), Remedy::MendLineEnds).certain(!sets_variable);
         }
         is_one_line
     }
@@ -250,10 +261,7 @@ impl Problems {
                 let problem = self.warn(path, text!("problem.syntax", cause = fault.cause));
                 problem.severity(Severity::Error).at(Some(fault.position));
                 if let Some(mended) = &fault.mended {
-                    let text = mended.text.clone();
-                    problem
-                        .offer(text!("fix.syntax"), move |draft, file| draft.write(file, &text))
-                        .certain(mended.certain);
+                    problem.offer(text!("fix.syntax"), Remedy::MendJson).certain(mended.certain);
                 }
             }
             (_, None) => {}
@@ -267,7 +275,7 @@ impl Problems {
         if let Some(problem) =
             self.found.last_mut().filter(|last| file.fault.is_some() && last.repair.is_none())
         {
-            problem.offer_deletion();
+            problem.offer(text!("fix.delete"), Remedy::Delete);
         }
         file
     }
@@ -312,7 +320,7 @@ impl Problems {
         let has_text = disk.bytes(path).is_ok_and(|bytes| bytes.is_some_and(|bytes| !bytes.is_empty()));
         if holds_credentials(path) && has_text && disk.mode(path).is_some_and(platform::others_can_read) {
             self.warn(path, text!("problem.readable_by_others"))
-                .offer(text!("fix.owner_only"), |draft, file| draft.make_owner_only(file))
+                .offer(text!("fix.owner_only"), Remedy::MakeOwnerOnly)
                 .certain(true);
         }
     }

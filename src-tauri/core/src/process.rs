@@ -63,7 +63,7 @@ impl Tail {
     /// Waits briefly for the rest: a process left behind may hold the stream open for ever.
     pub async fn finish(&mut self) -> String {
         if !self.reader.is_finished() {
-            drop(timeout(Duration::from_millis(200), &mut self.reader).await);
+            timeout(Duration::from_millis(200), &mut self.reader).await.ok();
         }
         self.text()
     }
@@ -135,6 +135,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        drop(self.child.start_kill());
+        // It fails only where everything has ended already.
+        self.child.start_kill().ok();
     }
 }

@@ -1,6 +1,6 @@
 //! What Fermi would do if it started now.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -10,14 +10,16 @@ use ts_rs::TS;
 use crate::agents::Agents;
 use crate::env::shell::ShellState;
 use crate::env::{Shell, Variables};
-use crate::files::Disk;
+use crate::files::{Disk, Kind};
 use crate::hooks::Hooks;
 use crate::installed::Installed;
+use crate::layout::digest;
 use crate::mcp::Servers;
 use crate::models::Start;
 use crate::permissions::Rules;
 use crate::problem::{Area, Problem, Problems};
 use crate::providers::Providers;
+use crate::secrets::{self, Reading, Redactor, Secret};
 use crate::settings::Settings;
 use crate::skills::Skills;
 use crate::{Layout, memory};
@@ -70,6 +72,8 @@ pub struct Report {
     pub rules: Rules,
     /// Gravest first.
     pub problems: Vec<Problem>,
+    /// Knows the user's keys, tokens and secret variables.
+    pub redactor: Arc<Redactor>,
 }
 
 impl Report {
@@ -88,7 +92,9 @@ impl Report {
         let rules = Rules::load(&snapshot, &settings, found.of(Area::Permissions));
         memory::check(&snapshot, found.of(Area::Memory));
 
-        let mut problems = found.found;
+        check_project_folder(&snapshot, found.of(Area::General));
+
+        let mut problems = found.finish();
         let would_crash = problems.iter().any(|problem| problem.stops_fermi);
         if snapshot.shell.state == ShellState::Checking {
             problems.retain(|problem| !problem.needs_shell);
@@ -100,13 +106,8 @@ impl Report {
             false => Startup::Ready,
         };
         problems.sort_by_key(|problem| (!problem.stops_fermi, problem.severity));
-        let mut ids = HashSet::new();
-        for problem in &mut problems {
-            problem.identify();
-            while !ids.insert(problem.id.clone()) {
-                problem.id = crate::layout::digest(problem.id.as_bytes());
-            }
-        }
+        let redactor = Arc::new(redactor_for(&variables, &providers));
+        prepare_for_showing(&mut problems, &snapshot, &redactor);
         Self {
             snapshot,
             startup,
@@ -121,6 +122,7 @@ impl Report {
             agents,
             rules,
             problems,
+            redactor,
         }
     }
 
@@ -128,15 +130,48 @@ impl Report {
     pub fn obstacle(&self) -> Option<&Problem> {
         self.problems.first().filter(|problem| problem.stops_fermi)
     }
+}
 
-    /// The values that must never be shown, wherever they turn up.
-    pub fn secrets(&self) -> impl Iterator<Item = &str> {
-        let stored = self.variables.file.assignments();
-        // Addresses and paths are hidden in `.env`, but must stay readable in the settings that repeat them.
-        let stored = stored.filter(|(name, value)| {
-            crate::secrets::is_secret(name, value) || !value.contains(['/', '\\', ',', '.'])
-        });
-        let keys = self.providers.all.iter().filter_map(|provider| provider.secret.as_deref());
-        stored.map(|(_, value)| value).chain(keys).chain(self.providers.logins.secrets())
+fn check_project_folder(Snapshot { disk, layout, .. }: &Snapshot, problems: &mut Problems) {
+    if let Some(project) = layout.project.as_ref().filter(|project| !disk.is_folder(project)) {
+        problems.warn(project, text!("problem.project_gone"));
+    }
+    // Each file under it would only seem to be missing.
+    for (_, root) in layout.places(|layer| layout.root(layer)) {
+        if disk.kind(&root) == Kind::Dangling {
+            problems.check_text(disk, &root);
+        }
+    }
+}
+
+/// Ordinary variables, such as `NODE_ENV=production`, are not secrets and must stay readable elsewhere.
+fn redactor_for(variables: &Variables, providers: &Providers) -> Redactor {
+    let keys =
+        providers.all.iter().flat_map(|provider| [&provider.secret, &provider.misplaced_key]).flatten();
+    let stored = variables.file.assignments().filter(|(name, value)| secrets::is_secret(name, value));
+    // Of an address with a password in it, only the password is.
+    let parts = stored.flat_map(|(name, value)| match secrets::find(value, Reading::Configuration) {
+        parts if parts.is_empty() || secrets::is_secret_name(name) => vec![value],
+        parts => parts.into_iter().map(|part| &value[part.range]).collect(),
+    });
+    Redactor::default().with(keys.map(Secret::expose).chain(providers.logins.secrets()).chain(parts))
+}
+
+/// Gives each problem its id, and takes out of it what must not be seen or done unasked.
+fn prepare_for_showing(problems: &mut [Problem], snapshot: &Snapshot, redactor: &Redactor) {
+    // Of problems that say the same, each takes its id from the one before.
+    let mut latest: HashMap<String, String> = HashMap::new();
+    for problem in problems {
+        problem.identify();
+        let id = latest.entry(problem.id.clone()).and_modify(|id| *id = digest(id.as_bytes()));
+        problem.id = id.or_insert_with(|| problem.id.clone()).clone();
+        problem.message = redactor.message(&problem.message);
+        if let Some(repair) = &mut problem.repair {
+            repair.label = redactor.message(&repair.label);
+            let path = problem.file.as_path();
+            let is_link_alone = snapshot.disk.kind(path) == Kind::Dangling;
+            repair.certain &=
+                snapshot.way_out(path.parent().filter(|_| is_link_alone).unwrap_or(path)).is_none();
+        }
     }
 }

@@ -16,6 +16,7 @@ pub fn nearest<'a>(typed: &str, words: impl IntoIterator<Item = &'a str>) -> Opt
     }
     words
         .into_iter()
+        .filter(|word| word.len() <= 200)
         .map(|word| (strsim::osa_distance(&typed, &letters(word)), word))
         .min_by_key(|(distance, _)| *distance)
         .filter(|(distance, word)| *distance <= (word.len() / 4).clamp(1, 3))

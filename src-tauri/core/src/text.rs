@@ -95,6 +95,12 @@ impl Text {
         text!("word.verbatim", words = words)
     }
 
+    /// Whether it is that message, or has it inside.
+    pub fn mentions(&self, key: &str) -> bool {
+        self.key == key
+            || self.args.values().any(|arg| matches!(arg, Arg::Nested(inner) if inner.mentions(key)))
+    }
+
     /// Fills `{name}`, and picks a form of `{count|one|many}`.
     pub fn render(&self, language: Language) -> String {
         static SLOT: LazyLock<Regex> =

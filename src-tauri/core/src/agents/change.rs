@@ -5,14 +5,15 @@ use serde_json::json;
 use ts_rs::TS;
 
 use super::template::{Agent, FILE_NAME, Template};
-use super::{BUNDLED, ROOT};
+use super::{AgentDetails, BUNDLED, ROOT};
+use crate::draft::Draft;
 use crate::files::content::real_path;
 use crate::files::merge::{for_editing, with_line_ends_of};
-use crate::files::{Content, Disk, Draft, Kind, is_named};
-use crate::layered::{self, by_id};
+use crate::files::{Content, Disk, Kind, Step, is_named};
+use crate::layered::{self, Found, by_id};
 use crate::layout::{FileRef, child};
 use crate::skills::file::is_valid_name;
-use crate::{Layer, Report, Result, Text};
+use crate::{Layer, Report, Result, Text, links};
 
 const PROMPT_FILE: &str = "system_prompt.md";
 
@@ -36,10 +37,10 @@ impl AgentForm {
     pub fn of(report: &Report, id: &str) -> Result<Self> {
         let found = by_id(&report.agents.all, id)?;
         if found.file.path.is_empty() {
-            bail!("error.not_installed")
-        } else {
-            Self::read(&report.snapshot.disk, found.folder())
+            bail!("error.not_installed");
         }
+        refuse_ways_out(report, found)?;
+        Self::read(&report.snapshot.disk, found.folder())
     }
 
     /// Writes only what differs from the template as it stands in `folder`.
@@ -64,17 +65,33 @@ impl AgentForm {
 }
 
 /// The files whose text Fermi adds to an agent's prompt.
-pub fn knowledge(report: &Report, id: &str) -> Result<Vec<FileRef>> {
-    let (disk, found) = (&report.snapshot.disk, by_id(&report.agents.all, id)?);
+fn knowledge_files(disk: &Disk, found: &Found<AgentDetails>) -> Vec<PathBuf> {
     let (folder, template) =
-        (found.folder().join("knowledge"), disk.parsed(found.file.as_path(), Template::parse)?);
-    let tools = template
+        (found.folder().join("knowledge"), disk.parsed(found.file.as_path(), Template::parse));
+    let tools = (template.ok().flatten())
         .and_then(|template| Some(found.folder().join(template.spec()["tools_prompt_file"].as_str()?)));
-    let names = disk.list(&folder)?;
-    let files = tools
-        .into_iter()
-        .chain(names.iter().filter(|name| !name.starts_with('.')).map(|name| folder.join(name)));
-    Ok(files.filter(|file| disk.kind(file) == Kind::File).map(|file| FileRef::new(&file)).collect())
+    let names = disk.list(&folder).unwrap_or_default();
+    let files = names.iter().filter(|name| !name.starts_with('.')).map(|name| folder.join(name));
+    tools.into_iter().chain(files).filter(|file| disk.kind(file) == Kind::File).collect()
+}
+
+pub fn knowledge(report: &Report, id: &str) -> Result<Vec<FileRef>> {
+    let files = knowledge_files(&report.snapshot.disk, by_id(&report.agents.all, id)?);
+    Ok(files.iter().map(|file| FileRef::new(file)).collect())
+}
+
+/// All the files that make up an agent.
+pub fn files_of(disk: &Disk, found: &Found<AgentDetails>) -> Vec<PathBuf> {
+    let template = disk.parsed(found.file.as_path(), Template::parse).ok().flatten();
+    let prompt = template.and_then(|template| template.prompt_file(found.folder()));
+    [found.file.as_path().to_owned()].into_iter().chain(prompt).chain(knowledge_files(disk, found)).collect()
+}
+
+/// A project's agent may name any file as its prompt, which a form would then show, copy or overwrite.
+fn refuse_ways_out(report: &Report, found: &Found<AgentDetails>) -> Result<()> {
+    let snapshot = &report.snapshot;
+    let files = if found.layer == Layer::Project { files_of(&snapshot.disk, found) } else { Vec::new() };
+    files.iter().try_for_each(|file| links::refuse(file, snapshot.way_out_or_beyond(file)))
 }
 
 #[derive(Deserialize, TS)]
@@ -96,8 +113,12 @@ impl AgentChange {
                 let root = root_for(draft, *layer)?;
                 let folder = layered::new_folder(draft, all, &root, *layer, name)?;
                 let content = match copy_of {
-                    Some(id) => Content::read(&real_path(by_id(all, id)?.folder()))?
-                        .ok_or_else(|| error!("error.not_installed"))?,
+                    Some(id) => {
+                        let original = by_id(all, id)?;
+                        refuse_ways_out(&report, original)?;
+                        Content::read(&real_path(original.folder()))?
+                            .ok_or_else(|| error!("error.not_installed"))?
+                    }
                     None => {
                         let spec = format!(
                             "type: agent\nname: {}\nsystem_prompt_file: {PROMPT_FILE}\n",
@@ -112,12 +133,13 @@ impl AgentChange {
                         )
                     }
                 };
-                draft.put(&folder, Some(content.writable()))?;
+                draft.create(&folder, content.writable())?;
                 now.write(draft, &folder)?;
                 Ok(text!("did.added", name = name))
             }
             Self::Save { id, was, now } => {
                 let found = layered::editable(all, id)?;
+                refuse_ways_out(&report, found)?;
                 let theirs = AgentForm::read(draft.disk(), found.folder())?;
                 let merged = draft.merged(
                     found.file.as_path(),
@@ -184,11 +206,9 @@ pub fn root_for(draft: &mut Draft, layer: Layer) -> Result<PathBuf> {
 
 /// A template that would crash Fermi is never saved, not even where another hides it today.
 pub fn refuse_new_faults(draft: &Draft) -> Result<()> {
-    let is_edited = |path: &Path| draft.edits.iter().any(|edit| path.starts_with(&edit.path));
-    if !draft
-        .edits
-        .iter()
-        .any(|edit| is_named(&edit.path, FILE_NAME) || matches!(edit.after, Some(Content::Folder(_))))
+    let edits = || draft.steps().iter().filter_map(Step::as_edit);
+    let is_edited = |path: &Path| edits().any(|edit| path.starts_with(&edit.path));
+    if !edits().any(|edit| is_named(&edit.path, FILE_NAME) || matches!(edit.after, Some(Content::Folder(_))))
     {
         return Ok(());
     }

@@ -14,8 +14,9 @@ use crate::layered::{self, Found, Standing};
 use crate::layout::FileRef;
 use crate::problem::{Area, Problems};
 use crate::providers::Providers;
+use crate::remedy::Remedy;
 use crate::{Layer, Snapshot, Text};
-use template::{Agent, Crash, Cure, FILE_NAME, Template};
+use template::{Agent, Crash, FILE_NAME, Template};
 
 pub const ROOT: &str = "agent_templates";
 pub const BUNDLED: [&str; 4] = ["explorer", "main", "reviewer", "worker"];
@@ -55,7 +56,7 @@ fn load_root(disk: &Disk, layer: Layer, root: &Path, providers: &Providers) -> V
             })?,
             Err(cause) => (
                 Agent::read(&Default::default(), &name),
-                Some(Crash { cause: cause.0, position: None, cure: None }),
+                Some(Crash { cause: cause.0, position: None, repair: None }),
             ),
         };
         let details = AgentDetails { agent, fault: crash.as_ref().map(|crash| crash.cause.clone()) };
@@ -134,6 +135,9 @@ impl Agents {
         for ((found, crash), _) in all.iter_mut().zip(crashes).zip(built).filter(|(_, built)| *built) {
             check(found, crash, &bundled, providers, problems);
         }
+        for found in all.iter_mut().filter(|found| snapshot.way_out(found.file.as_path()).is_some()) {
+            found.details.agent.description.clear();
+        }
         let user_root = user_root.map(|(_, root)| root);
         Self { all, prompts: prompts(snapshot, bundle, user_root.as_deref(), problems), user_root }
     }
@@ -172,24 +176,11 @@ fn check(
         let provider = found.details.agent.model.split_once(':').and_then(|(id, _)| providers.get(id));
         problem.needs_shell = crash.cause.key == "fault.agent_model"
             && provider.is_some_and(|provider| provider.listed || provider.managed);
-        match crash.cure {
-            Some(Cure::Rewrite(text)) => {
-                problem.offer(text!("fix.yaml"), move |draft, path| draft.write(path, &text)).certain(true)
-            }
-            Some(Cure::Set(key, value, certain)) => {
-                let label = value.as_ref().map_or_else(
-                    || text!("fix.remove_key", name = key),
-                    |value| text!("fix.set", name = key, value = value),
-                );
-                problem
-                    .offer(label, move |draft, path| draft.set_yaml(path, key, value.as_ref()))
-                    .certain(certain)
-            }
-            None => problem.offer(text!("fix.set_aside"), move |draft, path| {
-                let own = path.parent().unwrap_or(path);
-                draft.move_entry(own, &own.with_file_name(format!("_{folder}")))
-            }),
-        };
+        // Fermi may well read what this app will not.
+        problem.stops_fermi =
+            !["fault.yaml_expands", "error.too_large"].iter().any(|key| crash.cause.mentions(key));
+        problem.offer(text!("fix.set_aside"), Remedy::SetAgentAside);
+        problem.repair = crash.repair.or(problem.repair.take());
         found.skip(message);
     } else if found.layer != Layer::Bundled
         && found.name != folder
@@ -201,9 +192,10 @@ fn check(
             "problem.agent_name_replaces"
         };
         let problem = problems.warn(&path, text!(key, name = found.name, folder = folder)).about(&found.name);
-        problem.offer(text!("fix.rename", name = folder), move |draft, path| {
-            draft.set_yaml(path, "name", Some(&folder.clone().into()))
-        });
+        problem.offer(
+            text!("fix.rename", name = folder),
+            Remedy::SetYaml { key: "name", value: Some(folder.into()) },
+        );
     }
 }
 

@@ -9,7 +9,9 @@ use ts_rs::TS;
 use crate::Text;
 use crate::files::jsonc::{plain, strings};
 use crate::files::{Disk, Position, yaml};
+use crate::problem::Repair;
 use crate::providers::Providers;
+use crate::remedy::Remedy;
 use crate::spelling::nearest;
 
 pub const FILE_NAME: &str = "agent.yaml";
@@ -48,14 +50,7 @@ pub struct Template {
 pub struct Crash {
     pub cause: Text,
     pub position: Option<Position>,
-    pub cure: Option<Cure>,
-}
-
-#[derive(Clone)]
-pub enum Cure {
-    /// A key, its value, and whether nothing else can have been meant.
-    Set(&'static str, Option<Value>, bool),
-    Rewrite(String),
+    pub repair: Option<Repair>,
 }
 
 impl Agent {
@@ -124,17 +119,27 @@ impl Template {
         let spec = match &self.parsed {
             Ok(spec) => spec,
             Err(fault) => {
-                let cure = yaml::mend(&self.text).map(Cure::Rewrite);
+                let repair = yaml::mend(&self.text).map(|_| Repair {
+                    label: text!("fix.yaml"),
+                    certain: true,
+                    remedy: Remedy::MendYaml,
+                });
                 return Some(Crash {
                     cause: text!("fault.yaml", cause = fault.cause),
                     position: fault.position,
-                    cure,
+                    repair,
                 });
             }
         };
         let crash = |key, cause, cure: Option<(Option<Value>, bool)>| {
-            let cure = cure.map(|(value, certain)| Cure::Set(key, value, certain));
-            Some(Crash { cause, position: yaml::line_of(&self.text, key), cure })
+            let repair = cure.map(|(value, certain)| {
+                let label = match &value {
+                    Some(value) => text!("fix.set", name = key, value = value),
+                    None => text!("fix.remove_key", name = key),
+                };
+                Repair { label, certain, remedy: Remedy::SetYaml { key, value } }
+            });
+            Some(Crash { cause, position: yaml::line_of(&self.text, key), repair })
         };
         if spec["type"] != "agent" {
             let is_sure = spec.is_object()

@@ -1,24 +1,25 @@
 //! What every page needs: the verdict, the layers and the problems.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
 
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::App;
-use super::preferences::Appearance;
+use super::preferences::{Appearance, Preferences};
 use crate::env::shell::ShellState;
 use crate::history::loss;
 use crate::layered::Standing;
 use crate::layout::FileRef;
 use crate::models::Start;
 use crate::powers::{self, Power};
-use crate::problem::{Problem, Severity};
+use crate::problem::{Area, Problem, Severity};
 use crate::projects::Project;
 use crate::report::Startup;
 use crate::settings::table::{Group, SETTINGS};
 use crate::settings::{Setting, words};
-use crate::{Language, Layer, Text};
+use crate::{Language, Layer, Report, Text};
 
 #[derive(Serialize, TS)]
 pub struct Frame {
@@ -89,18 +90,30 @@ impl App {
         }
     }
 
-    pub fn frame(&self) -> Frame {
-        let (report, loss) = {
-            let config = self.config.lock();
-            (config.report.clone(), loss::problem(&config.history, &config.report))
+    /// Problems that are about this app's own data, which Fermi's files alone do not show.
+    fn own_problems(&self, report: &Report) -> Vec<Problem> {
+        let about = |file: &Path, message| {
+            let mut problem = Problem { editable: false, ..Problem::new(Area::General, file, message) };
+            problem.identify();
+            problem
         };
+        let is_newer = self.preferences.lock().is_newer;
+        let newer = is_newer
+            .then(|| about(&Preferences::file(&self.config.data), text!("problem.preferences_newer")));
+        let skipped = self.skipped_project.as_ref().filter(|_| report.snapshot.layout.project.is_none());
+        let skipped =
+            skipped.map(|folder| about(folder, text!("problem.project_not_reopened", folder = folder)));
+        [skipped, newer, loss::problem(&self.config.history, report)].into_iter().flatten().collect()
+    }
+
+    pub fn frame(&self) -> Frame {
+        let report = self.report();
         *self.shown.lock() = std::sync::Arc::downgrade(&report);
         let (layout, settings) = (&report.snapshot.layout, &report.settings);
-        let hidden = self.preferences.lock().dismissed.clone();
+        let hidden: HashSet<String> = self.preferences.lock().dismissed.iter().cloned().collect();
         let mut problems = report.problems.clone();
-        if let Some(loss) = loss {
-            problems.insert(problems.partition_point(|problem| problem.severity == Severity::Error), loss);
-        }
+        let after_errors = problems.partition_point(|problem| problem.severity == Severity::Error);
+        problems.splice(after_errors..after_errors, self.own_problems(&report));
         let (dismissed, problems): (Vec<_>, Vec<_>) = problems
             .into_iter()
             .partition(|problem| problem.severity != Severity::Error && hidden.contains(&problem.id));

@@ -7,21 +7,27 @@ use serde::Deserialize;
 use ts_rs::TS;
 
 use super::{App, Desktop};
-use crate::hooks::Hook;
+use crate::draft::Draft;
+use crate::hooks::form::HookForm;
 use crate::hooks::trial::{self, Trial};
+use crate::layered::by_id;
+use crate::log::OrLog;
+use crate::mcp::form::ServerForm;
 use crate::mcp::import::Pick;
 use crate::mcp::probe::{self, Probe};
+use crate::mcp::server::Server;
 use crate::net::{Progress, Reporter, web_address};
 use crate::providers::change::ProviderChange;
 use crate::providers::check::{self, KeyCheck};
 use crate::providers::endpoint::{self, Endpoint, EndpointModel};
 use crate::providers::spare::{Spare, Spares};
 use crate::providers::{Access, Provider, key};
+use crate::secrets::Secret;
 use crate::sign_in::account::{self, Account};
 use crate::sign_in::{self, Service, Tokens, WHOLE_SIGN_IN, chatgpt, copilot};
 use crate::skills::github;
 use crate::skills::install::{self, SkillOffer};
-use crate::{Consent, Layer, Outcome, Report, Result, secrets};
+use crate::{Consent, Layer, Outcome, Report, Result};
 
 /// A local server answers at once, or is not running.
 const LOCAL_PATIENCE: Duration = Duration::from_secs(2);
@@ -40,7 +46,8 @@ pub enum SpareChange {
     /// With nothing `pasted`, names the key in use.
     Add {
         name: String,
-        pasted: String,
+        #[ts(type = "string")]
+        pasted: Secret,
     },
     Remove {
         name: String,
@@ -58,30 +65,10 @@ fn key_for(provider: Option<&Provider>, endpoint: Option<&Endpoint>, pasted: &st
     let is_own_host = |provider: &&Provider| {
         endpoint.is_none() || provider.endpoint.as_ref().map(origin) == endpoint.map(origin)
     };
-    Ok(provider.filter(is_own_host).and_then(|provider| provider.secret.clone()))
+    Ok(provider.filter(is_own_host).and_then(|provider| Some(provider.secret.as_ref()?.expose().to_owned())))
 }
 
 impl App {
-    /// Keeps secrets that are not saved yet out of whatever a program or a service says back.
-    fn learn<'a>(&self, secrets: impl IntoIterator<Item = &'a str>) {
-        let mask = &mut self.config.lock().mask;
-        secrets.into_iter().for_each(|secret| mask.learn_short(secret));
-    }
-
-    fn learn_of_command(&self, line: &str, env: impl IntoIterator<Item = (String, String)>) {
-        let values: Vec<String> = env
-            .into_iter()
-            .filter(|(name, value)| secrets::is_secret(name, value))
-            .map(|(_, value)| value)
-            .collect();
-        let parts = values
-            .iter()
-            .map(String::as_str)
-            .chain([line])
-            .flat_map(|text| secrets::find(text).into_iter().map(move |range| &text[range]));
-        self.learn(values.iter().map(String::as_str).chain(parts));
-    }
-
     pub(super) async fn check_key(
         &self,
         id: Option<String>,
@@ -90,6 +77,7 @@ impl App {
     ) -> Result<KeyCheck> {
         let (net, report) = (self.net().await?, self.report());
         let provider = id.as_deref().and_then(|id| report.providers.get(id));
+        let endpoint = endpoint.map(|endpoint| endpoint.with_kept_address(provider, &report.redactor));
         let key = key_for(provider, endpoint.as_ref(), pasted)?.ok_or_else(|| error!("error.key_empty"))?;
         let endpoint = endpoint.as_ref().or(provider.and_then(|provider| provider.endpoint.as_ref()));
         Ok(check::check(&net, id.as_deref().unwrap_or_default(), endpoint, &key).await)
@@ -102,7 +90,9 @@ impl App {
         pasted: &str,
     ) -> Result<Vec<EndpointModel>> {
         let (net, report) = (self.net().await?, self.report());
-        let key = key_for(id.and_then(|id| report.providers.get(&id)), Some(endpoint), pasted)?;
+        let provider = id.and_then(|id| report.providers.get(&id));
+        let endpoint = &endpoint.with_kept_address(provider, &report.redactor);
+        let key = key_for(provider, Some(endpoint), pasted)?;
         endpoint::discover(&net, endpoint, key.as_deref(), &report.providers.catalog).await
     }
 
@@ -111,10 +101,15 @@ impl App {
         let (net, report) = (self.net().await?, self.report());
         let ask = async |provider: &Provider| {
             let endpoint = provider.endpoint.as_ref()?;
-            let models =
-                endpoint::discover(&net, endpoint, provider.secret.as_deref(), &report.providers.catalog);
+            let models = endpoint::discover(
+                &net,
+                endpoint,
+                provider.secret.as_ref().map(Secret::expose),
+                &report.providers.catalog,
+            );
             let models = tokio::time::timeout(LOCAL_PATIENCE, models).await.ok()?.ok()?;
-            Some((provider.id.clone(), Endpoint { models, ..endpoint.clone() }))
+            let base_url = report.redactor.text(&endpoint.base_url);
+            Some((provider.id.clone(), Endpoint { models, base_url, ..endpoint.clone() }))
         };
         let local = report.providers.all.iter().filter(|provider| provider.access == Access::Local);
         Ok(futures::future::join_all(local.map(ask)).await.into_iter().flatten().collect())
@@ -122,14 +117,16 @@ impl App {
 
     pub(super) async fn spares(&self, id: &str, change: Option<SpareChange>) -> Result<Vec<Spare>> {
         let report = self.report();
-        let in_use = report.providers.named(id)?.secret.as_deref();
+        let in_use = report.providers.named(id)?.secret.as_ref().map(Secret::expose);
         let mut spares = Spares::load(id).await?;
         if let Some(change) = change {
             match change {
-                SpareChange::Add { name, pasted } if pasted.trim().is_empty() => {
+                SpareChange::Add { name, pasted } if pasted.expose().trim().is_empty() => {
                     spares.add(name.trim(), in_use.ok_or_else(|| error!("error.key_empty"))?)?
                 }
-                SpareChange::Add { name, pasted } => spares.add(name.trim(), &key::clean(&pasted)?)?,
+                SpareChange::Add { name, pasted } => {
+                    spares.add(name.trim(), &key::clean(pasted.expose())?)?
+                }
                 SpareChange::Remove { name } => spares.remove(&name),
                 SpareChange::KeepCurrent => {
                     let name = text!("providers.previous_key").render(self.preferences.lock().language());
@@ -143,7 +140,7 @@ impl App {
 
     pub(super) async fn use_spare(&self, id: String, name: &str, consent: &Consent) -> Result<Outcome> {
         self.spares(&id, Some(SpareChange::KeepCurrent)).await?;
-        let change = ProviderChange::SetKey { pasted: Spares::load(&id).await?.get(name)?.to_owned(), id };
+        let change = ProviderChange::SetKey { pasted: Spares::load(&id).await?.get(name)?.into(), id };
         self.change(consent, |draft| change.plan(draft))
     }
 
@@ -159,14 +156,14 @@ impl App {
             .await
             .map_err(|_| error!("error.already_signing_in"))?;
         let net = self.net().await?;
-        sign_in::check_writable(&crate::files::Draft::new(self.report()))?;
+        sign_in::check_writable(&Draft::new(self.report(), &self.config.history.trash))?;
         let show = |step: Progress| {
             if let Progress::Code { code, .. } = &step {
-                drop(desktop.copy(code));
+                desktop.copy(code).or_log();
             }
             // With no browser to open, the window still shows the address.
             if let Progress::Browser { url } | Progress::Code { url, .. } = &step {
-                drop(open_address(desktop, url));
+                open_address(desktop, url).or_log();
             }
             progress(step);
         };
@@ -193,27 +190,35 @@ impl App {
         Ok(account::account(&net, service, token).await)
     }
 
-    pub(super) async fn test_server(&self, pick: &Pick, progress: Reporter<'_>) -> Result<Probe> {
-        let (net, report) = (self.net().await?, self.report());
-        let (server, _) = pick.answered()?;
-        self.learn_of_command(&server.target(), server.resolved_env(&report.variables));
-        self.learn(
-            pick.questions
-                .iter()
-                .filter(|question| question.hidden)
-                .filter_map(|question| Some(pick.answers.get(&question.id)?.as_str())),
-        );
-        Ok(probe::test(&report, &net, &server, self.rigging.patience.unwrap_or(probe::PATIENCE), progress)
-            .await)
+    /// `id` is the stored server's, where the form began from one.
+    pub(super) async fn test_server(
+        &self,
+        id: Option<String>,
+        form: &ServerForm,
+        progress: Reporter<'_>,
+    ) -> Result<Probe> {
+        let report = self.report();
+        let stored = id.map(|id| by_id(&report.servers.all, &id)).transpose()?;
+        let server = form.filled(&stored.map(|found| found.details.server.clone()).unwrap_or_default())?;
+        self.probe(&server.checked()?, &[], progress).await
     }
 
-    pub(super) async fn try_hook(&self, hook: &Hook, sample: &str) -> Result<Trial> {
+    pub(super) async fn test_candidate(&self, pick: &Pick, progress: Reporter<'_>) -> Result<Probe> {
+        let answered = self.answered(pick)?;
+        self.probe(&answered.server, &answered.secrets, progress).await
+    }
+
+    async fn probe(&self, server: &Server, answers: &[String], progress: Reporter<'_>) -> Result<Probe> {
+        let (net, report) = (self.net().await?, self.report());
+        let patience = self.rigging.patience.unwrap_or(probe::PATIENCE);
+        Ok(probe::test(&report, &net, (server, answers), patience, progress).await)
+    }
+
+    pub(super) async fn try_hook(&self, id: Option<String>, form: &HookForm, sample: &str) -> Result<Trial> {
         let report: Arc<Report> = self.settled().await;
-        self.learn_of_command(
-            &hook.command_line(),
-            report.variables.all().into_iter().chain(hook.env.clone()),
-        );
-        trial::run(&report, hook, sample).await
+        let stored = id.map(|id| by_id(&report.hooks.all, &id)).transpose()?;
+        let hook = form.filled(&stored.map(|found| found.details.hook.clone()).unwrap_or_default())?;
+        trial::run(&report, &hook, sample).await
     }
 
     pub(super) async fn find_skills(
@@ -224,10 +229,7 @@ impl App {
         let offers = match source {
             SkillSource::Picked { id } => install::at(&self.picked(&id)?)?,
             SkillSource::Github { url } => github::offers(&self.net().await?, &url, progress).await?,
-            SkillSource::OtherTools => {
-                let report = self.settled().await;
-                install::of_other_tools(&report.snapshot.layout, report.snapshot.shell.get("CODEX_HOME"))
-            }
+            SkillSource::OtherTools => install::of_other_tools(&self.settled().await.snapshot),
         };
         *self.skill_offers.lock() = Arc::new(offers.clone());
         Ok(offers)

@@ -3,6 +3,7 @@
 pub mod calls;
 pub mod frame;
 mod jobs;
+mod opening;
 pub mod preferences;
 mod unsaved;
 mod views;
@@ -14,19 +15,20 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use tokio::sync::watch;
 use ts_rs::TS;
 
+use crate::draft::Draft;
 use crate::env::Shell;
 use crate::env::shell::ShellState;
-use crate::files::Draft;
-use crate::history::History;
 use crate::layout::FileRef;
-use crate::net::{Net, Proxies};
+use crate::log::OrLog;
+use crate::mcp::import::convert::Candidate;
+use crate::net::{Net, Progress, Proxies};
 use crate::projects::{self, Project};
 use crate::skills::install::SkillOffer;
 use crate::{Config, Consent, Layout, Outcome, Report, Result, Snapshot, Text};
+use opening::Opening;
 use preferences::Preferences;
 
 #[derive(Clone, Copy, PartialEq, Deserialize, TS)]
@@ -42,15 +44,8 @@ pub enum Pickable {
 #[serde(tag = "notice", rename_all = "snake_case")]
 pub enum Notice {
     Changed,
-    Dropped {
-        file: FileRef,
-        is_folder: bool,
-    },
-    Progress {
-        id: u32,
-        #[ts(as = "crate::net::Progress")]
-        step: Value,
-    },
+    Dropped { file: FileRef, is_folder: bool },
+    Progress { id: u32, step: Progress },
 }
 
 /// What only the desktop can do.
@@ -72,16 +67,20 @@ pub struct Rigging {
 }
 
 pub struct App {
-    pub config: Mutex<Config>,
+    pub config: Config,
     pub preferences: Mutex<Preferences>,
     /// The report that the window last drew.
     shown: Mutex<Weak<Report>>,
+    /// The remembered project, if it was left closed because it kept the last run from opening.
+    skipped_project: Option<PathBuf>,
     rigging: Rigging,
     net: Mutex<Option<Net>>,
     shell_is_known: watch::Sender<bool>,
     /// Paths that the user picked or dropped, by the id that the window has for them.
     picked: Mutex<HashMap<String, PathBuf>>,
     skill_offers: Mutex<Arc<Vec<SkillOffer>>>,
+    /// Servers that the window was offered, by their ids.
+    candidates: Mutex<HashMap<String, Candidate>>,
     signing_in: tokio::sync::Mutex<()>,
 }
 
@@ -95,17 +94,25 @@ impl App {
         rigging: Rigging,
     ) -> Result<Self> {
         let mut preferences = Preferences::load(data);
+        let opening = Opening::in_folder(data);
+        let skipped_project =
+            preferences.project.clone().filter(|_| project.is_none() && opening.has_failed());
+        let remembered = preferences.project.as_deref().filter(|_| skipped_project.is_none());
         let layout = match project {
             Some(_) => Layout::new(home, project)?,
-            None => Layout::new(home, preferences.project.as_deref()).or_else(|_| Layout::new(home, None))?,
+            None => Layout::new(home, remembered).or_else(|_| Layout::new(home, None))?,
         };
-        if project.is_some() {
-            preferences.remember(layout.project.as_deref());
-            drop(preferences.save(data));
+        if layout.project.is_some() {
+            opening.begin();
+        }
+        if project.is_some() || skipped_project.is_some() {
+            preferences.change(data, |own| own.remember(layout.project.as_deref())).or_log();
         }
         Ok(Self {
             shell_is_known: watch::Sender::new(shell.state != ShellState::Checking),
-            config: Mutex::new(Config::open(layout, shell, data)),
+            config: Config::open(layout, shell, data),
+            skipped_project,
+            candidates: Mutex::default(),
             preferences: Mutex::new(preferences),
             shown: Mutex::default(),
             rigging,
@@ -116,8 +123,18 @@ impl App {
         })
     }
 
+    /// Says that the window has drawn its project, or that it was closed on purpose.
+    pub fn has_opened(&self) {
+        Opening::in_folder(&self.config.data).finish();
+    }
+
+    /// What can wait until the window has been drawn.
+    pub fn tidy_up(&self) {
+        self.config.upgrade_history().and_then(|()| self.config.drop_old_history()).or_log();
+    }
+
     pub fn report(&self) -> Arc<Report> {
-        self.config.lock().report.clone()
+        self.config.report()
     }
 
     /// The report, once the login shell has had its say.
@@ -139,55 +156,44 @@ impl App {
         let Snapshot { shell, layout, .. } = self.report().snapshot.clone();
         if shell.state == ShellState::Checking {
             let shell = Arc::new(shell.after_login(&layout.home).await);
-            let mut config = self.config.lock();
-            let snapshot = Snapshot { shell, ..config.report.snapshot.clone() };
-            config.show(snapshot);
+            self.config.update(|old| Some(Snapshot { shell: shell.clone(), ..old.clone() }));
             self.shell_is_known.send_replace(true);
         }
     }
 
     /// Catches up with the disk, and says whether the window has anything new to show.
     pub fn catch_up(&self) -> bool {
-        let mut config = self.config.lock();
-        config.refresh();
-        config.notice_outside_changes() || !self.shown.lock().ptr_eq(&Arc::downgrade(&config.report))
-    }
-
-    fn change(&self, consent: &Consent, change: impl Fn(&mut Draft) -> Result<Text>) -> Result<Outcome> {
-        self.change_with_history(consent, |draft, _| change(draft))
+        let report = self.config.refresh();
+        self.config.notice_outside_changes() || !self.shown.lock().ptr_eq(&Arc::downgrade(&report))
     }
 
     /// Leaves the report current, for the window to ask for next.
-    fn change_with_history(
-        &self,
-        consent: &Consent,
-        change: impl Fn(&mut Draft, &History) -> Result<Text>,
-    ) -> Result<Outcome> {
-        let mut config = self.config.lock();
-        let outcome = config.apply_with_history(consent, change)?;
+    fn change(&self, consent: &Consent, change: impl Fn(&mut Draft) -> Result<Text>) -> Result<Outcome> {
+        let shared_projects = self.preferences.lock().shared_projects.clone();
+        let consent = Consent { shared_projects, ..consent.clone() };
+        let outcome = self.config.apply(&consent, change)?;
         if outcome.entry.is_some() {
-            config.refresh();
+            let agreed: Vec<_> =
+                outcome.projects.iter().filter(|own| !consent.shared_projects.contains(own)).collect();
+            if !agreed.is_empty() {
+                self.prefer(|preferences| preferences.shared_projects.extend(agreed.into_iter().cloned()))
+                    .or_log();
+            }
+            self.config.refresh();
         }
         Ok(outcome)
     }
 
     pub fn open_project(&self, folder: Option<&Path>) -> Result<()> {
-        let mut config = self.config.lock();
-        let old = &config.report.snapshot;
-        let snapshot = Snapshot::new(Layout::new(&old.layout.home, folder)?, old.shell.clone());
-        config.show(snapshot);
-        let project = config.report.snapshot.layout.project.clone();
-        drop(config);
+        let layout = Layout::new(&self.report().snapshot.layout.home, folder)?;
+        self.config.update(|old| Some(Snapshot::new(layout.clone(), old.shell.clone())));
         // Failing to remember the project is no reason not to show it.
-        drop(self.prefer(|preferences| preferences.remember(project.as_deref())));
+        self.prefer(|preferences| preferences.remember(layout.project.as_deref())).or_log();
         Ok(())
     }
 
     fn prefer(&self, change: impl FnOnce(&mut Preferences)) -> Result<()> {
-        let data = self.config.lock().data.clone();
-        let mut preferences = self.preferences.lock();
-        change(&mut preferences);
-        preferences.save(&data)
+        self.preferences.lock().change(&self.config.data, change)
     }
 
     fn projects(&self) -> Vec<Project> {
@@ -206,12 +212,5 @@ impl App {
         let picked = self.picked.lock().get(id).cloned();
         let known = || Some(self.projects().into_iter().find(|project| project.id == id)?.path);
         picked.or_else(known).ok_or_else(|| error!("error.unknown_file"))
-    }
-
-    /// Something on its way to the window, with its secrets masked.
-    pub fn masked(&self, shown: &impl Serialize) -> Value {
-        let mut value = serde_json::to_value(shown).unwrap_or_default();
-        self.config.lock().mask.value(&mut value);
-        value
     }
 }

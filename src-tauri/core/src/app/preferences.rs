@@ -1,15 +1,17 @@
-//! The app's own choices. A damaged file only means the defaults.
+//! The app's own choices. What it cannot read in their file means the default, and stays in the file.
 
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use ts_rs::TS;
 
 use crate::files::commit::write_own;
+use crate::files::merge::Merger;
 use crate::files::{MEGABYTE, read_limited};
 use crate::{Language, Result};
 
-const VERSION: u32 = 1;
+const VERSION: u64 = 1;
 const FILE_NAME: &str = "preferences.json";
 const FOLDERS_KEPT: usize = 50;
 
@@ -27,10 +29,8 @@ pub struct Appearance {
     pub theme: Option<Theme>,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Default, Serialize)]
 pub struct Preferences {
-    version: u32,
     pub appearance: Appearance,
     /// The project that was open last.
     pub project: Option<PathBuf>,
@@ -38,24 +38,56 @@ pub struct Preferences {
     pub opened: Vec<(PathBuf, u64)>,
     /// Ids of warnings that the user does not want to see.
     pub dismissed: Vec<String>,
+    /// Projects whose own files the user has agreed to change.
+    pub shared_projects: Vec<PathBuf>,
+    /// A newer version wrote the file, so this one never does.
+    #[serde(skip)]
+    pub is_newer: bool,
 }
 
 impl Preferences {
-    pub fn load(data: &Path) -> Self {
-        let stored = read_limited(&data.join(FILE_NAME), MEGABYTE)
-            .ok()
-            .and_then(|bytes| serde_json::from_slice::<Self>(&bytes).ok());
-        stored
-            .filter(|stored| stored.version == VERSION)
-            .unwrap_or(Self { version: VERSION, ..Self::default() })
+    pub fn file(data: &Path) -> PathBuf {
+        data.join(FILE_NAME)
     }
 
-    pub fn save(&self, data: &Path) -> Result<()> {
-        let path = data.join(FILE_NAME);
-        write_own(
-            &path,
-            &serde_json::to_vec_pretty(self).map_err(|cause| crate::Error::io(&path, &cause.into()))?,
-        )
+    fn stored(data: &Path) -> Value {
+        let bytes = read_limited(&Self::file(data), MEGABYTE).unwrap_or_default();
+        serde_json::from_slice(&bytes).ok().filter(Value::is_object).unwrap_or_else(|| json!({}))
+    }
+
+    pub fn load(data: &Path) -> Self {
+        fn read<T: serde::de::DeserializeOwned + Default>(value: &Value) -> T {
+            T::deserialize(value).unwrap_or_default()
+        }
+        let stored = Self::stored(data);
+        let appearance = &stored["appearance"];
+        Self {
+            appearance: Appearance {
+                language: read(&appearance["language"]),
+                theme: read(&appearance["theme"]),
+            },
+            project: read(&stored["project"]),
+            opened: read(&stored["opened"]),
+            dismissed: read(&stored["dismissed"]),
+            shared_projects: read(&stored["shared_projects"]),
+            is_newer: stored["version"].as_u64() > Some(VERSION),
+        }
+    }
+
+    /// Saves only what `change` changes.
+    pub fn change(&mut self, data: &Path, change: impl FnOnce(&mut Self)) -> Result<()> {
+        let written =
+            |own: &Self| serde_json::to_value(own).map_err(|_| error!("error.bad_name", name = FILE_NAME));
+        let before = self.clone();
+        change(self);
+        let mut stored = Self::stored(data);
+        if stored["version"].as_u64() > Some(VERSION) {
+            return Ok(());
+        }
+        stored["version"] = VERSION.into();
+        let sides = [&written(&before)?, &written(self)?, &stored];
+        let merged = Merger { overwrite: true, container_depth: 1 }.values(&[], sides.map(Some));
+        write_own(&Self::file(data), format!("{:#}\n", merged.ok().flatten().unwrap_or(stored)).as_bytes())
     }
 
     pub fn language(&self) -> Language {

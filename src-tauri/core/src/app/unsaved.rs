@@ -5,11 +5,14 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::Result;
 use crate::error::At;
 use crate::files::commit::write_own;
-use crate::files::{TEXT_LIMIT, read_limited};
+use crate::files::{TEXT_LIMIT, read_limited, tree};
+use crate::history::scrub::{Recall, Scrubbed, with_gaps_as};
 use crate::layout::digest;
+use crate::{Config, Result};
+
+const VERSION: u32 = 1;
 
 #[derive(Clone, Serialize, Deserialize, TS)]
 pub struct Unsaved {
@@ -22,22 +25,43 @@ pub struct Unsaved {
     pub now: String,
 }
 
-fn path(data: &Path, key: &str) -> PathBuf {
-    data.join("unsaved").join(digest(key.as_bytes()))
+/// As in history, a fingerprint stands in the place of each secret.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    key: String,
+    page: String,
+    was: Scrubbed,
+    now: Scrubbed,
 }
 
-pub fn all(data: &Path) -> Vec<Unsaved> {
-    let files = std::fs::read_dir(data.join("unsaved")).into_iter().flatten().flatten();
-    files
-        .filter_map(|file| serde_json::from_slice(&read_limited(&file.path(), 4 * TEXT_LIMIT).ok()?).ok())
-        .collect()
+fn folder(config: &Config) -> PathBuf {
+    config.data.join("unsaved")
 }
 
-pub fn keep(data: &Path, unsaved: &Unsaved) -> Result<()> {
-    write_own(&path(data, &unsaved.key), &serde_json::to_vec(unsaved).expect("plain data"))
+/// A secret that was typed and is in none of Fermi's files comes back blank in a later run.
+pub fn all(config: &Config) -> Vec<Unsaved> {
+    let report = config.report();
+    let read = |file: std::fs::DirEntry| {
+        let stored: Stored =
+            serde_json::from_slice(&read_limited(&file.path(), 4 * TEXT_LIMIT).ok()?).ok()?;
+        let (path, mut recall) = (Path::new(&stored.key), Recall::new(&config.history.memory, &report, &[]));
+        let [was, now] = [&stored.was, &stored.now]
+            .map(|text| with_gaps_as(&String::from_utf8_lossy(&recall.bytes(path, text)), ""));
+        (stored.version == VERSION).then_some(Unsaved { key: stored.key, page: stored.page, was, now })
+    };
+    std::fs::read_dir(folder(config)).into_iter().flatten().flatten().filter_map(read).collect()
 }
 
-pub fn discard(data: &Path, key: &str) -> Result<()> {
-    let path = path(data, key);
-    if path.exists() { std::fs::remove_file(&path).at(&path) } else { Ok(()) }
+pub fn keep(config: &Config, Unsaved { key, page, was, now }: Unsaved) -> Result<()> {
+    let (path, report) = (folder(config).join(digest(key.as_bytes())), config.report());
+    let [was, now] =
+        [was, now].map(|text| config.history.memory.scrub(key.as_ref(), text.as_bytes(), &report.redactor));
+    let stored = serde_json::to_vec(&Stored { version: VERSION, key, page, was, now });
+    write_own(&path, &stored.map_err(std::io::Error::from).at(&path)?)
+}
+
+pub fn discard(config: &Config, key: &str) -> Result<()> {
+    let path = folder(config).join(digest(key.as_bytes()));
+    tree::remove(&path).at(&path)
 }

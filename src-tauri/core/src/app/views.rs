@@ -9,9 +9,12 @@ use crate::agents::template::PACKS;
 use crate::agents::{AgentDetails, Prompt};
 use crate::env::Variable;
 use crate::history::{loss, undo};
+use crate::hooks::form::HookForm;
 use crate::layered::{Found, Standing};
 use crate::layout::FileRef;
-use crate::plan::{FileDiff, diffs};
+use crate::mcp::form::ServerForm;
+use crate::mcp::import::convert::Candidate;
+use crate::mcp::import::{self, Answered, Pick};
 use crate::projects::{Project, matrix};
 use crate::providers::{Provider, directory, key};
 use crate::report::Launch;
@@ -50,6 +53,21 @@ pub struct AgentView {
 }
 
 #[derive(Serialize, TS)]
+pub struct ServerView {
+    pub form: ServerForm,
+    /// What it runs or connects to. For an entry that only switches a server off, that server's.
+    pub target: String,
+    /// Fermi reads the place where it stands.
+    pub is_read: bool,
+}
+
+#[derive(Serialize, TS)]
+pub struct HookView {
+    pub form: HookForm,
+    pub command_line: String,
+}
+
+#[derive(Serialize, TS)]
 pub struct PastedKey {
     pub suggests: Option<&'static str>,
     pub ending: Option<String>,
@@ -65,7 +83,50 @@ impl PastedKey {
 impl App {
     pub(super) fn providers(&self) -> ProvidersView {
         let report = self.report();
-        ProvidersView { providers: report.providers.all.clone(), variables: report.variables.in_file() }
+        let mut providers = report.providers.all.clone();
+        for endpoint in providers.iter_mut().filter_map(|provider| provider.endpoint.as_mut()) {
+            endpoint.base_url = report.redactor.text(&endpoint.base_url);
+        }
+        ProvidersView { providers, variables: report.variables.in_file() }
+    }
+
+    pub(super) fn servers(&self) -> Vec<Found<ServerView>> {
+        let (report, mut targets) = (self.report(), std::collections::HashMap::new());
+        let view = |found: &crate::mcp::FoundServer| {
+            let (server, target) =
+                (&found.details.server, targets.entry(found.name.clone()).or_insert(String::new()));
+            if !server.target().is_empty() {
+                *target = server.shown_target(&report.redactor);
+            }
+            let form = ServerForm::of(server, &report.redactor);
+            found.with(ServerView { form, target: target.clone(), is_read: found.details.is_read })
+        };
+        report.servers.all.iter().map(view).collect()
+    }
+
+    pub(super) fn hooks(&self) -> Vec<Found<HookView>> {
+        let report = self.report();
+        let view = |hook: &crate::hooks::Hook| HookView {
+            form: HookForm::of(hook, &report.redactor),
+            command_line: hook.shown_command(&report.redactor),
+        };
+        report.hooks.all.iter().map(|found| found.with(view(&found.details.hook))).collect()
+    }
+
+    /// Keeps candidates here, where their secrets stay, for the window to pick by id.
+    pub(super) fn offer<'a>(&self, candidates: impl IntoIterator<Item = &'a Candidate>) {
+        self.candidates
+            .lock()
+            .extend(candidates.into_iter().map(|candidate| (candidate.id.clone(), candidate.clone())));
+    }
+
+    pub(super) fn answered(&self, pick: &Pick) -> Result<Answered> {
+        self.candidates.lock().get(&pick.id).ok_or_else(|| error!("error.item_gone"))?.answered(pick)
+    }
+
+    pub(super) fn import_servers(&self, picks: &[Pick], layer: Layer, consent: &Consent) -> Result<Outcome> {
+        let picks: Vec<Answered> = picks.iter().map(|pick| self.answered(pick)).collect::<Result<_>>()?;
+        self.change(consent, |draft| import::plan(draft, layer, &picks))
     }
 
     pub(super) fn comparison(&self, budget: Option<u8>, templates: Option<String>) -> Result<Comparison> {
@@ -127,29 +188,18 @@ impl App {
         Ok(AgentView { form: AgentForm::of(&report, id)?, knowledge: knowledge(&report, id)? })
     }
 
-    pub(super) fn history_diff(&self, id: &str) -> Result<Vec<FileDiff>> {
-        let config = &mut *self.config.lock();
-        let entry = config.history.entry(id)?;
-        let edits = config.history.edits(&entry)?;
-        let unrecorded = entry.files.iter().filter(|file| !edits.iter().any(|edit| edit.path == **file));
-        let unrecorded = unrecorded.map(|file| FileDiff {
-            path: file.display().to_string(),
-            remark: Some(text!("diff.unrecorded")),
-            lines: Vec::new(),
-        });
-        Ok(diffs(&edits, &mut config.mask).into_iter().chain(unrecorded).collect())
-    }
-
     pub(super) fn undo(&self, id: &str, consent: &Consent) -> Result<Outcome> {
-        self.change_with_history(consent, |draft, history| undo::undo(draft, history, &history.entry(id)?))
+        let history = &self.config.history;
+        self.change(consent, |draft| undo::undo(draft, history, &history.entry(id)?))
     }
 
     pub(super) fn repair(&self, id: &str, consent: &Consent) -> Result<Outcome> {
-        self.change_with_history(consent, |draft, history| {
+        let history = &self.config.history;
+        self.change(consent, |draft| {
             let report = draft.report.clone();
             let problem = report.problems.iter().find(|problem| problem.id == id).cloned();
             let problem = problem.or_else(|| loss::problem(history, &report).filter(|loss| loss.id == id));
-            repair::one(draft, &problem.ok_or_else(|| error!("error.problem_gone"))?)
+            repair::one(draft, history, &problem.ok_or_else(|| error!("error.problem_gone"))?)
         })
     }
 

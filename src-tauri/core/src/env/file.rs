@@ -1,5 +1,10 @@
 //! `~/.fermi/.env` under Fermi's rules, which differ from every dotenv library's.
 
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::files::{js_trim, line_ending};
 
 #[derive(Default)]
@@ -27,8 +32,29 @@ pub fn unquoted(written: &str) -> &str {
     }
 }
 
+/// All of the text that may be secret: each value and each remark, however its line is written. Only names,
+/// signs and outer quotes are left out, so that the same parts are found once a line has been put right.
+pub fn value_ranges(text: &str) -> Vec<Range<usize>> {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        let name = r"(?:[A-Z_][A-Z0-9_]{0,15}|[A-Z0-9]*_[A-Z0-9_]*|[a-z]+(?:_[a-z]+)*)";
+        Regex::new(&format!(r"^[\s#\u{{feff}}]*(?:(?:export\s+|set\s+|\$env:)?{name}\s*[=:：＝])?"))
+            .expect("valid pattern")
+    });
+    let is_outer = |c: char| c.is_whitespace() || "\"'“”‘’".contains(c);
+    let lines = text.split(['\r', '\n']).map(|line| &line[NAME.find(line).map_or(0, |name| name.end())..]);
+    let parts = lines.flat_map(|line| {
+        let remark = [" #", "\t#"].iter().filter_map(|mark| line.rfind(mark)).max();
+        remark.map_or([line, ""], |at| [&line[..at], line[at + 1..].trim_start_matches('#')])
+    });
+    let place = |part: &str| {
+        let start = part.as_ptr().addr() - text.as_ptr().addr();
+        start..start + part.len()
+    };
+    parts.map(|part| part.trim_matches(is_outer)).filter(|part| !part.is_empty()).map(place).collect()
+}
+
 fn assigns(line: &str, name: &str) -> bool {
-    split(line).is_some_and(|(own, _)| own == name)
+    line.contains(name) && split(line).is_some_and(|(own, _)| own == name)
 }
 
 impl EnvFile {
@@ -47,22 +73,25 @@ impl EnvFile {
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.assignments().filter(|(own, _)| *own == name).last().map(|(_, value)| value)
+        let mut assignments = self.lines().rev().filter(|line| line.contains(name)).filter_map(split);
+        assignments.find(|(own, _)| *own == name).map(|(_, written)| unquoted(written))
     }
 
     /// Changes the value on the line that wins, or adds a line.
     pub fn with(&self, name: &str, value: &str) -> String {
         let needs_quotes = js_trim(value) != value || unquoted(value) != value || value.contains(" #");
         let quote = if needs_quotes { "\"" } else { "" };
-        let mut lines: Vec<String> = self.lines().map(str::to_owned).collect();
-        if let Some(line) = lines.iter_mut().rfind(|line| assigns(line, name)) {
+        let mut lines: Vec<&str> = self.lines().collect();
+        if let Some(index) = lines.iter().rposition(|line| assigns(line, name)) {
+            let line = lines[index];
             let written = split(line).map_or("", |(_, written)| written);
             let quote = if unquoted(written) == written { quote } else { &written[..1] };
             let end = line
                 .rfind(written)
                 .filter(|_| !written.is_empty())
                 .map_or(line.trim_end().len(), |start| start + written.len());
-            *line = format!("{}{quote}{value}{quote}{}", &line[..end - written.len()], &line[end..]);
+            let edited = format!("{}{quote}{value}{quote}{}", &line[..end - written.len()], &line[end..]);
+            lines[index] = &edited;
             return lines.concat();
         }
         let newline = line_ending(&self.text);

@@ -3,12 +3,14 @@
 pub mod change;
 pub mod file;
 mod problems;
+mod project;
 pub mod shell;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -17,7 +19,11 @@ use crate::platform::{self, OS};
 use crate::problem::Problems;
 use crate::{Snapshot, secrets};
 use file::EnvFile;
+use project::ProjectVariable;
 pub use shell::Shell;
+
+/// A search path may be a stranger's, and each of its folders costs a look at the disk.
+const MOST_SEARCHED: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -40,7 +46,7 @@ pub struct Variable {
 pub struct Variables {
     pub file: Arc<EnvFile>,
     own: HashMap<String, String>,
-    project: HashMap<String, String>,
+    project: IndexMap<String, ProjectVariable>,
     snapshot: Snapshot,
 }
 
@@ -50,27 +56,23 @@ impl Variables {
         let file = disk.parsed(&layout.env_file(), EnvFile::parse).ok().flatten().unwrap_or_default();
         problems::check(&file, snapshot, problems);
         let own = file.assignments().map(|(name, value)| (OS.variable_key(name), value.to_owned())).collect();
-
-        // Fermi's runtime reads these by ordinary dotenv rules.
-        let mut project = HashMap::new();
-        for path in
-            layout.project.iter().flat_map(|folder| [".env", ".env.local"].map(|name| folder.join(name)))
-        {
-            let bytes = disk.bytes(&path).ok().flatten().unwrap_or_default();
-            let pairs = dotenvy::from_read_iter(&*bytes).flatten();
-            project.extend(pairs.map(|(name, value)| (OS.variable_key(&name), value)));
-        }
+        let project = project::load(snapshot, problems);
         Self { file, own, project, snapshot: snapshot.clone() }
     }
 
     pub fn get(&self, name: &str) -> Option<(&str, Origin)> {
         let key = OS.variable_key(name);
-        let places = [
-            (&self.own, Origin::EnvFile),
-            (&self.snapshot.shell.variables, Origin::Shell),
-            (&self.project, Origin::Project),
-        ];
-        places.into_iter().find_map(|(place, origin)| Some((place.get(&key)?.as_str(), origin)))
+        (self.own.get(&key).map(|value| (value, Origin::EnvFile)))
+            .or_else(|| Some((self.snapshot.shell.variables.get(&key)?, Origin::Shell)))
+            .or_else(|| Some((&self.project.get(&key)?.value, Origin::Project)))
+            .map(|(value, origin)| (value.as_str(), origin))
+    }
+
+    /// The variables that Fermi would take from the project's own files.
+    pub fn of_project(&self) -> impl Iterator<Item = (&String, &ProjectVariable)> {
+        self.project
+            .iter()
+            .filter(|(name, _)| self.get(name).is_some_and(|(_, origin)| origin == Origin::Project))
     }
 
     /// A value that is not blank.
@@ -104,7 +106,8 @@ impl Variables {
 
     /// Fermi's whole environment.
     pub fn all(&self) -> BTreeMap<String, String> {
-        let lowest_first = self.project.iter().chain(&self.snapshot.shell.variables).chain(&self.own);
+        let project = self.project.iter().map(|(name, variable)| (name, &variable.value));
+        let lowest_first = project.chain(&self.snapshot.shell.variables).chain(&self.own);
         lowest_first.map(|(name, value)| (name.clone(), value.clone())).collect()
     }
 
@@ -115,7 +118,7 @@ impl Variables {
         let folders: Vec<PathBuf> = if Path::new(command).components().nth(1).is_some() {
             vec![PathBuf::new()]
         } else {
-            std::env::split_paths(search_path.or(self.value("PATH"))?).collect()
+            std::env::split_paths(search_path.or(self.value("PATH"))?).take(MOST_SEARCHED).collect()
         };
         let names = OS.program_names(command, self.value("PATHEXT"));
         let mut candidates =

@@ -1,18 +1,19 @@
 //! Lines of `.env` that Fermi reads differently from how they were meant.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use super::file::{EnvFile, is_name, split, unquoted};
-use crate::files::{Draft, Position, js_trim, line_ending};
+use crate::files::{Position, js_trim};
 use crate::problem::Problems;
+use crate::providers::catalog::Catalog;
+use crate::remedy::Remedy;
 use crate::{Snapshot, Text};
 
 const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
 
 struct Misreading {
     message: Text,
-    /// The line as it was meant, and whether that is certain.
+    /// The line as it was meant, and whether that is certain. Nothing that may cut a value is.
     meant: Option<(String, bool)>,
 }
 
@@ -33,25 +34,15 @@ pub fn check(file: &EnvFile, snapshot: &Snapshot, problems: &mut Problems) {
         let Some(Misreading { message, meant }) = misreading(line, &winners, snapshot) else { continue };
         let problem = problems.warn(&path, message).at(Some(Position { line: index + 1, column: 1 }));
         if let Some((meant, certain)) = meant {
-            let line = line.to_owned();
-            problem.offer(text!("fix.env_line"), move |draft, path| rewrite(draft, path, &line, &meant));
+            problem.offer(text!("fix.env_line"), Remedy::RewriteLine { index, meant });
             problem.certain(certain && !has_stray_lines);
         }
     }
 }
 
-fn rewrite(draft: &mut Draft, path: &Path, typed: &str, meant: &str) -> crate::Result<()> {
-    let text = draft.text(path)?;
-    let meant = meant.replace('\n', line_ending(&text));
-    let mut lines: Vec<String> = text.split_inclusive('\n').map(str::to_owned).collect();
-    if let Some(line) = lines.iter_mut().find(|line| js_trim(line) == typed) {
-        *line = line.replacen(typed, &meant, 1);
-    }
-    draft.write(path, &lines.concat())
-}
-
 fn misreading(line: &str, winners: &HashMap<&str, &str>, snapshot: &Snapshot) -> Option<Misreading> {
     let found = |message, meant| Some(Misreading { message, meant });
+    let is_unset = |name: &str| !winners.contains_key(name);
     if line.is_empty() || line.starts_with('#') {
         return None;
     }
@@ -60,9 +51,8 @@ fn misreading(line: &str, winners: &HashMap<&str, &str>, snapshot: &Snapshot) ->
     else {
         // The line may be a bare key, so the message quotes none of it.
         let pair = line.split_once([':', '：', '＝']).filter(|(name, _)| is_name(name.trim()));
-        let meant = pair.map(|(name, value)| {
-            (format!("{}={}", name.trim(), value.trim()), !winners.contains_key(name.trim()))
-        });
+        let meant =
+            pair.map(|(name, value)| (format!("{}={}", name.trim(), value.trim()), is_unset(name.trim())));
         return found(text!("problem.env_no_equals"), meant);
     };
     if !is_name(name) {
@@ -70,7 +60,7 @@ fn misreading(line: &str, winners: &HashMap<&str, &str>, snapshot: &Snapshot) ->
             ["export ", "export\t", "set ", "$env:"].iter().find_map(|prefix| name.strip_prefix(prefix));
         return match bare.map(str::trim).filter(|bare| is_name(bare)) {
             Some(bare) => {
-                let meant = (format!("{bare}={written}"), !winners.contains_key(bare));
+                let meant = (format!("{bare}={written}"), is_unset(bare));
                 found(text!("problem.env_export", name = bare), Some(meant))
             }
             None => found(text!("problem.env_bad_name"), None),
@@ -92,11 +82,14 @@ fn misreading(line: &str, winners: &HashMap<&str, &str>, snapshot: &Snapshot) ->
         if let Some(start) = [" #", "\t#"].iter().filter_map(|mark| written[closed..].find(mark)).min() {
             let (value, remark) = written.split_at(closed + start);
             let meant = format!("{}\n{name}={}", remark.trim(), value.trim());
-            return found(text!("problem.env_comment", name = name), Some((meant, true)));
+            // A password may have a # in it. A provider's key never has a space, so there the key is plain to see.
+            let is_key =
+                Catalog::built_in().uses_variable(name) && !value.trim().contains(char::is_whitespace);
+            return found(text!("problem.env_comment", name = name), Some((meant, is_key)));
         }
         let bare = written.trim_matches(QUOTES);
         if bare != written && !bare.contains(QUOTES) {
-            return found(text!("problem.env_quote", name = name), Some((format!("{name}={bare}"), true)));
+            return found(text!("problem.env_quote", name = name), Some((format!("{name}={bare}"), false)));
         }
     }
     let is_reference = value.contains("${")

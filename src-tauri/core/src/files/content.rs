@@ -1,21 +1,17 @@
-//! What stands at a path, and one planned difference in it.
+//! What stands at a path.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::{MEGABYTE, read_limited};
 use crate::error::At;
 use crate::{Result, platform};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug)]
 pub enum Content {
     File {
-        #[serde(with = "base64_bytes")]
         bytes: Arc<[u8]>,
         /// With none, the user's umask decides.
         mode: Option<u32>,
@@ -155,37 +151,6 @@ impl Content {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Edit {
-    pub path: PathBuf,
-    pub before: Option<Content>,
-    pub after: Option<Content>,
-    /// How many of the enclosing folders exist only for this entry, and go when it goes.
-    pub own_folders: usize,
-}
-
-impl Edit {
-    pub fn changes_something(&self) -> bool {
-        let mode = |side: &Option<Content>| side.as_ref().and_then(Content::mode);
-        self.before != self.after || mode(&self.before) != mode(&self.after)
-    }
-
-    pub fn reversed(&self) -> Self {
-        Self { before: self.after.clone(), after: self.before.clone(), ..self.clone() }
-    }
-
-    /// Where the edit really lands. Links are followed, unless the link itself is what changes.
-    pub fn real_path(&self) -> PathBuf {
-        let is_link = |side: &Option<Content>| matches!(side, Some(Content::Link(_)));
-        match (self.path.parent(), self.path.file_name()) {
-            (Some(parent), Some(name)) if is_link(&self.before) || is_link(&self.after) => {
-                real_path(parent).join(name)
-            }
-            _ => real_path(&self.path),
-        }
-    }
-}
-
 /// Follows every link in `path`, also where its end does not exist yet.
 pub fn real_path(path: &Path) -> PathBuf {
     fn follow(path: &Path, hops_left: u8) -> PathBuf {
@@ -200,19 +165,4 @@ pub fn real_path(path: &Path) -> PathBuf {
         }
     }
     follow(path, 8)
-}
-
-mod base64_bytes {
-    use std::sync::Arc;
-
-    use base64::prelude::*;
-    use serde::{Deserialize, Deserializer, Serializer, de::Error};
-
-    pub fn serialize<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&BASE64_STANDARD.encode(bytes))
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<[u8]>, D::Error> {
-        BASE64_STANDARD.decode(String::deserialize(deserializer)?).map(Arc::from).map_err(D::Error::custom)
-    }
 }

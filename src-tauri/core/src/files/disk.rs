@@ -2,136 +2,77 @@
 
 use std::any::Any;
 use std::collections::{BTreeSet, HashMap};
-use std::ffi::OsString;
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
-use std::time::{Duration, SystemTime};
+use std::ffi::{OsStr, OsString};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use parking_lot::Mutex;
 
 use super::content::real_path;
 use super::jsonc::JsonFile;
-use super::{Content, Edit, TEXT_LIMIT, read_limited, utf8};
-use crate::error::At;
-use crate::{Result, platform};
+use super::node::{Kind, Node, Stamp};
+use super::overlay::{Cover, Overlay, Shadow};
+use super::{MEGABYTE, Step, utf8};
+use crate::Result;
 
-/// Some file systems keep times this coarsely, so a newer file can change and keep its stamp.
-const CLOCK_STEP: Duration = Duration::from_secs(2);
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Kind {
-    #[default]
-    Missing,
-    /// A link whose target is gone.
-    Dangling,
-    File,
-    Folder,
-    Other,
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Stamp {
-    kind: Kind,
-    is_link: bool,
-    mode: Option<u32>,
-    length: u64,
-    modified: Option<SystemTime>,
-    identity: (u64, i64),
-}
-
-impl Stamp {
-    fn of(path: &Path) -> Self {
-        let Ok(own) = fs::symlink_metadata(path) else { return Self::default() };
-        let is_link = own.is_symlink();
-        let Ok(metadata) = (if is_link { fs::metadata(path) } else { Ok(own) }) else {
-            return Self { kind: Kind::Dangling, is_link, ..Self::default() };
-        };
-        let kind = match metadata.file_type() {
-            kind if kind.is_file() => Kind::File,
-            kind if kind.is_dir() => Kind::Folder,
-            _ => Kind::Other,
-        };
-        let (mode, identity) = (Some(platform::mode(&metadata)), platform::identity(&metadata));
-        Self { kind, is_link, mode, length: metadata.len(), modified: metadata.modified().ok(), identity }
-    }
-
-    fn is_recent(&self) -> bool {
-        self.modified.and_then(|time| time.elapsed().ok()).is_some_and(|age| age < CLOCK_STEP)
-    }
-}
-
-#[derive(Default)]
-struct Node {
-    stamp: Stamp,
-    recent: AtomicBool,
-    bytes: OnceLock<Result<Arc<[u8]>>>,
-    children: OnceLock<Result<Arc<[String]>>>,
-    parsed: Mutex<Option<Arc<dyn Any + Send + Sync>>>,
-}
-
-impl Node {
-    fn stamped(stamp: Stamp) -> Self {
-        Self { stamp, recent: stamp.is_recent().into(), ..Self::default() }
-    }
-
-    fn of_kind(kind: Kind, mode: Option<u32>) -> Self {
-        Self::stamped(Stamp { kind, mode, ..Stamp::default() })
-    }
-
-    fn is_current(&self, path: &Path, now: Stamp) -> bool {
-        if now.kind == Kind::Folder && self.children.get().is_none() && !now.is_link {
-            return self.stamp.kind == Kind::Folder && !self.stamp.is_link;
-        }
-        if now != self.stamp {
-            return false;
-        }
-        let trusted = !self.recent.load(Ordering::Relaxed);
-        let still_recent = now.is_recent();
-        let same = trusted
-            || (self.bytes.get().is_none_or(|bytes| *bytes == read_file(path))
-                && self.children.get().is_none_or(|children| *children == read_folder(path)));
-        self.recent.fetch_and(still_recent || !same, Ordering::Relaxed);
-        same
-    }
-}
-
-fn read_file(path: &Path) -> Result<Arc<[u8]>> {
-    read_limited(path, TEXT_LIMIT).map(Arc::from)
-}
-
-fn read_folder(path: &Path) -> Result<Arc<[String]>> {
-    let entries = fs::read_dir(path).at(path)?.flatten();
-    let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-    names.sort_unstable();
-    Ok(names.into())
-}
+/// All the files of one view together. Links can make one large file appear any number of times.
+const TOTAL_LIMIT: u64 = 128 * MEGABYTE;
+/// Small files are still read past that limit, so that the user's own settings always are.
+const SMALL: u64 = 64 * 1024;
+const MOST_LINKS: usize = 40;
 
 #[derive(Default)]
 pub struct Disk {
-    nodes: Mutex<HashMap<OsString, Arc<Node>>>,
-    pretends: Option<(Arc<Disk>, Vec<Edit>)>,
+    nodes: Mutex<HashMap<Arc<OsStr>, Arc<Node>>>,
+    pretends: Option<(Arc<Disk>, Overlay)>,
+    bytes_read: AtomicU64,
 }
 
 impl Disk {
-    /// This view as it would be after `edits`.
-    pub fn with(self: &Arc<Self>, edits: &[Edit]) -> Arc<Self> {
-        Arc::new(Self { nodes: Mutex::default(), pretends: Some((self.clone(), edits.to_vec())) })
+    /// This view as it would be after `steps`.
+    pub fn with(self: &Arc<Self>, steps: &[Step]) -> Arc<Self> {
+        let mut disk = self.pretending();
+        steps.iter().for_each(|step| disk.take(step));
+        Arc::new(disk)
+    }
+
+    /// One more step. Whoever else holds the view keeps it as it was.
+    pub fn pretend(disk: &mut Arc<Self>, step: &Step) {
+        match Arc::get_mut(disk).filter(|own| own.pretends.is_some()) {
+            Some(own) => own.take(step),
+            None => *disk = disk.with(std::slice::from_ref(step)),
+        }
+    }
+
+    fn pretending(self: &Arc<Self>) -> Self {
+        let pretends = self.pretends.clone().unwrap_or_else(|| (self.clone(), Overlay::default()));
+        Self { pretends: Some(pretends), ..Self::default() }
+    }
+
+    fn take(&mut self, step: &Step) {
+        let link = step.as_edit().filter(|edit| !edit.is_of_link()).and_then(|edit| self.link(&edit.path));
+        *self.nodes.get_mut() = HashMap::new();
+        match (&mut self.pretends, step) {
+            (Some((_, overlay)), Step::Edit(edit)) => overlay.put(&edit.path, edit.after.as_ref(), link),
+            (Some((_, overlay)), Step::Move(entry)) => overlay.move_entry(&entry.from, &entry.to),
+            (None, _) => {}
+        }
     }
 
     /// A view of the disk as it is now, or `None` if nothing that was looked at has changed.
     pub fn refreshed(&self) -> Option<Self> {
-        let nodes = self.nodes.lock();
-        let changed = |(path, node): (&OsString, &Arc<Node>)| {
-            let now = Stamp::of(path.as_ref());
-            (!node.is_current(path.as_ref(), now)).then(|| (path.clone(), Arc::new(Node::stamped(now))))
-        };
-        let changed: Vec<_> = nodes.iter().filter_map(changed).collect();
-        (!changed.is_empty()).then(|| {
-            let mut nodes = nodes.clone();
-            nodes.extend(changed);
-            Self { nodes: Mutex::new(nodes), pretends: None }
+        let mut nodes = self.nodes.lock().clone();
+        let mut has_changed = false;
+        for node in nodes.values_mut() {
+            let now = Stamp::of(node.path());
+            if !node.is_current(&now) {
+                (*node, has_changed) = (Arc::new(Node::new(node.source.clone(), now)), true);
+            }
+        }
+        has_changed.then(|| {
+            let read = nodes.values().filter_map(|node| Some(node.bytes.get()?.as_ref().ok()?.len() as u64));
+            Self { bytes_read: read.sum::<u64>().into(), nodes: Mutex::new(nodes), pretends: None }
         })
     }
 
@@ -139,53 +80,78 @@ impl Disk {
         if let Some(node) = self.nodes.lock().get(path.as_os_str()) {
             return node.clone();
         }
+        let key: Arc<OsStr> = path.as_os_str().into();
         let node = match &self.pretends {
-            None => Arc::new(Node::stamped(Stamp::of(path))),
-            Some((real, edits)) => match real.edited_node(path, edits) {
-                Some(node) => node,
-                None => return real.node(path),
+            None => Arc::new(Node::new(key.clone(), Stamp::of(path))),
+            Some((real, overlay)) => match overlay.cover(path) {
+                Cover { shadow: None, within: None } => return real.node(path),
+                cover => real.covered_node(path, &cover),
             },
         };
-        self.nodes.lock().entry(path.into()).or_insert(node).clone()
+        self.nodes.lock().entry(key).or_insert(node).clone()
     }
 
-    fn edited_node(&self, path: &Path, edits: &[Edit]) -> Option<Arc<Node>> {
-        if let Some((edit, inner)) = edits.iter().find_map(|edit| Some((edit, inside(path, &edit.path)?))) {
-            let node = match &edit.after {
-                Some(Content::Link(target)) => {
-                    let target = edit.path.parent()?.join(target);
-                    let is_link_itself = inner == Path::new("");
-                    let node = self.node(&if is_link_itself { target } else { target.join(inner) });
-                    if !is_link_itself || node.stamp.kind != Kind::Missing {
-                        return Some(node);
-                    }
-                    Node::of_kind(Kind::Dangling, None)
+    /// What would stand at `path` of this, the real disk. A folder's names are put together only when listed.
+    fn covered_node(&self, path: &Path, cover: &Cover) -> Arc<Node> {
+        let made = |kind, link| {
+            let node = Node::new(path.as_os_str().into(), Stamp::pretended(kind, link, None));
+            node.children.get_or_init(|| Ok(Arc::default()));
+            Arc::new(node)
+        };
+        let is_itself = |rest: &Path| rest.as_os_str().is_empty();
+        let at = |start: &Path, rest: &Path| {
+            self.node(&if is_itself(rest) { start.into() } else { start.join(rest) })
+        };
+        let node = match cover.shadow {
+            None => self.node(path),
+            Some((Shadow::File(node), rest)) if is_itself(rest) => node.clone(),
+            Some((Shadow::Folder, rest)) if is_itself(rest) => made(Kind::Folder, None),
+            Some((Shadow::Moved(source), rest)) => {
+                let node = at(source, rest);
+                Arc::new(node.renamed(node.stamp.link.clone()))
+            }
+            Some((Shadow::Link(target), rest)) => {
+                let folder = path.ancestors().nth(rest.iter().count() + 1).unwrap_or(path);
+                match at(&folder.join(target), rest) {
+                    node if !is_itself(rest) => Arc::new(node.renamed(node.stamp.link.clone())),
+                    node if node.stamp.kind == Kind::Missing => made(Kind::Dangling, Some(target.clone())),
+                    node => Arc::new(node.renamed(Some(target.clone()))),
                 }
-                after => match after.as_ref().and_then(|after| after.get(inner)) {
-                    Some(Content::File { bytes, mode }) => {
-                        Node { bytes: Ok(bytes.clone()).into(), ..Node::of_kind(Kind::File, *mode) }
+            }
+            Some(_) => made(Kind::Missing, None),
+        };
+        let is_made_around =
+            node.stamp.kind == Kind::Missing && cover.within.is_some_and(Overlay::makes_something);
+        if is_made_around { made(Kind::Folder, None) } else { node }
+    }
+
+    /// Where the entry points, if it is a link.
+    pub fn link(&self, path: &Path) -> Option<PathBuf> {
+        self.node(path).stamp.link.clone()
+    }
+
+    /// Where `path` really leads, with the links of this view followed. `root` holds it, and has none on its way.
+    pub fn follow(&self, root: &Path, path: &Path) -> PathBuf {
+        let parts = |path: &Path| -> Vec<OsString> { path.iter().rev().map(OsStr::to_owned).collect() };
+        let (mut here, mut todo) = (root.to_owned(), parts(path.strip_prefix(root).unwrap_or(path)));
+        let mut links = 0;
+        while let Some(name) = todo.pop() {
+            match Path::new(&name).components().next() {
+                Some(Component::ParentDir) => drop(here.pop()),
+                Some(Component::CurDir) | None => {}
+                Some(_) => {
+                    here.push(name);
+                    let is_inside = here.starts_with(root) && here != root;
+                    let target = if is_inside { self.link(&here) } else { here.read_link().ok() };
+                    if let Some(target) = target.filter(|_| links < MOST_LINKS) {
+                        links += 1;
+                        here.pop();
+                        todo.extend(parts(dunce::simplified(&target)));
                     }
-                    Some(Content::Folder(children)) => folder_node(children.keys().cloned()),
-                    Some(Content::Link(_)) | None => Node::default(),
-                },
-            };
-            return Some(Arc::new(node));
-        }
-        let within: Vec<_> =
-            edits.iter().filter_map(|edit| Some((edit, inside(&edit.path, path)?))).collect();
-        if within.is_empty() {
-            return None;
-        }
-        let mut names: BTreeSet<String> = self.list(path).unwrap_or_default().iter().cloned().collect();
-        for (edit, inner) in within {
-            let name = inner.iter().next()?.to_string_lossy().into_owned();
-            if edit.after.is_some() {
-                names.insert(name);
-            } else if inner.iter().count() == 1 {
-                names.remove(&name);
+                }
             }
         }
-        Some(Arc::new(folder_node(names.into_iter())))
+        here
     }
 
     pub fn kind(&self, path: &Path) -> Kind {
@@ -210,11 +176,45 @@ impl Disk {
         if node.stamp.kind != Kind::Folder {
             return Ok(Arc::default());
         }
-        node.children.get_or_init(|| read_folder(path)).clone()
+        let names = node.children.get_or_init(|| node.read_folder()).clone()?;
+        let within = self.pretends.as_ref().and_then(|(_, overlay)| overlay.cover(path).within);
+        let Some(within) = within else { return Ok(names) };
+        let mut names: BTreeSet<String> = names.iter().cloned().collect();
+        for (name, inner) in &within.children {
+            let name = name.to_string_lossy().into_owned();
+            if inner.makes_something() {
+                names.insert(name);
+            } else if inner.shadow.is_some() {
+                names.remove(&name);
+            }
+        }
+        Ok(names.into_iter().collect())
     }
 
     pub fn bytes(&self, path: &Path) -> Result<Option<Arc<[u8]>>> {
-        bytes_of(&self.node(path), path)
+        self.bytes_of(&self.node(path))
+    }
+
+    fn bytes_of(&self, node: &Node) -> Result<Option<Arc<[u8]>>> {
+        let read = || {
+            let total = &self.pretends.as_ref().map_or(self, |(real, _)| real).bytes_read;
+            let length = node.stamp.length.min(super::TEXT_LIMIT);
+            let limit = if length > SMALL { TOTAL_LIMIT } else { 2 * TOTAL_LIMIT };
+            if total.load(Ordering::Relaxed) + length > limit {
+                bail!("error.too_much_in_all", file = node.path(), megabytes = TOTAL_LIMIT / MEGABYTE);
+            }
+            node.read_file().inspect(|bytes| _ = total.fetch_add(bytes.len() as u64, Ordering::Relaxed))
+        };
+        match node.stamp.kind {
+            Kind::Missing | Kind::Dangling => Ok(None),
+            _ => node.bytes.get_or_init(read).clone().map(Some),
+        }
+    }
+
+    /// Each file that has been read, with its bytes.
+    pub fn files_read(&self) -> Vec<(PathBuf, Arc<[u8]>)> {
+        let read = |node: &Arc<Node>| Some((node.path().to_owned(), node.bytes.get()?.clone().ok()?));
+        self.nodes.lock().values().filter_map(read).collect()
     }
 
     pub fn text(&self, path: &Path) -> Result<Option<String>> {
@@ -231,7 +231,7 @@ impl Disk {
         if let Some(parsed) = node.parsed.lock().clone().and_then(|parsed| parsed.downcast().ok()) {
             return Ok(Some(parsed));
         }
-        let Some(bytes) = bytes_of(&node, path)? else { return Ok(None) };
+        let Some(bytes) = self.bytes_of(&node)? else { return Ok(None) };
         let parsed = Arc::new(parse(&String::from_utf8_lossy(&bytes)));
         *node.parsed.lock() = Some(parsed.clone());
         Ok(Some(parsed))
@@ -245,7 +245,7 @@ impl Disk {
 
     /// The first path that was looked at and passes `test`.
     pub fn find(&self, test: impl Fn(&Path) -> bool) -> Option<PathBuf> {
-        self.nodes.lock().keys().map(Path::new).find(|path| test(path)).map(Path::to_owned)
+        self.nodes.lock().keys().map(|path| Path::new(&**path)).find(|path| test(path)).map(Path::to_owned)
     }
 
     /// How many paths have been looked at.
@@ -257,10 +257,10 @@ impl Disk {
     pub fn folders_to_watch(&self) -> BTreeSet<PathBuf> {
         let mut folders = BTreeSet::new();
         let nodes = self.nodes.lock().clone();
-        for (path, node) in &nodes {
-            let path = Path::new(path);
+        for node in nodes.values() {
+            let path = node.path();
             folders.extend(path.parent().map(Path::to_owned));
-            if node.stamp.is_link {
+            if node.stamp.link.is_some() {
                 folders.extend(real_path(path).parent().map(Path::to_owned));
             }
             if node.children.get().is_some() {
@@ -271,21 +271,4 @@ impl Disk {
             |folder: &PathBuf| folder.ancestors().find(|folder| folder.is_dir()).map(Path::to_owned);
         folders.iter().filter_map(existing).collect()
     }
-}
-
-fn bytes_of(node: &Node, path: &Path) -> Result<Option<Arc<[u8]>>> {
-    match node.stamp.kind {
-        Kind::Missing | Kind::Dangling => Ok(None),
-        _ => node.bytes.get_or_init(|| read_file(path)).clone().map(Some),
-    }
-}
-
-fn folder_node(names: impl Iterator<Item = String>) -> Node {
-    Node { children: Ok(names.collect()).into(), ..Node::of_kind(Kind::Folder, None) }
-}
-
-/// `strip_prefix`, after a byte comparison that turns most paths away far sooner.
-fn inside<'a>(path: &'a Path, folder: &Path) -> Option<&'a Path> {
-    let may_be = path.as_os_str().as_encoded_bytes().starts_with(folder.as_os_str().as_encoded_bytes());
-    may_be.then(|| path.strip_prefix(folder).ok())?
 }

@@ -3,9 +3,12 @@
 pub mod commit;
 pub mod content;
 pub mod disk;
-pub mod draft;
 pub mod jsonc;
 pub mod merge;
+mod node;
+mod overlay;
+pub mod step;
+pub mod tree;
 pub mod yaml;
 
 use std::fs;
@@ -17,9 +20,10 @@ use ts_rs::TS;
 
 use crate::Result;
 use crate::error::At;
-pub use content::{Content, Edit};
-pub use disk::{Disk, Kind};
-pub use draft::Draft;
+pub use content::Content;
+pub use disk::Disk;
+pub use node::Kind;
+pub use step::{Edit, Move, Step};
 
 pub const MEGABYTE: u64 = 1024 * 1024;
 pub const TEXT_LIMIT: u64 = 8 * MEGABYTE;
@@ -33,6 +37,8 @@ pub fn read_limited(path: &Path, limit: u64) -> Result<Vec<u8>> {
     if metadata.len() > limit {
         bail!("error.too_large", file = path, megabytes = limit / MEGABYTE);
     }
+    // The kernel's own files say that they are empty, and reading some of them never ends.
+    let limit = if metadata.len() == 0 { 0 } else { limit };
     let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
     fs::File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes)).at(path)?;
     Ok(bytes)
@@ -63,7 +69,9 @@ pub fn is_json(path: &Path) -> bool {
 
 /// Keys and tokens live in these, so their text is never shown or kept.
 pub fn holds_credentials(path: &Path) -> bool {
-    [".env", ".env.local", "oauth.json"].iter().any(|name| is_named(path, name))
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_sample = [".example", ".sample", ".template"].iter().any(|ending| name.ends_with(ending));
+    name == ".env" || name == "oauth.json" || (name.starts_with(".env.") && !is_sample)
 }
 
 /// Both count from 1, and the column counts characters.

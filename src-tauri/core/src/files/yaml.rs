@@ -6,6 +6,10 @@ use super::jsonc::{Object, same};
 use super::{Position, line_ending};
 use crate::Text;
 
+const MOST_VALUES: usize = 20_000;
+/// Mending and keeping comments parse line by line, which only frontmatter of a usual size is worth.
+const MOST_LINES: usize = 500;
+
 #[derive(Clone, Debug)]
 pub struct Fault {
     pub position: Option<Position>,
@@ -13,12 +17,22 @@ pub struct Fault {
 }
 
 pub fn parse(text: &str) -> Result<Value, Fault> {
-    let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
+    // Aliases can make a few lines stand for millions, so what is read is bounded by what was written.
+    let most = (200 + 2 * text.len()).min(MOST_VALUES);
+    let options = serde_saphyr::options! {
+        strict_booleans: true,
+        with_snippet: false,
+        budget: serde_saphyr::budget! { max_nodes: most, max_total_scalar_bytes: 4096 + 4 * text.len() },
+        alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: most },
+    };
     let parsed = serde_saphyr::from_str_with_options(text, options).map_err(|error| Fault {
         position: error
             .location()
             .map(|at| Position { line: at.line() as usize, column: at.column() as usize }),
-        cause: Text::verbatim(error.to_string().split(" at line ").next().unwrap_or_default()),
+        cause: match is_past_limit(&error) {
+            true => text!("fault.yaml_expands"),
+            false => Text::verbatim(error.to_string().split(" at line ").next().unwrap_or_default()),
+        },
     });
     match (&parsed, text.lines().position(|line| plainly_spaced(line).is_some())) {
         // With every entry spaced so, the whole is valid, as one long text.
@@ -28,6 +42,11 @@ pub fn parse(text: &str) -> Result<Value, Fault> {
         }),
         _ => parsed,
     }
+}
+
+fn is_past_limit(error: &serde_saphyr::Error) -> bool {
+    use serde_saphyr::Error::{AliasReplayLimitExceeded, Budget};
+    matches!(error.original_error(), Budget { .. } | AliasReplayLimitExceeded { .. })
 }
 
 fn is_key(word: &str) -> bool {
@@ -115,7 +134,7 @@ fn comments<'a>(entry: &[&'a str]) -> Vec<(usize, &'a str)> {
         let start = starts.find(|&start| parse(&without(start)).ok() == meaning)?;
         Some((index, line[start..].trim_end()))
     };
-    entry.iter().enumerate().take(if is_block { 1 } else { usize::MAX }).filter_map(comment).collect()
+    entry.iter().enumerate().take(if is_block { 1 } else { MOST_LINES }).filter_map(comment).collect()
 }
 
 /// Ways to write a value, nicest first, each as its first line and the lines below. JSON always works.
@@ -142,6 +161,9 @@ fn spellings(value: &Value) -> Vec<(String, String)> {
 
 /// Mends the one-line entries that make YAML invalid, such as one whose value holds `: `.
 pub fn mend(text: &str) -> Option<String> {
+    if text.lines().nth(MOST_LINES).is_some() {
+        return None;
+    }
     let quoted = |line: &str| {
         let (key, value) = line.split_once(": ")?;
         let opens_more = value.trim_start().starts_with(['"', '\'', '|', '>']);

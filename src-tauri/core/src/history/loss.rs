@@ -1,30 +1,27 @@
 //! What Fermi's own saves drop from the global settings, and putting it back.
 
+use std::path::Path;
+
 use serde_json::Value;
 
+use super::record::Recalled;
+use super::undo::write_with_gaps;
 use super::{Entry, History};
+use crate::draft::Draft;
 use crate::files::jsonc::{self, JsonFile, edit, entries, same_if_any};
-use crate::files::{Content, Draft, Edit};
-use crate::problem::{Area, Problem, Problems};
+use crate::files::{Content, Step};
+use crate::problem::{Area, Problem};
+use crate::remedy::Remedy;
 use crate::settings::Setting;
 use crate::{Report, Result, Text};
-
-fn sides(edit: &Edit) -> [JsonFile; 2] {
-    [&edit.before, &edit.after].map(|side| {
-        JsonFile::parse(
-            &edit.path,
-            &String::from_utf8_lossy(side.as_ref().and_then(Content::bytes).unwrap_or_default()),
-        )
-    })
-}
 
 fn survives_a_save(key: &str) -> bool {
     key != "copy_on_select" && Setting::top_level_keys().any(|known| known == key)
 }
 
 /// Names the top-level keys that an outside edit changed.
-pub fn summary(edit: &Edit) -> Text {
-    let [before, after] = sides(edit);
+pub fn summary(path: &Path, texts: [&str; 2]) -> Text {
+    let [before, after] = texts.map(|text| JsonFile::parse(path, text));
     let (before, after) = (before.intended(), after.intended());
     let keys: indexmap::IndexSet<&str> =
         entries(before).chain(entries(after)).map(|(key, _)| key.as_str()).collect();
@@ -38,8 +35,8 @@ pub fn summary(edit: &Edit) -> Text {
 }
 
 /// What the edit lost, if it has the exact form of one of Fermi's saves.
-pub fn lost_in(edit: &Edit) -> Option<Text> {
-    let [before, after] = sides(edit);
+pub fn lost_in(path: &Path, texts: [&str; 2]) -> Option<Text> {
+    let [before, after] = texts.map(|text| JsonFile::parse(path, text));
     let is_fermis = serde_json::to_string_pretty(&after.value).is_ok_and(|written| written == after.text)
         && entries(&after.value).all(|(key, _)| survives_a_save(key));
     let dropped: Vec<&str> =
@@ -67,18 +64,29 @@ pub fn problem(history: &History, report: &Report) -> Option<Problem> {
         .entries()
         .find(|entry| entry.lost.is_some() && entry.files.contains(path))
         .filter(|entry| !entry.undone)?;
-    let [before, _] = sides(history.edits(&entry).ok()?.first()?);
-    let mut problems = Problems::new(Area::General);
-    let problem = problems.warn(path, text!("problem.lost_in_save", lost = entry.lost.as_ref()?));
+    let mut problem =
+        Problem::new(Area::General, path, text!("problem.lost_in_save", lost = entry.lost.as_ref()?));
     problem.id = entry.id.clone();
+    let before = file_before(history, &entry, report).ok()?;
     if before.fault.as_ref().is_none_or(|fault| fault.mended.is_some()) {
-        problem.offer(text!("fix.put_back"), move |draft, _| put_back(draft, &entry, &before));
+        problem.offer(text!("fix.put_back"), Remedy::PutBack(entry.id));
     }
-    problems.found.pop()
+    Some(problem)
+}
+
+fn file_before(history: &History, entry: &Entry, report: &Report) -> Result<JsonFile> {
+    match history.recall(entry, report)?.first() {
+        Some(Recalled::Step(Step::Edit(edit))) => {
+            let bytes = edit.before.as_ref().and_then(Content::bytes).unwrap_or_default();
+            Ok(JsonFile::parse(&edit.path, &String::from_utf8_lossy(bytes)))
+        }
+        _ => bail!("error.history_gone"),
+    }
 }
 
 /// The old text, with every value that was saved since.
-fn put_back(draft: &mut Draft, entry: &Entry, old: &JsonFile) -> Result<()> {
+pub fn put_back(draft: &mut Draft, history: &History, id: &str) -> Result<()> {
+    let old = file_before(history, &history.entry(id)?, &draft.report)?;
     let current = draft.json(&old.path)?;
     let text =
         old.fault.as_ref().and_then(|fault| fault.mended.as_ref()).map_or(&old.text, |mended| &mended.text);
@@ -97,6 +105,6 @@ fn put_back(draft: &mut Draft, entry: &Entry, old: &JsonFile) -> Result<()> {
             }
         }
     }
-    draft.undoes = Some(entry.id.clone());
-    draft.write(&old.path, &edit::set(text, &[], Some(&value)))
+    draft.undoes = Some(id.to_owned());
+    write_with_gaps(draft, &old.path, &edit::set(text, &[], Some(&value)))
 }

@@ -1,28 +1,37 @@
-//! The timeline of changes. Each entry is a file of two JSON lines: what happened, then the edits.
+//! The timeline of changes. Each entry is a file of two JSON lines: what happened, then its steps.
 
 pub mod loss;
+mod outside;
+mod record;
+mod retention;
+pub mod scrub;
 pub mod undo;
+mod upgrade;
 
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use ts_rs::TS;
 
+use crate::diff::{FileDiff, diffs};
 use crate::error::At;
 use crate::files::commit::write_own;
-use crate::files::{Content, Edit, MEGABYTE, TEXT_LIMIT, holds_credentials, is_named, read_limited};
-use crate::layout::{child, digest};
+use crate::files::{Step, tree};
+use crate::layout::child;
+use crate::log::OrLog;
 use crate::plan::Plan;
-use crate::secrets::Mask;
-use crate::{Result, Text};
+use crate::{Report, Result, Text};
+use record::{Recalled, Record};
+use scrub::{Memory, Recall};
 
-const VERSION: u32 = 1;
-const ENTRY_LIMIT: usize = 200;
-const SIZE_LIMIT: u64 = 64 * MEGABYTE;
+const VERSION: u32 = 2;
 
 #[derive(Clone, Serialize, Deserialize, TS)]
 pub struct Entry {
@@ -39,17 +48,56 @@ pub struct Entry {
     pub undoes: Option<String>,
     #[serde(default)]
     pub undone: bool,
+    /// The projects whose own files it changed.
+    #[serde(default)]
+    pub projects: Vec<PathBuf>,
+    /// It put something in the trash.
+    #[serde(default)]
+    pub trashed: bool,
+}
+
+impl Entry {
+    fn new(id: String, summary: Text) -> Self {
+        Self {
+            version: VERSION,
+            id,
+            time: now(),
+            summary,
+            files: Vec::new(),
+            outside: false,
+            lost: None,
+            undoes: None,
+            undone: false,
+            projects: Vec::new(),
+            trashed: false,
+        }
+    }
+
+    /// Of an entry that a newer version wrote, only that much is taken as known.
+    fn read(id: &str, header: Value) -> Option<Self> {
+        let version = u32::try_from(header["version"].as_u64()?).unwrap_or(u32::MAX);
+        if version <= VERSION {
+            return serde_json::from_value(header).ok();
+        }
+        let time = header["time"].as_u64().or(id.parse().ok()).unwrap_or_default();
+        Some(Self { version, time, ..Self::new(id.to_owned(), text!("did.in_newer_version")) })
+    }
 }
 
 pub struct History {
     folder: PathBuf,
-    /// Edits to keys and tokens, which are never written down, by entry.
-    remembered: HashMap<String, Vec<Edit>>,
+    pub trash: PathBuf,
+    pub memory: Memory,
+    /// An entry's first line, by its id. Only an upgrade ever changes one.
+    headers: Mutex<HashMap<String, Entry>>,
+    /// Settings files as this process last saw them.
+    seen: Mutex<HashMap<PathBuf, Arc<[u8]>>>,
 }
 
 impl History {
     pub fn new(data: &Path) -> Self {
-        Self { folder: data.join("history"), remembered: HashMap::new() }
+        let (memory, headers, seen) = Default::default();
+        Self { folder: data.join("history"), trash: data.join("trash"), memory, headers, seen }
     }
 
     fn path(&self, id: &str) -> Result<PathBuf> {
@@ -57,146 +105,113 @@ impl History {
     }
 
     /// Newest first.
-    fn files(&self) -> Vec<PathBuf> {
-        let paths = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut paths: Vec<_> =
-            paths.filter(|path| path.extension().is_some_and(|extension| extension == "jsonl")).collect();
-        paths.sort_unstable_by(|one, other| other.as_os_str().cmp(one.as_os_str()));
-        paths
+    fn ids(&self) -> Vec<String> {
+        let names = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
+        let mut ids: Vec<_> =
+            names.filter_map(|name| Some(name.to_str()?.strip_suffix(".jsonl")?.to_owned())).collect();
+        ids.sort_unstable_by(|one, other| other.cmp(one));
+        ids
+    }
+
+    /// Newest first, with `None` for one that is damaged.
+    fn timeline(&self) -> Vec<(String, Option<Entry>)> {
+        let mut undone = HashSet::new();
+        let with_state = |id: String| {
+            let entry =
+                self.entry(&id).ok().map(|entry| Entry { undone: undone.contains(&entry.id), ..entry });
+            undone
+                .extend(entry.as_ref().filter(|entry| !entry.undone).and_then(|entry| entry.undoes.clone()));
+            (id, entry)
+        };
+        self.ids().into_iter().map(with_state).collect()
     }
 
     /// Newest first. Damaged entries are passed over.
-    pub fn entries(&self) -> impl Iterator<Item = Entry> {
-        let mut undone = HashSet::new();
-        self.files()
-            .into_iter()
-            .filter_map(|path| line::<Entry>(&path, 0))
-            .filter(|entry| entry.version == VERSION)
-            .map(move |mut entry| {
-                entry.undone = undone.contains(&entry.id);
-                undone.extend(entry.undoes.clone().filter(|_| !entry.undone));
-                entry
-            })
+    pub fn entries(&self) -> impl Iterator<Item = Entry> + use<> {
+        self.timeline().into_iter().filter_map(|(_, entry)| entry)
     }
 
     pub fn entry(&self, id: &str) -> Result<Entry> {
-        line(&self.path(id)?, 0).ok_or_else(|| error!("error.history_gone"))
+        if let Some(entry) = self.headers.lock().get(id) {
+            return Ok(entry.clone());
+        }
+        let entry = line(&self.path(id)?, 0).and_then(|header| Entry::read(id, header));
+        let entry = entry.ok_or_else(|| error!("error.history_gone"))?;
+        if entry.version == VERSION {
+            self.headers.lock().insert(id.to_owned(), entry.clone());
+        }
+        Ok(entry)
     }
 
-    /// The edits that are still known, in the order in which they were made.
-    pub fn edits(&self, entry: &Entry) -> Result<Vec<Edit>> {
-        let mut edits: Vec<Edit> =
-            line(&self.path(&entry.id)?, 1).ok_or_else(|| error!("error.history_gone"))?;
-        edits.extend(self.remembered.get(&entry.id).into_iter().flatten().cloned());
-        edits.sort_by_key(|edit| entry.files.iter().position(|file| *file == edit.path));
-        Ok(edits)
-    }
-
-    pub fn record(&mut self, plan: &Plan, mask: &mut Mask) -> Result<String> {
-        plan.edits
-            .iter()
-            .filter(|edit| is_named(&edit.path, "settings.json"))
-            .for_each(|edit| self.catch_up(&edit.path));
-        self.add(mask.message(&plan.summary), &plan.edits, |entry| entry.undoes = plan.undoes.clone())
-    }
-
-    fn add(&mut self, summary: Text, edits: &[Edit], describe: impl FnOnce(&mut Entry)) -> Result<String> {
-        let files = self.files();
-        // Ids rise even if the clock is put back.
-        let newest = files.iter().find_map(|path| path.file_stem()?.to_str()?.parse::<u64>().ok());
-        let id = format!("{:020}", now().max(newest.map_or(0, |id| id.saturating_add(1))));
-        let mut entry = Entry {
-            version: VERSION,
-            id: id.clone(),
-            time: now(),
-            summary,
-            files: edits.iter().map(|edit| edit.path.clone()).collect(),
-            outside: false,
-            lost: None,
-            undoes: None,
-            undone: false,
+    /// An entry's steps in the order in which they were taken, with the secrets that can still be found.
+    fn recall(&self, entry: &Entry, report: &Report) -> Result<Vec<Recalled>> {
+        let records: Vec<Record> = match entry.version {
+            VERSION => line(&self.path(&entry.id)?, 1).ok_or_else(|| error!("error.history_gone"))?,
+            ..VERSION => self.upgraded_records(entry, &report.redactor, upgrade::Folders::Pretend)?,
+            _ => bail!("error.history_newer"),
         };
-        describe(&mut entry);
-        let (secret, plain): (Vec<Edit>, Vec<Edit>) =
-            edits.iter().cloned().partition(|edit| holds_credentials(&edit.path));
-        let path = self.path(&id)?;
-        let lines = serde_json::to_string(&entry)
-            .and_then(|entry| Ok(format!("{entry}\n{}\n", serde_json::to_string(&plain)?)));
-        let lines = lines.map_err(std::io::Error::from).at(&path)?;
-        write_own(&path, lines.as_bytes())?;
-        self.remembered.insert(id.clone(), secret);
+        let mut recall = Recall::new(&self.memory, report, &entry.files);
+        Ok(records.into_iter().map(|record| record.recalled(&mut recall)).collect())
+    }
 
-        let mut size = lines.len() as u64;
-        for (index, older) in files.iter().enumerate() {
-            size += older.metadata().map_or(0, |metadata| metadata.len());
-            if index + 1 >= ENTRY_LIMIT || size > SIZE_LIMIT {
-                drop(fs::remove_file(older));
+    pub fn diffs(&self, id: &str, report: &Report) -> Result<Vec<FileDiff>> {
+        let (entry, mut steps, mut remarks) = (self.entry(id)?, Vec::new(), Vec::new());
+        let mut unrecorded = entry.files.clone();
+        for recalled in self.recall(&entry, report)? {
+            unrecorded.retain(|file| !recalled.paths().contains(&file.as_path()));
+            match recalled {
+                Recalled::Step(step) => steps.push(step),
+                Recalled::NewFolder(folder) => {
+                    remarks.push(FileDiff::remark(&folder.path, text!("diff.new_folder")))
+                }
             }
         }
-        Ok(id)
+        remarks.extend(unrecorded.iter().map(|file| FileDiff::remark(file, text!("diff.unrecorded"))));
+        Ok(diffs(&steps, &self.trash, &report.redactor).into_iter().chain(remarks).collect())
     }
 
-    /// Drops the entry of a change that failed.
-    pub fn forget(&mut self, id: &str) {
-        self.remembered.remove(id);
-        drop(self.path(id).map(fs::remove_file));
-    }
-
-    pub fn clear(&mut self) -> Result<()> {
-        self.remembered.clear();
-        if self.folder.exists() { fs::remove_dir_all(&self.folder).at(&self.folder) } else { Ok(()) }
-    }
-
-    fn seen_path(&self, file: &Path) -> PathBuf {
-        self.folder.join("seen").join(digest(file.as_os_str().as_encoded_bytes()))
-    }
-
-    /// Notes our own edits as seen, so that they are not taken for another program's.
-    pub fn confirm(&self, edits: &[Edit]) {
-        for edit in edits.iter().filter(|edit| is_named(&edit.path, "settings.json")) {
-            drop(write_own(
-                &self.seen_path(&edit.path),
-                edit.after.as_ref().and_then(Content::bytes).unwrap_or_default(),
-            ));
+    /// The lock must be held.
+    pub fn record(&self, plan: &Plan) -> Result<String> {
+        for edit in plan.steps.iter().filter_map(Step::as_edit) {
+            self.catch_up(&edit.path, &plan.redactor);
         }
-    }
-
-    /// A settings file as it was last seen, if ever, and as it is.
-    fn then_and_now(&self, file: &Path) -> (Option<Vec<u8>>, Vec<u8>) {
-        (
-            read_limited(&self.seen_path(file), TEXT_LIMIT).ok(),
-            read_limited(file, TEXT_LIMIT).unwrap_or_default(),
-        )
-    }
-
-    pub fn is_behind(&self, file: &Path) -> bool {
-        let (then, now) = self.then_and_now(file);
-        then != Some(now)
-    }
-
-    /// Records how a settings file changed since it was last seen.
-    pub fn catch_up(&mut self, file: &Path) {
-        let (then, now) = self.then_and_now(file);
-        // An empty file is one that is being written; what follows is the change.
-        if then.as_ref() == Some(&now) || (then.is_some() && now.is_empty() && file.exists()) {
-            return;
-        }
-        let content =
-            |bytes: &[u8]| (!bytes.is_empty()).then(|| Content::File { bytes: bytes.into(), mode: None });
-        let edit = Edit {
-            path: file.to_owned(),
-            before: then.as_deref().and_then(content),
-            after: content(&now),
-            own_folders: 0,
+        let entry = Entry {
+            files: plan.files.clone(),
+            undoes: plan.undoes.clone(),
+            projects: plan.projects.clone(),
+            trashed: plan.steps.iter().flat_map(Step::paths).any(|path| path.starts_with(&self.trash)),
+            ..Entry::new(self.next_id(), plan.summary.clone())
         };
-        if then.is_some() {
-            let lost = loss::lost_in(&edit);
-            let summary = loss::summary(&edit);
-            drop(self.add(summary, std::slice::from_ref(&edit), |entry| {
-                (entry.outside, entry.lost) = (true, lost)
-            }));
-        }
-        self.confirm(&[edit]);
+        let records: Vec<_> =
+            plan.steps.iter().map(|step| Record::of(step, &self.memory, &plan.redactor)).collect();
+        self.write(&entry, &records)?;
+        Ok(entry.id)
+    }
+
+    /// Ids rise even if the clock is put back.
+    fn next_id(&self) -> String {
+        let newest = self.ids().iter().find_map(|id| id.parse::<u64>().ok());
+        format!("{:020}", now().max(newest.map_or(0, |id| id.saturating_add(1))))
+    }
+
+    fn write(&self, entry: &Entry, records: &[Record]) -> Result<()> {
+        let path = self.path(&entry.id)?;
+        let lines = serde_json::to_string(entry)
+            .and_then(|entry| Ok(format!("{entry}\n{}\n", serde_json::to_string(records)?)));
+        write_own(&path, lines.map_err(std::io::Error::from).at(&path)?.as_bytes())
+    }
+
+    pub fn forget(&self, id: &str) {
+        self.headers.lock().remove(id);
+        self.path(id).and_then(|path| tree::remove(&path).at(&path)).or_log();
+    }
+
+    /// Empties the trash too. The lock must be held.
+    pub fn clear(&self) -> Result<()> {
+        self.memory.clear();
+        self.headers.lock().clear();
+        self.seen.lock().clear();
+        [&self.folder, &self.trash].into_iter().try_for_each(|folder| tree::remove(folder).at(folder))
     }
 }
 

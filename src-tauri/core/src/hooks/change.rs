@@ -2,9 +2,10 @@ use serde::Deserialize;
 use ts_rs::TS;
 
 use super::events::HookEvent;
+use super::form::HookForm;
 use super::{FILE_NAME, Hook};
+use crate::draft::Draft;
 use crate::env::file::is_name;
-use crate::files::Draft;
 use crate::layered::{self, Standing};
 use crate::spelling::{free_name, kebab};
 use crate::{Layer, Result, Text};
@@ -14,12 +15,12 @@ use crate::{Layer, Result, Text};
 pub enum HookChange {
     Create {
         layer: Layer,
-        now: Hook,
+        now: HookForm,
     },
     Save {
         id: String,
-        was: Box<Hook>,
-        now: Hook,
+        was: Box<HookForm>,
+        now: HookForm,
     },
     /// In a `layer` above the hook's own, switches it off for this project only.
     Switch {
@@ -73,11 +74,13 @@ impl HookChange {
         let all = &report.hooks.all;
         match self {
             Self::Create { layer, now } => {
-                create(draft, *layer, &now.checked()?)?;
+                create(draft, *layer, &now.filled(&Hook::default())?.checked()?)?;
                 Ok(text!("did.added", name = now.name))
             }
             Self::Save { id, was, now } => {
-                let (found, now) = (layered::editable(all, id)?, now.checked()?);
+                let found = layered::editable(all, id)?;
+                let (was, now) =
+                    (was.filled(&found.details.hook)?, now.filled(&found.details.hook)?.checked()?);
                 if now.name != found.name {
                     check_name(draft, found.layer, &now.name)?;
                 }
@@ -85,7 +88,7 @@ impl HookChange {
                 draft.save_form(
                     path,
                     &[],
-                    [was, &now, &found.details.hook].map(Hook::to_entry).each_ref(),
+                    [&was, &now, &found.details.hook].map(Hook::to_entry).each_ref(),
                 )?;
                 draft.set_json(path, &["type"], "command")?;
                 Ok(text!("did.edited", name = now.name))
@@ -96,8 +99,9 @@ impl HookChange {
                 let is_stub = !found.hides.is_empty()
                     && hook.to_entry() == hook.stub().to_entry()
                     && draft.disk().list(found.folder())?.len() == 1;
+                found.ask_if_only_shared(draft, *layer);
                 match on {
-                    true if is_stub => draft.put(found.folder(), None)?,
+                    true if is_stub => draft.delete(found.folder())?,
                     true => draft.remove_json(path, &["disabled"])?,
                     false if *layer > found.layer && found.standing == Standing::Loaded => {
                         create(draft, *layer, &hook.stub())?

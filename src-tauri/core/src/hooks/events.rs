@@ -37,7 +37,7 @@ impl HookEvent {
     }
 
     /// What a hook might read on its standard input.
-    pub fn sample(&self, hook: &super::Hook) -> Value {
+    pub fn sample(&self, hook: &super::form::HookForm) -> Value {
         let mut sample = json!({ "event": self.name, "timestamp": crate::history::now() });
         for &field in self.fields {
             sample[field] = match field {

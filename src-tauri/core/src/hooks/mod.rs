@@ -2,18 +2,20 @@
 
 pub mod change;
 pub mod events;
+pub mod form;
 pub mod trial;
 
-use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
-use ts_rs::TS;
+use std::path::PathBuf;
 
-use crate::command::{check_command, command_line};
+use indexmap::IndexMap;
+use serde_json::{Value, json};
+
+use crate::command::{check_command, command_line, shown_command};
 use crate::env::Variables;
 use crate::files::jsonc::{JsonFile, plain, string_map, strings, tidy, truthy};
 use crate::layered::{self, Found, Standing};
 use crate::problem::{Problem, Problems, Severity};
+use crate::secrets::Redactor;
 use crate::spelling::nearest;
 use crate::{Layer, Snapshot, Text};
 use events::{EVENTS, HookEvent};
@@ -24,7 +26,8 @@ const FIELDS: [&str; 10] =
 /// Each list of the matcher, and the field of the event that it tests.
 const MATCHERS: [(&str, &str); 2] = [("toolNames", "toolName"), ("agentIds", "agentId")];
 
-#[derive(Clone, Default, Serialize, Deserialize, TS)]
+/// It may hold secrets, so the window gets only its form.
+#[derive(Clone, Default)]
 pub struct Hook {
     pub name: String,
     pub event: String,
@@ -38,22 +41,24 @@ pub struct Hook {
     pub disabled: bool,
 }
 
-#[derive(Clone, Serialize, TS)]
+#[derive(Clone)]
 pub struct HookDetails {
     pub hook: Hook,
-    pub command_line: String,
 }
+
+pub type FoundHook = Found<HookDetails>;
 
 impl Hook {
     fn read(entry: &Value, folder: &str) -> Self {
+        let names = |list: &Value| list.as_str().map_or_else(|| strings(list), |only| vec![only.to_owned()]);
         Self {
             name: entry["name"].as_str().unwrap_or(folder).to_owned(),
             event: plain(&entry["event"]),
             command: plain(&entry["command"]),
             args: strings(&entry["args"]),
             env: string_map(&entry["env"]),
-            tool_names: strings(&entry["matcher"]["toolNames"]),
-            agent_ids: strings(&entry["matcher"]["agentIds"]),
+            tool_names: names(&entry["matcher"]["toolNames"]),
+            agent_ids: names(&entry["matcher"]["agentIds"]),
             timeout_ms: entry["timeoutMs"].as_u64(),
             fail_closed: entry["failClosed"] == true,
             disabled: entry["disabled"] == true,
@@ -72,20 +77,26 @@ impl Hook {
     pub fn command_line(&self) -> String {
         command_line(&self.command, &self.args)
     }
+
+    pub fn shown_command(&self, redactor: &Redactor) -> String {
+        shown_command(&self.command, &self.args, redactor)
+    }
 }
 
 pub struct Hooks {
-    pub all: Vec<Found<HookDetails>>,
+    pub all: Vec<FoundHook>,
+    /// Links to nowhere, each of which makes Fermi drop every hook.
+    pub dangling: Vec<(Layer, PathBuf)>,
 }
 
 impl Hooks {
     pub fn load(snapshot: &Snapshot, variables: &Variables, problems: &mut Problems) -> Self {
         let (disk, mut all) = (&snapshot.disk, Vec::new());
-        let mut all_dropped = false;
+        let mut dangling = Vec::new();
         for (layer, root) in snapshot.layout.in_layers("hooks") {
             let drops_all = |problem: &mut Problem| {
                 problem.severity(Severity::Error).message.key = "problem.dangling_hook_link".into();
-                all_dropped = true;
+                dangling.push((layer, problem.file.as_path().to_owned()));
             };
             for (name, folder) in layered::folders(disk, &root, problems, drops_all) {
                 let path = folder.join(FILE_NAME);
@@ -101,10 +112,10 @@ impl Hooks {
             }
         }
         layered::settle(&mut all, |hook| hook.name.clone());
-        for hook in all.iter_mut().filter(|hook| all_dropped && hook.standing == Standing::Loaded) {
+        for hook in all.iter_mut().filter(|hook| !dangling.is_empty() && hook.standing == Standing::Loaded) {
             hook.skip(text!("found.hooks_dropped"));
         }
-        Self { all }
+        Self { all, dangling }
     }
 
     pub fn active(&self) -> impl Iterator<Item = &Found<HookDetails>> {
@@ -120,12 +131,7 @@ fn load_one(
     problems: &mut Problems,
 ) -> Found<HookDetails> {
     let hook = Hook::read(file.intended(), folder);
-    let mut found = Found::new(
-        &hook.name.clone(),
-        layer,
-        &file.path,
-        HookDetails { command_line: hook.command_line(), hook },
-    );
+    let mut found = Found::new(&hook.name.clone(), layer, &file.path, HookDetails { hook });
     let first_new = problems.found.len();
     let fault = match &file.fault {
         Some(fault) => Some(text!("problem.syntax", cause = fault.cause)),
@@ -208,5 +214,11 @@ fn check_options(file: &JsonFile, hook: &Hook, variables: &Variables, problems: 
             _ => {}
         }
     }
-    check_command(file, &[], (&hook.command, &hook.args, hook.env.get("PATH")), variables, problems);
+    check_command(
+        file,
+        &[],
+        (&hook.command, &hook.args, hook.env.get("PATH").map(String::as_str)),
+        variables,
+        problems,
+    );
 }

@@ -55,6 +55,7 @@ pub async fn run(report: &Report, hook: &Hook, sample: &str) -> Result<Trial> {
     let timeout = hook.timeout_ms.unwrap_or(FERMI_TIMEOUT_MS);
     let finished = Process::run(&program, &sample.to_string(), Duration::from_millis(timeout)).await?;
 
+    let redactor = report.redactor.with_program(&hook.command_line(), &program.env);
     let reply = if finished.output.is_empty() {
         Ok(Value::Null)
     } else {
@@ -68,7 +69,9 @@ pub async fn run(report: &Report, hook: &Hook, sample: &str) -> Result<Trial> {
     let reply = reply.unwrap_or_default();
     let denied = can_deny && if failure.is_some() { hook.fail_closed } else { reply["decision"] == "deny" };
     let decision = match reply["reason"].as_str() {
-        Some(reason) if denied && failure.is_none() => text!("trial.denied_because", reason = reason),
+        Some(reason) if denied && failure.is_none() => {
+            text!("trial.denied_because", reason = redactor.text(reason))
+        }
         _ if denied => text!("trial.denied"),
         _ if !can_deny || failure.is_some() => text!("trial.carries_on"),
         _ if reply["updatedInput"].is_object() && hook.event == "PreToolUse" => text!("trial.input_changed"),
@@ -86,8 +89,8 @@ pub async fn run(report: &Report, hook: &Hook, sample: &str) -> Result<Trial> {
         decision,
         denied,
         failure,
-        output,
-        errors: finished.errors,
+        output: redactor.text(&output),
+        errors: redactor.text(&finished.errors),
         milliseconds: finished.elapsed.as_millis() as u64,
     })
 }

@@ -2,15 +2,16 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use ts_rs::TS;
 
+use super::form::ServerForm;
 use super::import::convert::{Context, Verdict};
-use super::import::{self, Pick};
+use super::secrets::{is_storable_secret, store, with_secrets_stored};
 use super::server::Server;
 use super::{FoundServer, LOADED};
-use crate::files::jsonc::{self, string_map};
-use crate::files::{Draft, is_named};
+use crate::draft::Draft;
+use crate::files::{is_named, jsonc};
 use crate::layered::by_id;
-use crate::spelling::{free_name, variable_name};
-use crate::{Layer, Result, Text, secrets};
+use crate::spelling::free_name;
+use crate::{Layer, Report, Result, Text};
 
 #[derive(Deserialize, TS)]
 #[serde(tag = "do", rename_all = "snake_case")]
@@ -18,13 +19,13 @@ pub enum ServerChange {
     Add {
         layer: Layer,
         name: String,
-        now: Server,
+        now: ServerForm,
     },
     Save {
         id: String,
         name: String,
-        was: Box<Server>,
-        now: Server,
+        was: Box<ServerForm>,
+        now: ServerForm,
     },
     /// In a `layer` above the server's own, switches it off for this project only.
     Switch {
@@ -46,32 +47,6 @@ pub enum ServerChange {
     Activate {
         id: String,
     },
-    Import {
-        layer: Layer,
-        picks: Vec<Pick>,
-    },
-}
-
-pub fn is_storable_secret(variable: &str, value: &str) -> bool {
-    secrets::is_secret(variable, value) && !value.contains(['\n', '\r']) && !value.contains("${")
-}
-
-pub fn store(draft: &mut Draft, server: &str, variable: &str, secret: &str) -> Result<String> {
-    // The prefix keeps it from meaning anything to Fermi itself.
-    draft.store_secret(
-        &variable_name(&format!("MCP_{server}_{}", variable.trim_start_matches("MCP_"))),
-        secret,
-    )
-}
-
-/// The entry with each secret in its `env` moved to `.env`.
-pub fn with_secrets_stored(draft: &mut Draft, name: &str, mut entry: Value) -> Result<Value> {
-    for (variable, value) in
-        string_map(&entry["env"]).into_iter().filter(|(variable, value)| is_storable_secret(variable, value))
-    {
-        entry["env"][&variable] = store(draft, name, &variable, &value)?.into();
-    }
-    Ok(entry)
 }
 
 pub fn checked_name(name: &str) -> Result<&str> {
@@ -106,7 +81,7 @@ impl Server {
 
 fn add(draft: &mut Draft, layer: Layer, name: &str, entry: Value) -> Result<()> {
     let path = draft.layout().settings(layer)?;
-    if draft.json(&path)?.get(&[LOADED, name]).is_some() {
+    if draft.value(&path, &[LOADED, name])?.is_some() {
         bail!("error.name_taken", name = name);
     }
     let entry = with_secrets_stored(draft, name, entry)?;
@@ -114,7 +89,7 @@ fn add(draft: &mut Draft, layer: Layer, name: &str, entry: Value) -> Result<()> 
 }
 
 fn entry_of(draft: &Draft, found: &FoundServer) -> Result<Value> {
-    Ok(draft.json(found.file.as_path())?.get(&found.keys()).cloned().unwrap_or_default())
+    Ok(draft.value(found.file.as_path(), &found.keys())?.unwrap_or_default())
 }
 
 impl ServerChange {
@@ -123,10 +98,19 @@ impl ServerChange {
         let find = |id| by_id(&report.servers.all, id);
         match self {
             Self::Add { layer, name, now } => {
-                add(draft, *layer, checked_name(name)?, now.checked()?.to_entry())?;
+                add(
+                    draft,
+                    *layer,
+                    checked_name(name)?,
+                    now.filled(&Server::default())?.checked()?.to_entry(),
+                )?;
                 Ok(text!("did.added", name = name.trim()))
             }
-            Self::Save { id, name, was, now } => save(draft, find(id)?, checked_name(name)?, was, now),
+            Self::Save { id, name, was, now } => {
+                let found = find(id)?;
+                let stored = &found.details.server;
+                save(draft, found, checked_name(name)?, &was.filled(stored)?, &now.filled(stored)?)
+            }
             Self::Switch { id, layer, on } => switch(draft, find(id)?, *layer, *on),
             Self::Duplicate { id } => {
                 let found = find(id)?;
@@ -148,8 +132,7 @@ impl ServerChange {
                 draft.cautions.push(text!("effect.deletes", name = found.name));
                 Ok(text!("did.removed", name = found.name))
             }
-            Self::Activate { id } => activate(draft, id),
-            Self::Import { layer, picks } => import::plan(draft, *layer, picks),
+            Self::Activate { id } => activate(draft, &report, id),
         }
     }
 }
@@ -158,6 +141,9 @@ fn save(draft: &mut Draft, found: &FoundServer, name: &str, was: &Server, now: &
     let (path, keys) = (found.file.as_path(), found.keys());
     // A file that Fermi does not read may hold another tool's forms, which are not ours to judge.
     let mut now = if found.details.is_read { now.checked()? } else { now.clone() };
+    if now.args != was.args {
+        now = now.with_secrets_as_variables(|_| false);
+    }
     for (variable, value) in &mut now.env {
         if was.env.get(variable) != Some(value) && is_storable_secret(variable, value) {
             *value = store(draft, name, variable, value)?;
@@ -165,9 +151,6 @@ fn save(draft: &mut Draft, found: &FoundServer, name: &str, was: &Server, now: &
     }
     draft.save_form(path, &keys, [was, &now, &found.details.server].map(Server::to_entry).each_ref())?;
     if name != found.name {
-        if draft.json(path)?.get(&[&keys[..keys.len() - 1], &[name]].concat()).is_some() {
-            bail!("error.name_taken", name = name);
-        }
         draft.rename_json(path, &keys, name)?;
     }
     Ok(text!("did.edited", name = name))
@@ -176,6 +159,7 @@ fn save(draft: &mut Draft, found: &FoundServer, name: &str, was: &Server, now: &
 fn switch(draft: &mut Draft, found: &FoundServer, layer: Layer, on: bool) -> Result<Text> {
     let (path, keys) = (found.file.as_path(), found.keys());
     let flag = [&keys[..], &["disabled"]].concat();
+    found.ask_if_only_shared(draft, layer);
     let only_switches_off = found.details.server.target().is_empty();
     match on {
         true if only_switches_off => draft.remove_json(path, &keys)?,
@@ -187,12 +171,15 @@ fn switch(draft: &mut Draft, found: &FoundServer, layer: Layer, on: bool) -> Res
 }
 
 /// Rewrites a server in Fermi's form, in a place that Fermi reads. `mcp.json` and `.mcp.json` stay as they are.
-pub fn activate(draft: &mut Draft, id: &str) -> Result<Text> {
-    let report = draft.resolve();
+pub fn activate(draft: &mut Draft, report: &Report, id: &str) -> Result<Text> {
     let found = by_id(&report.servers.all, id)?;
     let (path, name) = (found.file.as_path(), found.name.as_str());
-    let entry = jsonc::get(draft.disk().json(path).intended(), &found.keys()).cloned().unwrap_or_default();
-    let candidate = Context::new(&report).convert(name, &entry);
+    draft.reach(path)?;
+    let entry = match found.details.is_read {
+        true => entry_of(draft, found)?,
+        false => jsonc::get(draft.disk().json(path).intended(), &found.keys()).cloned().unwrap_or_default(),
+    };
+    let candidate = Context::new(report).convert(name, &entry);
     if candidate.verdict >= Verdict::NeedsInput {
         bail!("error.needs_answers", name = name);
     }

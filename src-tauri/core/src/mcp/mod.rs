@@ -1,18 +1,18 @@
 //! MCP servers: those that Fermi loads from its settings, and those in places that it never reads.
 
 pub mod change;
+pub mod form;
 pub mod import;
 pub mod probe;
 mod problems;
+pub mod secrets;
 pub mod server;
 mod sse;
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::sync::Arc;
 
-use serde::Serialize;
 use serde_json::Value;
-use ts_rs::TS;
 
 use crate::env::Variables;
 use crate::files::jsonc::{self, JsonFile, entries};
@@ -25,15 +25,12 @@ use server::Server;
 pub const LOADED: &str = "mcp_servers";
 const STRAY: &str = "mcpServers";
 
-#[derive(Clone, Serialize, TS)]
+#[derive(Clone)]
 pub struct ServerDetails {
     pub server: Server,
-    /// What it runs or connects to. For an entry that only switches a server off, that server's.
-    pub target: String,
     /// Fermi reads the place where it stands.
     pub is_read: bool,
     /// The key that holds it, if it is not at the top of its file.
-    #[serde(skip)]
     pub container: Option<&'static str>,
 }
 
@@ -57,8 +54,7 @@ fn servers_in<'a>(
 ) -> impl Iterator<Item = FoundServer> + 'a {
     entries(container.map_or(root, |key| &root[key])).map(move |(name, entry)| {
         let server = Server::read(entry);
-        let details =
-            ServerDetails { target: server.target(), is_read: container == Some(LOADED), container, server };
+        let details = ServerDetails { is_read: container == Some(LOADED), container, server };
         let mut found = Found::new(name, layer, &file.path, details);
         // One file holds many servers, and the window needs an id for each.
         found.file.id = format!("{}/{}/{name}", found.file.id, container.unwrap_or_default());
@@ -76,13 +72,10 @@ impl Servers {
     ) -> Self {
         let Snapshot { disk, layout, .. } = snapshot;
         let mut all = Vec::new();
-        let mut targets = HashMap::new();
+        let mut names = HashSet::new();
         for (layer, file) in &settings.files {
             for mut found in servers_in(file, file.intended(), *layer, Some(LOADED)) {
-                if found.details.target.is_empty() {
-                    found.details.target = targets.get(&found.name).cloned().unwrap_or_default();
-                }
-                targets.insert(found.name.clone(), found.details.target.clone());
+                names.insert(found.name.clone());
                 if file.fault.is_some() {
                     found.skip(text!("compare.file_ignored"));
                 }
@@ -108,7 +101,7 @@ impl Servers {
         for (layer, file, container) in in_settings.chain(in_own_files) {
             for mut found in servers_in(file, file.intended(), layer, container) {
                 if jsonc::get(file.intended(), &found.keys()).is_some_and(Value::is_object) {
-                    let is_activated = targets.contains_key(&found.name);
+                    let is_activated = names.contains(&found.name);
                     found.skip(text!(if is_activated { "found.unread_copy" } else { "found.unread" }));
                     if is_activated {
                         found.standing = Standing::Hidden;

@@ -18,6 +18,7 @@ use ts_rs::TS;
 use super::server::Server;
 use crate::command::missing_program;
 use crate::files::TEXT_LIMIT;
+use crate::log::OrLog;
 use crate::net::{Net, Progress, Reporter};
 use crate::process::{Process, Program};
 use crate::{Error, Report, Result, Text};
@@ -47,24 +48,36 @@ pub struct Probe {
 struct Junk {
     first_line: Option<String>,
     is_flood: bool,
+    /// Of all that it has said, sound or not.
     bytes: u64,
 }
 
+/// `answers` are secrets that the user has just typed for it.
 pub async fn test(
     report: &Report,
     net: &Net,
-    server: &Server,
+    (server, answers): (&Server, &[String]),
     patience: Duration,
     progress: Reporter<'_>,
 ) -> Probe {
     let (began, mut probe) = (Instant::now(), Probe::default());
+    let redactor = report.redactor.with_program(&server.target(), &server.resolved_env(&report.variables));
+    let redactor = redactor.with(answers.iter().map(String::as_str));
+    let progress = &|step| match step {
+        Progress::Output { line } => progress(Progress::Output { line: redactor.text(&line) }),
+        other => progress(other),
+    };
     let outcome = match server.fault() {
         Some(fault) => Err(Error(fault)),
         None if server.transport == "sse" => over_sse(net, server, &mut probe).await,
         None => over_stdio(report, server, patience, progress, &mut probe).await,
     };
+    for tool in &mut probe.tools {
+        tool.description = redactor.prose(&tool.description);
+    }
     Probe {
-        failure: outcome.err().map(|error| error.0),
+        failure: outcome.err().map(|error| redactor.message(&error.0)),
+        errors: redactor.text(&probe.errors),
         milliseconds: began.elapsed().as_millis() as u64,
         ..probe
     }
@@ -92,7 +105,7 @@ async fn over_stdio(
     let junk = Arc::<Mutex<Junk>>::default();
     // A server that has gone cannot be written to, but its last words are still to be read.
     let requests = Box::pin(futures::sink::unfold(process.stdin(), async |mut stdin, line: String| {
-        drop(stdin.write_all(format!("{line}\n").as_bytes()).await);
+        stdin.write_all(format!("{line}\n").as_bytes()).await.or_log();
         Ok(stdin)
     }));
     let overflow = junk.clone();
@@ -153,9 +166,10 @@ async fn list_tools(
     }));
     let replies = replies.map(move |line| {
         let (message, mut junk) = (serde_json::from_str::<ServerJsonRpcMessage>(&line).ok(), junk.lock());
+        // A sound message, such as a ping, costs far more than its text while it waits to be answered.
+        junk.bytes += line.len() as u64 + if message.is_some() { 2048 } else { 64 };
+        junk.is_flood |= junk.bytes > TEXT_LIMIT;
         if message.is_none() {
-            junk.bytes += line.len() as u64 + 64;
-            junk.is_flood |= junk.bytes > TEXT_LIMIT;
             junk.first_line =
                 junk.first_line.take().or(Some(line).filter(|line| (1..2000).contains(&line.trim().len())));
         }

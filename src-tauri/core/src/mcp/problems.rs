@@ -3,20 +3,22 @@
 use serde_json::Value;
 
 use super::server::{FIELDS, Server, misshapen_fields};
-use super::{FoundServer, LOADED, change};
+use super::{FoundServer, LOADED};
+use crate::Layer;
 use crate::command::{check_command, split_command};
 use crate::env::Variables;
 use crate::files::jsonc::{JsonFile, plain, string_map, strings};
 use crate::layered::Standing;
 use crate::problem::{Problems, Severity};
-use crate::{Layer, secrets};
+use crate::remedy::Remedy;
+use crate::secrets::{self, Redactor};
 
 pub fn report_unread(found: &FoundServer, file: &JsonFile, problems: &mut Problems) {
     let id = found.file.id.clone();
     let problem = problems.warn_at(file, &found.keys(), text!("problem.server_unread", name = found.name));
     problem
         .about(&format!("{LOADED}.{}", found.name))
-        .offer(text!("fix.activate"), move |draft, _| change::activate(draft, &id).map(drop));
+        .offer(text!("fix.activate"), Remedy::ActivateServer(id));
     // A project's server would start a stranger's command, whichever layer it went into.
     problem.certain(found.layer != Layer::Project);
 }
@@ -54,7 +56,11 @@ fn check_shape(found: &FoundServer, entry: &Value, file: &JsonFile, problems: &m
         let problem = problems.warn_at(
             file,
             &at(field),
-            text!(key, name = if field == "disabled" { &found.name } else { field }, value = value),
+            text!(
+                key,
+                name = if field == "disabled" { &found.name } else { field },
+                value = Redactor::default().json(field, value)
+            ),
         );
         let meant: Option<Value> = match (field, value) {
             ("disabled", _) => plain(value).to_lowercase().parse::<bool>().ok().map(Value::from),
@@ -92,7 +98,7 @@ fn offer_conversion<'a>(
     found: &FoundServer,
 ) -> &'a mut crate::problem::Problem {
     let id = found.file.id.clone();
-    problem.offer(text!("fix.convert"), move |draft, _| change::activate(draft, &id).map(drop))
+    problem.offer(text!("fix.convert"), Remedy::ActivateServer(id))
 }
 
 fn check_connection(
@@ -126,8 +132,13 @@ fn check_connection(
             }
         }
         None if server.transport == "stdio" => {
-            let env = server.resolved_env(variables);
-            check_command(file, &keys, (&server.command, &server.args, env.get("PATH")), variables, problems);
+            check_command(
+                file,
+                &keys,
+                (&server.command, &server.args, server.search_path(variables)),
+                variables,
+                problems,
+            );
         }
         None => {}
     }
@@ -181,9 +192,9 @@ fn check_references(found: &FoundServer, file: &JsonFile, variables: &Variables,
 
 fn check_secrets(found: &FoundServer, file: &JsonFile, problems: &mut Problems) {
     let (server, name) = (&found.details.server, found.name.clone());
-    let in_env = server.env.iter().any(|(variable, value)| change::is_storable_secret(variable, value));
+    let in_env = server.has_storable_secret();
     let in_project = found.layer == Layer::Project;
-    if in_env || (in_project && !secrets::find(&server.target()).is_empty()) {
+    if in_env || (in_project && secrets::has_sure_secret(&server.target())) {
         let problem = problems.warn_at(
             file,
             &found.keys(),
@@ -193,11 +204,7 @@ fn check_secrets(found: &FoundServer, file: &JsonFile, problems: &mut Problems) 
             ),
         );
         if in_env {
-            problem.offer(text!("fix.move_secret"), move |draft, path| {
-                let entry = draft.json(path)?.value[LOADED][&name].clone();
-                let entry = change::with_secrets_stored(draft, &name, entry)?;
-                draft.set_json(path, &[LOADED, &name], entry)
-            });
+            problem.offer(text!("fix.move_secret"), Remedy::StoreServerSecrets(name));
             // Others who share the file would lose the value.
             problem.certain(!in_project);
         }

@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use ts_rs::TS;
 use wildmatch::WildMatch;
 
-use crate::command::command_line;
+use crate::command::{command_line, shown_command};
 use crate::env::Variables;
 use crate::files::jsonc::{entries, plain, string_map, strings, tidy, truthy};
-use crate::{Text, net, secrets};
+use crate::secrets::{self, Redactor};
+use crate::{Text, net};
 
 pub const FIELDS: [&str; 8] =
     ["transport", "command", "args", "url", "env", "env_allowlist", "sensitive_tools", "disabled"];
@@ -47,7 +46,8 @@ const PASSED_ON: [&str; 28] = [
     "LOCALAPPDATA",
 ];
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+/// It may hold secrets, so the window gets only its form.
+#[derive(Clone, Default, PartialEq)]
 pub struct Server {
     pub transport: String,
     pub command: String,
@@ -74,11 +74,11 @@ impl Server {
     }
 
     pub fn to_entry(&self) -> Value {
-        let mut entry = json!(self);
-        if self.transport == "stdio" {
-            entry["transport"] = Value::Null;
-        }
-        tidy(entry)
+        let transport = Some(&self.transport).filter(|transport| *transport != "stdio");
+        tidy(json!({
+            "transport": transport, "command": self.command, "args": self.args, "url": self.url, "env": self.env,
+            "env_allowlist": self.env_allowlist, "sensitive_tools": self.sensitive_tools, "disabled": self.disabled,
+        }))
     }
 
     /// What it runs or connects to.
@@ -88,6 +88,28 @@ impl Server {
         } else {
             self.url.clone()
         }
+    }
+
+    /// The same, without its secrets.
+    pub fn shown_target(&self, redactor: &Redactor) -> String {
+        if self.transport == "stdio" && !self.command.is_empty() {
+            shown_command(&self.command, &self.args, redactor)
+        } else {
+            redactor.text(&self.url)
+        }
+    }
+
+    /// Those of `names` that its allow-list lets through.
+    pub fn allowed<'a>(&self, names: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
+        let patterns: Vec<WildMatch> =
+            self.env_allowlist.iter().map(|pattern| WildMatch::new(pattern)).collect();
+        names.filter(move |name| patterns.iter().any(|pattern| pattern.matches(name)))
+    }
+
+    /// The search path that it sets for itself.
+    pub fn search_path<'a>(&'a self, variables: &'a Variables) -> Option<&'a str> {
+        let written = self.env.get("PATH")?;
+        secrets::reference(written).map_or(Some(written), |name| Some(variables.get(name)?.0))
     }
 
     /// Why Fermi could never connect to it.

@@ -5,9 +5,9 @@ use serde::Deserialize;
 use ts_rs::TS;
 
 use super::{Start, entry_for, selection_file};
-use crate::files::Draft;
+use crate::draft::Draft;
 use crate::providers::Model;
-use crate::settings::change::SettingChange;
+use crate::settings::change::{SettingChange, say_if_overridden};
 use crate::settings::{Key, Settings};
 use crate::{Layer, Layout, Result, Text};
 
@@ -29,6 +29,7 @@ impl ModelChange {
         let model = found.ok_or_else(|| error!("error.model_unusable", name = name))?;
         if key == "default_model" {
             choose(draft, *layer, &model)?;
+            say_if_overridden(draft, *layer, Key::parse(key)?, &model.name.clone().into());
             return Ok(text!("did.set", label = Key::parse(key)?.label(), value = model.label));
         }
         let old = report.settings.up_to(*layer).raw(Key::parse(key)?).map(|(_, old)| old).unwrap_or_default();

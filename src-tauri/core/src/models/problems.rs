@@ -1,11 +1,14 @@
 //! Model choices that Fermi passes over, and those that stop it.
 
-use super::{Source, Start, change, entry_for, entry_form_fault, entry_key, fallback};
+use std::collections::HashSet;
+
+use super::{Source, Start, entry_for, entry_form_fault, entry_key, fallback};
 use crate::Layer;
 use crate::agents::Agents;
 use crate::files::jsonc::{JsonFile, plain};
 use crate::problem::{Area, Problems, Severity};
 use crate::providers::{Provider, Providers};
+use crate::remedy::Remedy;
 use crate::settings::table::TIERS;
 use crate::settings::{Settings, words};
 use crate::spelling::nearest;
@@ -57,11 +60,12 @@ fn explain_crash(start: &Start, settings: &Settings, providers: &Providers, prob
     let other = providers
         .listed()
         .filter(|other| other.is_usable() && Some(&other.id) != start.first_provider.as_ref());
-    if let Some(model) = other.filter_map(Provider::recommended).next().cloned() {
+    if let Some(model) = other.filter_map(Provider::recommended).next() {
         let layer = if let Source::Layer(layer) = start.model_source { layer } else { Layer::Global };
-        problem.offer(text!("fix.use_model", model = model.label), move |draft, _| {
-            change::choose(draft, layer, &model)
-        });
+        problem.offer(
+            text!("fix.use_model", model = model.label),
+            Remedy::ChooseModel { layer, name: model.name.clone() },
+        );
     }
 }
 
@@ -126,10 +130,9 @@ fn check_model(
             &["config_name"],
             text!("problem.stale_selection", name = saved, model = model.label),
         );
-        let model = model.clone();
-        problem.unless_shell_helps().offer(text!("fix.use_model", model = model.label), move |draft, _| {
-            change::select(draft, &model)
-        });
+        problem
+            .unless_shell_helps()
+            .offer(text!("fix.use_model", model = model.label), Remedy::SelectModel(model.name.clone()));
     }
 }
 
@@ -147,10 +150,10 @@ fn check_level(start: &Start, selection: &JsonFile, settings: &Settings, problem
             &KEY,
             text!("problem.saved_level_wins", wanted = words::level(wanted), used = used),
         );
-        let wanted = wanted.to_owned();
-        problem.about(KEY[0]).ignored().offer(text!("fix.make_level_count"), move |draft, _| {
-            change::make_level_count(draft, &draft.layout().clone(), layer, &wanted)
-        });
+        problem
+            .about(KEY[0])
+            .ignored()
+            .offer(text!("fix.make_level_count"), Remedy::MakeLevelCount { layer, level: wanted.to_owned() });
         return;
     }
     let message = text!("problem.unsupported_level", model = model.label, wanted = wanted, used = used);
@@ -167,15 +170,16 @@ fn check_level(start: &Start, selection: &JsonFile, settings: &Settings, problem
 
 fn check_entries(settings: &Settings, providers: &Providers, agents: &Agents, problems: &mut Problems) {
     for setting in ["model_tiers", "agent_models"] {
+        let known: Vec<&str> = if setting == "model_tiers" { TIERS.into() } else { agents.names().collect() };
+        let (is_known, some_known): (HashSet<&str>, _) =
+            (known.iter().copied().collect(), &known[..known.len().min(50)]);
         for (name, (layer, entry)) in settings.entries(setting) {
             let (keys, Some(file)) = ([setting, name], settings.file(layer)) else { continue };
-            let known: Vec<&str> =
-                if setting == "model_tiers" { TIERS.into() } else { agents.names().collect() };
             let model = providers.reachable_model(&plain(&entry["provider"]), &entry_key(entry));
             let form_fault = entry_form_fault(entry, providers);
             let cause = match (&form_fault, &model) {
                 _ if entry.is_null() => continue,
-                _ if !known.contains(&name) => text!("fault.no_such_name", known = known.join(", ")),
+                _ if !is_known.contains(name) => text!("fault.no_such_name", known = some_known.join(", ")),
                 (Some(fault), _) => fault.clone(),
                 (None, None) => text!("fault.entry_provider", name = plain(&entry["provider"])),
                 _ => continue,
@@ -183,15 +187,15 @@ fn check_entries(settings: &Settings, providers: &Providers, agents: &Agents, pr
             let problem =
                 problems.warn_at(file, &keys, text!("problem.entry_unused", name = name, cause = cause));
             problem.about(&keys.join(".")).ignored().needs_shell = form_fault.is_none() && model.is_none();
-            match (nearest(name, known.iter().copied()), model) {
+            match (nearest(name, some_known.iter().copied()).filter(|_| !is_known.contains(name)), model) {
                 (Some(guess), _) if guess.word != name && file.get(&[setting, guess.word]).is_none() => {
                     problem.offer_rename(&keys, guess.word).certain(guess.certain)
                 }
                 // A global pin may be for an agent that only some projects have.
-                _ if !known.contains(&name) && setting == "agent_models" && layer == Layer::Global => {
+                _ if !is_known.contains(name) && setting == "agent_models" && layer == Layer::Global => {
                     problem.severity(Severity::Note)
                 }
-                (_, Some(model)) if known.contains(&name) => {
+                (_, Some(model)) if is_known.contains(name) => {
                     let level = entry_for(&model, None)["thinking_level"].clone();
                     problem
                         .offer_value(&[setting, name, "thinking_level"], level)

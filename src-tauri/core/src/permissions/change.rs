@@ -1,5 +1,6 @@
 //! Each change finds its rule in the file as it is now, so rules that Fermi added meanwhile stay.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -8,7 +9,7 @@ use ts_rs::TS;
 
 use super::file_for;
 use super::rule::Rule;
-use crate::files::Draft;
+use crate::draft::Draft;
 use crate::files::jsonc::entries;
 use crate::{Layer, Result, Text};
 
@@ -80,7 +81,7 @@ fn placed(entry: &Value, layer: Layer) -> Value {
     placed
 }
 
-pub fn append(draft: &mut Draft, path: &Path, entry: Value) -> Result<()> {
+fn append(draft: &mut Draft, path: &Path, entries: &[Value]) -> Result<()> {
     let file = draft.json(path)?;
     let is_new = file.value.as_object().is_some_and(|fields| fields.is_empty());
     if !is_new
@@ -90,11 +91,19 @@ pub fn append(draft: &mut Draft, path: &Path, entry: Value) -> Result<()> {
         bail!("error.other_version", file = path);
     }
     let mut rules = file.value["rules"].as_array().cloned().unwrap_or_default();
-    if !rules.iter().any(|other| Rule::read(other) == Rule::read(&entry)) {
-        rules.push(entry);
-    }
-    draft.set_json(path, &["version"], 1)?;
-    draft.set_json(path, &["rules"], rules)
+    let mut known: HashSet<Rule> = rules.iter().map(Rule::read).collect();
+    rules.extend(entries.iter().filter(|entry| known.insert(Rule::read(entry))).cloned());
+    draft.batched(|draft| {
+        draft.set_json(path, &["version"], 1)?;
+        draft.set_json(path, &["rules"], rules)
+    })
+}
+
+/// Moves every rule of a file that Fermi does not read into one that it does.
+pub fn move_all(draft: &mut Draft, from: &Path, to: &Path) -> Result<()> {
+    let file = draft.json(from)?;
+    append(draft, to, file.value["rules"].as_array().ok_or_else(|| error!("problem.no_rules_list"))?)?;
+    draft.remove(from)
 }
 
 impl RuleChange {
@@ -102,7 +111,7 @@ impl RuleChange {
         match self {
             Self::Add { layer, now } => {
                 let rule = checked(draft, *layer, now)?;
-                append(draft, &file_for(draft.layout(), *layer)?, placed(&rule.to_entry(), *layer))?;
+                append(draft, &file_for(draft.layout(), *layer)?, &[placed(&rule.to_entry(), *layer)])?;
                 Ok(text!("did.rule_added", rule = rule.sentence()))
             }
             Self::Save { was, now } => {
@@ -117,7 +126,7 @@ impl RuleChange {
             Self::Move { was, to } if *to != was.layer => {
                 let (path, index) = was.locate(draft)?;
                 let entry = draft.json(&path)?.get(&["rules", &index]).cloned().unwrap_or_default();
-                append(draft, &file_for(draft.layout(), *to)?, placed(&entry, *to))?;
+                append(draft, &file_for(draft.layout(), *to)?, &[placed(&entry, *to)])?;
                 draft.remove_json(&path, &["rules", &index])?;
                 Ok(text!("did.moved", name = was.rule.sentence(), layer = to))
             }

@@ -11,6 +11,7 @@ use ts_rs::TS;
 
 use crate::files::jsonc::{JsonFile, plain};
 use crate::problem::{Problems, Severity};
+use crate::remedy::Remedy;
 use crate::settings::Settings;
 use crate::{Layer, Layout, Result, Snapshot, Text};
 use rule::Rule;
@@ -39,17 +40,19 @@ pub fn file_for(layout: &Layout, layer: Layer) -> Result<PathBuf> {
     Ok(if layer == Layer::Private { root.with_file_name(FILE_NAME) } else { root.join(FILE_NAME) })
 }
 
+/// Lowest first.
+pub fn files(layout: &Layout) -> Vec<(Layer, PathBuf)> {
+    layout.places(|layer| file_for(layout, layer))
+}
+
 impl Rules {
     pub fn load(
         Snapshot { disk, layout, .. }: &Snapshot,
         settings: &Settings,
         problems: &mut Problems,
     ) -> Self {
-        let files = layout
-            .layers()
-            .iter()
-            .rev()
-            .filter_map(|&layer| Some((layer, problems.read_json(disk, &file_for(layout, layer).ok()?))));
+        let files =
+            files(layout).into_iter().rev().map(|(layer, path)| (layer, problems.read_json(disk, &path)));
         let files: Vec<_> = files.collect();
         let mut all: Vec<FoundRule> =
             files.iter().flat_map(|(layer, file)| read(*layer, file, problems)).collect();
@@ -144,15 +147,6 @@ fn check_misplaced(disk: &crate::files::Disk, layout: &Layout, problems: &mut Pr
         let problem = problems
             .warn(&documented, text!("problem.rules_misplaced", file = real))
             .severity(Severity::Error);
-        problem.offer(text!("fix.move_rules"), move |draft, documented| {
-            for entry in draft.json(documented)?.value["rules"]
-                .as_array()
-                .ok_or_else(|| error!("problem.no_rules_list"))?
-            {
-                change::append(draft, &real, entry.clone())?;
-            }
-            draft.put(documented, None)
-        });
-        problem.certain(true);
+        problem.offer(text!("fix.move_rules"), Remedy::MoveRules { to: real }).certain(true);
     }
 }

@@ -6,7 +6,8 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::Project;
-use crate::files::{Disk, Draft};
+use crate::draft::Draft;
+use crate::files::Disk;
 use crate::settings::table::SETTINGS;
 use crate::settings::{Key, Settings, change, compare, words};
 use crate::{Layer, Layout, Report, Result, Text};
@@ -47,9 +48,10 @@ fn layout_of(report: &Report, project: &Project) -> Layout {
 fn applying(report: &Report, settings: &Settings, key: Key) -> Override {
     let value = compare::applying(settings, key);
     Override {
-        shown: value
-            .as_ref()
-            .map_or_else(|| text!("word.not_set"), |value| words::value(key, value, &report.providers)),
+        shown: value.as_ref().map_or_else(
+            || text!("word.not_set"),
+            |value| report.redactor.message(&words::value(key, value, &report.providers)),
+        ),
         layer: settings.raw(key).map_or(Layer::Global, |(layer, _)| layer),
         is_yolo: key.setting.key == "permission_mode" && settings.freedom() == 2,
     }
@@ -104,6 +106,10 @@ pub fn copy(
 ) -> Result<Text> {
     let report = draft.report.clone();
     let settings = Settings::read(draft.disk(), &layout_of(&report, source));
+    draft.other_projects.push(source.path.clone());
+    for (_, file) in &settings.files {
+        draft.reach(&file.path)?;
+    }
     let values = keys
         .iter()
         .filter_map(|key| Key::parse(key).ok())
@@ -112,7 +118,7 @@ pub fn copy(
     for (key, value) in &values {
         let shown = match key.entry.filter(|_| key.setting.key == crate::mcp::LOADED) {
             Some(_) if value["command"].is_string() => {
-                Text::verbatim(&crate::mcp::server::Server::read(value).target())
+                Text::verbatim(&crate::mcp::server::Server::read(value).shown_target(&report.redactor))
             }
             _ => words::value(*key, value, &report.providers),
         };

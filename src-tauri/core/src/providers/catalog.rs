@@ -90,6 +90,10 @@ fn is_for_this_version(minimum: Option<&str>) -> bool {
 }
 
 impl Catalog {
+    pub fn built_in() -> &'static Self {
+        &BUILT_IN
+    }
+
     pub fn load(snapshot: &Snapshot, problems: &mut Problems) -> Arc<Self> {
         let cache = snapshot.layout.fermi().join("model-registry").join("cache");
         let paths = ["models.json", "providers.json"].map(|name| cache.join(name));

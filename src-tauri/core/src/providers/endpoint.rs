@@ -4,9 +4,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ts_rs::TS;
 
+use super::Provider;
 use super::catalog::Catalog;
 use crate::files::jsonc::{plain, strings, tidy, truthy};
 use crate::net::{self, Net};
+use crate::secrets::{MARK, Redactor};
 use crate::{Result, Text};
 
 pub const PROTOCOLS: [&str; 2] = ["openai-chat", "anthropic"];
@@ -90,6 +92,13 @@ impl Endpoint {
         )
     }
 
+    /// A form shows an address without any secret in it. Left as it was shown, it stays what is stored.
+    pub fn with_kept_address(&self, provider: Option<&Provider>, redactor: &Redactor) -> Self {
+        let stored = provider.and_then(|provider| provider.endpoint.as_ref()).map(|stored| &stored.base_url);
+        let kept = stored.filter(|stored| redactor.text(stored) == self.base_url);
+        Self { base_url: kept.unwrap_or(&self.base_url).clone(), ..self.clone() }
+    }
+
     /// Trimmed, with an output size for each model that leaves room to work in.
     pub fn checked(&self) -> Result<Self> {
         let mut endpoint = Self {
@@ -99,6 +108,9 @@ impl Endpoint {
         };
         if !net::is_web_address(&endpoint.base_url) || !PROTOCOLS.contains(&endpoint.protocol.as_str()) {
             bail!("error.bad_url");
+        }
+        if endpoint.base_url.contains(MARK) {
+            bail!("error.hidden_part");
         }
         if endpoint.models.is_empty() {
             bail!("error.no_models");
@@ -110,7 +122,7 @@ impl Endpoint {
             if fitting_output(context) < FERMI_OUTPUT {
                 model.max_output_tokens.get_or_insert(fitting_output(context));
             }
-            if model.max_output_tokens.is_some_and(|output| output + 512 > context) {
+            if model.max_output_tokens.is_some_and(|output| output > context - 512) {
                 bail!("error.output_too_large", name = model.id);
             }
         }

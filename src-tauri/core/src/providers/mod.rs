@@ -7,8 +7,9 @@ pub mod directory;
 pub mod endpoint;
 pub mod key;
 mod problems;
-mod removal;
+pub mod removal;
 pub mod spare;
+mod stray_keys;
 
 use std::sync::Arc;
 
@@ -19,6 +20,7 @@ use ts_rs::TS;
 use crate::env::{Variable, Variables};
 use crate::files::jsonc::{entries, plain, truthy};
 use crate::problem::Problems;
+use crate::secrets::Secret;
 use crate::settings::Settings;
 use crate::sign_in::{Logins, Service};
 use crate::{Snapshot, secrets};
@@ -72,7 +74,10 @@ pub struct Provider {
     #[serde(skip)]
     pub models: Vec<Model>,
     #[serde(skip)]
-    pub secret: Option<String>,
+    pub secret: Option<Secret>,
+    /// A key that stands where the name of its variable belongs.
+    #[serde(skip)]
+    pub misplaced_key: Option<Secret>,
     /// Its variable alone switches it on, with no entry in the settings.
     #[serde(skip)]
     pub managed: bool,
@@ -130,6 +135,16 @@ impl Provider {
         self.listed && self.has_credential && !self.models.is_empty()
     }
 
+    /// Fermi talks to it through Anthropic's library.
+    pub fn speaks_anthropic(&self) -> bool {
+        const BUILT_IN: [&str; 5] = ["anthropic", "kimi", "minimax", "deepseek", "xiaomi"];
+        let family = self.id.split('-').next().unwrap_or_default();
+        match &self.endpoint {
+            Some(endpoint) => endpoint.protocol == "anthropic" || BUILT_IN.contains(&self.id.as_str()),
+            None => BUILT_IN.contains(&family),
+        }
+    }
+
     pub fn recommended(&self) -> Option<&Model> {
         let key = directory::about(&self.id).map(|facts| facts.recommended);
         self.models.iter().find(|model| Some(model.key.as_str()) == key).or(self.models.first())
@@ -138,7 +153,7 @@ impl Provider {
     fn takes_key_from(&mut self, variable: &str, variables: &Variables) {
         self.variable = Some(variable.to_owned());
         self.key = variables.describe(variable);
-        self.secret = variables.value(variable).map(str::to_owned);
+        self.secret = variables.value(variable).map(Secret::from);
         self.has_credential = self.secret.is_some();
     }
 
@@ -187,6 +202,13 @@ impl Provider {
                 provider.endpoint = Some(Endpoint::at(spec.default_base_url.as_deref().unwrap_or_default()));
             }
         }
+        let is_set = |name: &str| variables.get(name).is_some();
+        if let Some(key) = named.filter(|named| !is_set(named) && stray_keys::is_key_not_name(named)) {
+            provider.misplaced_key = Some(key.into());
+            if !provider.managed {
+                provider.variable = provider.variable.and(Some(offered.first().cloned().unwrap_or_default()));
+            }
+        }
         if !provider.is_usable() {
             provider.offers = offered.iter().filter_map(|name| variables.describe(name)).collect();
         }
@@ -222,7 +244,7 @@ impl Provider {
         match entry["api_key"].as_str().map(|key| (key, secrets::reference(key))) {
             Some((_, Some(variable))) => self.takes_key_from(variable, variables),
             Some((key, None)) => {
-                (self.has_credential, self.secret) = (!key.trim().is_empty(), Some(key.to_owned()))
+                (self.has_credential, self.secret) = (!key.trim().is_empty(), Some(key.into()))
             }
             None => self.has_credential = entry["api_key"].is_null(),
         }
@@ -266,6 +288,10 @@ impl Providers {
             || entries(written).any(|(_, entry)| entry.is_null() || truthy(&entry["api_key_env"]));
         let providers = Self { catalog, all, logins, any_configured, order };
         problems::check(&providers, settings.global(), problems);
+        problems::check_auth_token(&providers, snapshot, variables, problems);
+        for (layer, file) in &settings.files {
+            stray_keys::check(&providers, *layer, file, problems);
+        }
         providers
     }
 

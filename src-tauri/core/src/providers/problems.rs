@@ -3,11 +3,13 @@
 use serde_json::Value;
 
 use super::endpoint::{self, Endpoint};
-use super::{Access, Provider, Providers};
+use super::{Access, Provider, Providers, stray_keys};
+use crate::env::{Origin, Variables};
 use crate::files::jsonc::{JsonFile, entries, plain, truthy};
 use crate::problem::{Problems, Severity};
-use crate::spelling::{nearest, variable_name};
-use crate::{Text, secrets};
+use crate::remedy::{Remedy, keys_of};
+use crate::spelling::nearest;
+use crate::{Snapshot, Text};
 
 const FIELDS: [&str; 9] = [
     "api_key_env",
@@ -45,6 +47,10 @@ pub fn check(providers: &Providers, file: &JsonFile, problems: &mut Problems) {
         if entry.is_null() {
             let problem = problems.warn_at(file, &keys, text!("problem.provider_null", name = id));
             problem.about(id).fatal().offer_removal(&keys).certain(true);
+        } else if provider.is_none_or(|provider| provider.endpoint.is_none())
+            && stray_keys::keys_in_entry(entry).next().is_some()
+        {
+            // Putting the key in its place comes first, and is reported with the other stray keys.
         } else if let Some(fault) = entry_fault(entry)
             .filter(|_| provider.is_none_or(|provider| !provider.managed || entry.get("api_key").is_some()))
         {
@@ -56,23 +62,33 @@ pub fn check(providers: &Providers, file: &JsonFile, problems: &mut Problems) {
         } else if let Some(provider) = provider {
             check_endpoint(providers, file, provider, problems);
         }
-        if let Some(key) = entry["api_key"].as_str().filter(|key| {
-            secrets::is_secret("api_key", key)
-                && provider.is_none_or(|provider| provider.access != Access::Local || key.len() >= 12)
-        }) {
-            let (id, key) = (id.clone(), key.to_owned());
-            let problem = problems.warn_at(
-                file,
-                &["providers", &id, "api_key"],
-                text!("problem.secret_in_settings", name = id),
-            );
-            problem.about(&id).offer(text!("fix.move_secret"), move |draft, path| {
-                let reference =
-                    draft.store_secret(&format!("FERMI_CUSTOM_{}_KEY", variable_name(&id)), &key)?;
-                draft.set_json(path, &["providers", &id, "api_key"], reference)
-            });
-            problem.certain(true);
-        }
+    }
+}
+
+/// Anthropic's library adds this variable to every request, whoever it is for.
+pub fn check_auth_token(
+    providers: &Providers,
+    snapshot: &Snapshot,
+    variables: &Variables,
+    problems: &mut Problems,
+) {
+    const NAME: &str = "ANTHROPIC_AUTH_TOKEN";
+    let Some(variable) = variables.describe(NAME) else { return };
+    let gets_it_unasked = |provider: &&Provider| {
+        provider.is_usable()
+            && provider.speaks_anthropic()
+            && provider.secret.as_ref().map(|key| key.expose()) != variables.value(NAME)
+    };
+    let names: Vec<&str> =
+        providers.listed().filter(gets_it_unasked).map(|provider| provider.name.as_str()).collect();
+    if !names.is_empty() {
+        let place = text!(match variable.origin {
+            Origin::EnvFile => "place.env_file",
+            Origin::Shell => "place.shell",
+            Origin::Project => "place.project",
+        });
+        let message = text!("problem.auth_token_sent", name = NAME, place = place, names = names.join(", "));
+        problems.warn(&snapshot.layout.env_file(), message);
     }
 }
 
@@ -83,14 +99,12 @@ fn check_keyed(providers: &Providers, file: &JsonFile, id: &str, problems: &mut 
     let provider = providers.get(id).filter(|provider| provider.access != Access::Local);
     match provider {
         None if entry.get("base_url").is_some() => {
-            let (id, reference) = (id.to_owned(), format!("${{{variable}}}"));
+            let reference =
+                entry.get("api_key").cloned().unwrap_or_else(|| format!("${{{variable}}}").into());
+            let values =
+                vec![(keys_of(&["providers", id, "api_key"]), Some(reference)), (keys_of(&field), None)];
             let problem = problems.warn_at(file, &field, text!("problem.key_env_hides_provider", name = id));
-            problem.about(&id).offer(text!("fix.use_api_key"), move |draft, path| {
-                if draft.json(path)?.get(&["providers", &id, "api_key"]).is_none() {
-                    draft.set_json(path, &["providers", &id, "api_key"], reference.clone())?;
-                }
-                draft.remove_json(path, &["providers", &id, "api_key_env"])
-            });
+            problem.about(id).offer(text!("fix.use_api_key"), Remedy::SetValues(values));
             problem.certain(true);
         }
         None => {
@@ -132,9 +146,7 @@ fn check_credential(file: &JsonFile, provider: &Provider, problems: &mut Problem
         let id = provider.id.clone();
         let problem = problems.warn_at(file, &["providers", &id], provider.missing_credential()).about(&id);
         problem.needs_shell = provider.variable.is_some();
-        problem.offer(text!("fix.remove_provider"), move |draft, _| {
-            super::removal::remove(draft, &id).map(drop)
-        });
+        problem.offer(text!("fix.remove_provider"), Remedy::RemoveProvider(id));
     }
 }
 
@@ -142,7 +154,7 @@ impl Provider {
     pub fn missing_credential(&self) -> Text {
         match &self.variable {
             // A key pasted where its variable's name belongs must not be repeated.
-            Some(variable) if !crate::env::file::is_name(variable) => {
+            Some(variable) if self.misplaced_key.is_some() || !crate::env::file::is_name(variable) => {
                 text!("problem.key_as_variable", name = self.name)
             }
             Some(variable) => text!("problem.no_key", name = self.name, variable = variable),
@@ -181,17 +193,12 @@ fn check_endpoint(providers: &Providers, file: &JsonFile, provider: &Provider, p
         let Some(context) = model.context_length else { continue };
         let budget = context.saturating_sub(model.max_output_tokens.unwrap_or(endpoint::FERMI_OUTPUT));
         if budget < SMALLEST_USABLE_BUDGET && endpoint::fitting_output(context) < context - budget {
-            let (id, mut fitted) = (id.to_owned(), endpoint.clone());
-            fitted.models[index].max_output_tokens = Some(endpoint::fitting_output(context));
-            let problem = problems.warn_at(
-                file,
-                &["providers", &id],
-                text!("problem.tiny_budget", name = model.id, count = budget),
-            );
-            let was = endpoint.clone();
-            problem.about(&id).offer(text!("fix.fit_output"), move |draft, _| {
-                super::change::save_endpoint(draft, &id, &was, &fitted)
-            });
+            let message = text!("problem.tiny_budget", name = model.id, count = budget);
+            let remedy = Remedy::FitOutput { provider: id.to_owned(), model: index };
+            problems
+                .warn_at(file, &["providers", id], message)
+                .about(id)
+                .offer(text!("fix.fit_output"), remedy);
         }
         if model.thinking_levels.len() > 2 {
             problems

@@ -6,9 +6,10 @@ use serde_json::Value;
 
 use super::{Access, Model, Provider};
 use crate::agents::Agents;
+use crate::draft::Draft;
 use crate::env::Origin;
+use crate::files::Disk;
 use crate::files::jsonc::{entries, plain};
-use crate::files::{Disk, Draft};
 use crate::models::{self, change::choose};
 use crate::report::Startup;
 use crate::settings::Settings;
@@ -59,7 +60,7 @@ pub fn remove(draft: &mut Draft, id: &str) -> Result<Text> {
     {
         match heir {
             Some(heir) => models::change::select(draft, heir)?,
-            None => draft.put(&models::selection_file(draft.layout()), None)?,
+            None => draft.remove(&models::selection_file(draft.layout()))?,
         }
     }
     // The shared file is also other people's, who may still have the provider.

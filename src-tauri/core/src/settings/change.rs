@@ -1,13 +1,11 @@
-use std::path::Path;
-
 use serde::Deserialize;
 use serde_json::Value;
 use ts_rs::TS;
 
 use super::table::{Group, Holds, TIERS};
 use super::{HINT_LEVELS, Key, Settings, compare, words};
-use crate::files::Draft;
-use crate::files::draft::clash;
+use crate::draft::{Draft, clash};
+use crate::files::Step;
 use crate::files::jsonc::{entries, plain, same, strings, truthy};
 use crate::{Layer, Layout, Result, Text, mcp, models, providers};
 
@@ -47,17 +45,11 @@ impl SettingChange {
                     let path = layout.settings(*layer)?;
                     let theirs = key.value_in(&draft.json(&path)?.value);
                     if ![was, value].iter().any(|mine| same(mine, theirs.as_ref().unwrap_or_default())) {
-                        return Err(clash(&path, "", Some(value.clone()), theirs));
+                        return Err(clash(&draft.redactor, &path, "", [Some(value.clone()), theirs]));
                     }
                 }
                 set(draft, layout, *layer, key, value)?;
-                if let Some((top, _)) = report
-                    .settings
-                    .raw(key)
-                    .filter(|(top, _)| report.settings.below(*top).file(*layer).is_some())
-                {
-                    draft.notes.push(text!("effect.overridden", layer = top));
-                }
+                say_if_overridden(draft, *layer, key, value);
                 Ok(text!("did.set", label = key.label(), value = words::value(key, value, &report.providers)))
             }
             Self::Unset { key, layer } => {
@@ -88,6 +80,22 @@ impl SettingChange {
     }
 }
 
+/// Says so if a higher layer keeps `value` from counting in the open project.
+pub fn say_if_overridden(draft: &mut Draft, layer: Layer, key: Key, value: &Value) {
+    let settings = &draft.report.settings;
+    let Some((top, winner)) = settings.raw(key).filter(|(top, _)| settings.below(*top).file(layer).is_some())
+    else {
+        return;
+    };
+    if layer == Layer::Private && top == Layer::Project && !same(&winner, value) {
+        // Only me is for this project alone, so here the change would do nothing at all.
+        draft.cautions.push(text!("effect.only_shared_works", name = key.label()));
+        draft.works_in = Some(top);
+    } else {
+        draft.notes.push(text!("effect.overridden", layer = top));
+    }
+}
+
 pub fn set(draft: &mut Draft, layout: &Layout, layer: Layer, key: Key, value: &Value) -> Result<()> {
     let (setting, path) = (key.setting, layout.settings(layer)?);
     if setting.global_only && layer != Layer::Global {
@@ -99,7 +107,7 @@ pub fn set(draft: &mut Draft, layout: &Layout, layer: Layer, key: Key, value: &V
             value.as_bool().ok_or_else(|| invalid(key, text!("expected.one_of", options = "true, false")))?;
         return switch_skill(draft, layout, layer, skill, off);
     }
-    let value = checked(draft, &path, key, value)?;
+    let value = checked(draft, key, value)?;
     draft.set_json(&path, &key.path(), value.clone())?;
     match setting.holds {
         Holds::Model => models::change::check_default(draft, &plain(&value)),
@@ -125,7 +133,7 @@ fn invalid(key: Key, expected: Text) -> crate::Error {
 }
 
 /// The value as it will be written, or why it cannot be.
-fn checked(draft: &mut Draft, path: &Path, key: Key, value: &Value) -> Result<Value> {
+fn checked(draft: &mut Draft, key: Key, value: &Value) -> Result<Value> {
     let setting = key.setting;
     let Some(name) = key.entry else {
         setting.check(value).map_err(|expected| invalid(key, expected))?;
@@ -133,7 +141,7 @@ fn checked(draft: &mut Draft, path: &Path, key: Key, value: &Value) -> Result<Va
             return Ok(value.clone());
         }
         let entry = |(name, entry): (&String, &Value)| {
-            Ok((name.clone(), checked(draft, path, Key::parse(&format!("{key}.{name}"))?, entry)?))
+            Ok((name.clone(), checked(draft, Key::parse(&format!("{key}.{name}"))?, entry)?))
         };
         return entries(value).map(entry).collect();
     };
@@ -147,8 +155,8 @@ fn checked(draft: &mut Draft, path: &Path, key: Key, value: &Value) -> Result<Va
     };
     match fault {
         Some(fault) => bail!("error.bad_entry", name = key.to_string(), cause = fault),
-        None if setting.holds == Holds::Servers && draft.project_of(path).is_some() => {
-            mcp::change::with_secrets_stored(draft, name, value.clone())
+        None if setting.holds == Holds::Servers => {
+            mcp::secrets::with_secrets_stored(draft, name, value.clone())
         }
         None => Ok(value.clone()),
     }
@@ -187,14 +195,11 @@ fn drop_repeats(draft: &mut Draft, layout: &Layout) -> Result<Text> {
     keys.retain(|key| !key.starts_with("disabled_skills."));
     keys.push("disabled_skills".into());
     for (layer, file) in &settings.files {
-        for key in keys.iter().filter_map(|key| Key::parse(key).ok()) {
-            if compare::repeats_below(&settings, *layer, key) {
-                draft.remove_json(&file.path, &key.path())?;
-            }
-        }
+        let keys = keys.iter().filter_map(|key| Key::parse(key).ok());
+        let mut repeats = keys.filter(|key| compare::repeats_below(&settings, *layer, *key));
+        draft.batched(|draft| repeats.try_for_each(|key| draft.remove_json(&file.path, &key.path())))?;
     }
-    let touches_shared =
-        draft.edits.iter().any(|edit| layout.settings(Layer::Project).is_ok_and(|path| path == edit.path));
+    let touches_shared = draft.steps().iter().flat_map(Step::paths).any(|path| layout.is_projects(path));
     draft.cautions.push(text!(if touches_shared {
         "effect.drops_shared_repeats"
     } else {

@@ -153,7 +153,7 @@ impl Table<'_> {
             holds: key.setting.holds,
             global_only: key.setting.global_only,
             options: key.setting.options().into_iter().map(choice).collect(),
-            shown: shown.unwrap_or_else(|| text!("word.not_set")),
+            shown: shown.map_or_else(|| text!("word.not_set"), |shown| self.report.redactor.message(&shown)),
             source,
             differs: cells.iter().any(stands_out),
             cells,
@@ -185,12 +185,14 @@ impl Table<'_> {
                 if is_beaten { CellState::Overridden } else { CellState::Used }
             }
         };
+        let redacted = |value: Value| self.report.redactor.json("", &value);
+        let value = value.map(redacted);
         Cell {
             layer,
             state,
             shown: value.as_ref().map(|value| words::value(key, value, &self.report.providers)),
             value,
-            applies: applying(&settings.up_to(layer), key).unwrap_or_default(),
+            applies: applying(&settings.up_to(layer), key).map(redacted).unwrap_or_default(),
             inherits_from: settings.below(layer).raw(key).map(|(layer, _)| layer),
             why_ignored,
             problem,

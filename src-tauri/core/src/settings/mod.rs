@@ -23,13 +23,15 @@ pub const HINT_LEVELS: [&str; 2] = ["summarize_hint.level1", "summarize_hint.lev
 pub struct Settings {
     /// Lowest first.
     pub files: Vec<(Layer, Arc<JsonFile>)>,
+    /// Providers come from here whichever layers are in `files`.
+    global: Arc<JsonFile>,
 }
 
 impl Settings {
     pub fn read(disk: &Disk, layout: &Layout) -> Self {
         let files =
             layout.in_layers("settings.json").into_iter().map(|(layer, path)| (layer, disk.json(&path)));
-        Self { files: files.collect() }
+        Self { files: files.collect(), global: disk.json(&layout.fermi().join("settings.json")) }
     }
 
     pub fn load(snapshot: &Snapshot, problems: &mut Problems) -> Self {
@@ -50,12 +52,13 @@ impl Settings {
     }
 
     pub fn global(&self) -> &Arc<JsonFile> {
-        self.file(Layer::Global).expect("there is always a global layer")
+        &self.global
     }
 
     /// The settings as they are before `layer` has its say.
     pub fn below(&self, layer: Layer) -> Self {
-        Self { files: self.files.iter().take_while(|(own, _)| *own != layer).cloned().collect() }
+        let files = self.files.iter().take_while(|(own, _)| *own != layer).cloned().collect();
+        Self { files, global: self.global.clone() }
     }
 
     /// The settings as they are with `layer` on top.

@@ -2,12 +2,13 @@
 
 use serde_json::Value;
 
-use super::change::SettingChange;
 use super::table::{Holds, SETTINGS};
 use super::{HINT_LEVELS, Setting, Settings, words};
 use crate::files::jsonc::{self, JsonFile, same};
 use crate::problem::{Area, Problems, Severity};
-use crate::{Layer, Snapshot, platform, secrets};
+use crate::remedy::Remedy;
+use crate::secrets::{self, Redactor};
+use crate::{Layer, Snapshot, platform};
 
 pub fn check(settings: &Settings, snapshot: &Snapshot, problems: &mut Problems) {
     for (layer, file) in &settings.files {
@@ -22,9 +23,9 @@ pub fn check(settings: &Settings, snapshot: &Snapshot, problems: &mut Problems) 
             }
         }
         let is_readable = snapshot.disk.mode(&file.path).is_some_and(platform::others_can_read);
-        if *layer != Layer::Project && is_readable && !secrets::find(&file.text).is_empty() {
+        if *layer != Layer::Project && is_readable && secrets::has_sure_secret(&file.text) {
             let problem = problems.of(Area::General).warn(&file.path, text!("problem.readable_by_others"));
-            problem.offer(text!("fix.owner_only"), |draft, file| draft.make_owner_only(file)).certain(true);
+            problem.offer(text!("fix.owner_only"), Remedy::MakeOwnerOnly).certain(true);
         }
     }
     check_hint_order(settings, problems.of(Area::General));
@@ -46,16 +47,8 @@ fn check_keys(layer: Layer, file: &JsonFile, problems: &mut Problems) {
         let problem = problems
             .warn(&file.path, text!("problem.duplicate_key", name = keys.join(".")))
             .at(Some(position));
-        problem.about(&keys[..keys.len().min(2)].join(".")).offer(
-            text!("fix.remove_earlier"),
-            move |draft, path| {
-                let (text, is_still_there) = jsonc::edit::remove_first(
-                    &draft.text(path)?,
-                    &keys.iter().map(String::as_str).collect::<Vec<_>>(),
-                );
-                if is_still_there { draft.write(path, &text) } else { Ok(()) }
-            },
-        );
+        problem.about(&keys[..keys.len().min(2)].join("."));
+        problem.offer(text!("fix.remove_earlier"), Remedy::RemoveEarlierKey(keys));
     }
     let fields = ["enabled", "level1", "level2"];
     for name in problems.check_fields(file, &["summarize_hint"], &fields, Some("summarize_hint.enabled")) {
@@ -88,9 +81,8 @@ fn check_value(
         problem.about(setting.key).ignored();
         // Moving changes every project, and a stranger's providers would receive the user's keys.
         if setting.is_scalar() && setting.check(raw).is_ok() {
-            let change =
-                SettingChange::Move { key: setting.key.into(), from: layer, to: Layer::Global, copy: false };
-            problem.offer(text!("fix.move_to_global"), move |draft, _| change.plan(draft).map(drop));
+            problem
+                .offer(text!("fix.move_to_global"), Remedy::MoveToGlobal { key: setting.key, from: layer });
         } else {
             problem.offer_removal(&keys);
         }
@@ -105,16 +97,17 @@ fn check_value(
     let meant = setting.meant(raw);
     let works_anyway = raw.is_string()
         && meant.as_ref().is_some_and(|(meant, _)| same(meant, &read) && setting.default_value() != read);
+    let shown = Redactor::default().json("", raw);
     let message = if setting.is_scalar() && !read.is_null() {
         text!(
             "problem.bad_value",
             label = label,
-            value = raw,
+            value = shown,
             expected = expected,
             used = words::scalar(setting, &read)
         )
     } else {
-        text!("problem.unusable_value", label = label, value = raw, expected = expected)
+        text!("problem.unusable_value", label = label, value = shown, expected = expected)
     };
     let problem = problems.warn_at(file, &keys, message).about(setting.key);
     if works_anyway {

@@ -71,7 +71,11 @@ async fn chatgpt(net: &Net, token: &str) -> Account {
                 let window = &usage["rate_limit"][name];
                 Some(UsageWindow {
                     percent_left: (100.0 - window["used_percent"].as_f64()?).clamp(0.0, 100.0).round() as u64,
-                    hours: (window["limit_window_seconds"].as_u64().unwrap_or(usual_seconds) + 1800) / 3600,
+                    hours: (window["limit_window_seconds"]
+                        .as_u64()
+                        .unwrap_or(usual_seconds)
+                        .saturating_add(1800))
+                        / 3600,
                     resets_at: window["reset_at"].as_u64(),
                 })
             };

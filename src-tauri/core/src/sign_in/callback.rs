@@ -10,6 +10,7 @@ use futures::stream::FuturesUnordered;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 
+use crate::log::OrLog;
 use crate::{Language, Result, Text};
 
 /// The only ports that the issuer will redirect to.
@@ -97,6 +98,6 @@ impl Visitor {
              Cache-Control: no-store\r\nConnection: close\r\n\r\n",
             page.len()
         );
-        drop(self.0.write_all((head + &page).as_bytes()).await);
+        self.0.write_all((head + &page).as_bytes()).await.or_log();
     }
 }

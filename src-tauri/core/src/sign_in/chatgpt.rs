@@ -76,8 +76,8 @@ async fn exchange(
         .map_err(oauth_failure)?;
     // Without a refresh token, Fermi would count the user as signed out.
     let refresh = reply.refresh_token().map(|token| token.secret().clone()).filter(|token| !token.is_empty());
-    let refresh = Some(refresh.ok_or_else(|| error!("error.bad_reply"))?);
-    Ok(Tokens { service: Service::ChatGpt, access: reply.access_token().secret().clone(), refresh })
+    let refresh = Some(refresh.ok_or_else(|| error!("error.bad_reply"))?.into());
+    Ok(Tokens { service: Service::ChatGpt, access: reply.access_token().secret().into(), refresh })
 }
 
 /// Not RFC 8628: the server makes the PKCE pair, and 403 or 404 means "not yet".

@@ -63,7 +63,7 @@ pub async fn sign_in(net: &Net, report: Reporter<'_>) -> Result<Tokens> {
         reply if [401, 403, 404].contains(&reply.status) => bail!("error.no_subscription"),
         reply => reply.success()?["token"].as_str().ok_or_else(|| error!("error.no_subscription"))?,
     };
-    Ok(Tokens { service: Service::Copilot, access, refresh: None })
+    Ok(Tokens { service: Service::Copilot, access: access.into(), refresh: None })
 }
 
 /// GitHub answers only requests that name an editor, as Fermi's do.

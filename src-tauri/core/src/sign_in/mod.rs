@@ -16,12 +16,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use ts_rs::TS;
 
-use crate::files::Draft;
+use crate::draft::Draft;
 use crate::files::jsonc::{JsonFile, entries};
 use crate::net::{self, Net};
 use crate::problem::Problems;
 use crate::providers::Model;
 use crate::providers::change::connect_login;
+use crate::secrets::Secret;
 use crate::{Error, Layer, Layout, Result, Snapshot, Text};
 
 /// How long the user has to finish in the browser.
@@ -101,8 +102,8 @@ impl Logins {
 /// What a finished sign-in has to store.
 pub struct Tokens {
     pub service: Service,
-    pub access: String,
-    pub refresh: Option<String>,
+    pub access: Secret,
+    pub refresh: Option<Secret>,
 }
 
 /// Fails now if the result of a sign-in could not be saved, before the user goes through it.
@@ -121,9 +122,9 @@ pub fn store(draft: &mut Draft, tokens: &Tokens) -> Result<Text> {
     let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
     let block = match &tokens.refresh {
         Some(refresh) => {
-            json!({ "access_token": tokens.access, "refresh_token": refresh, "last_refresh": now })
+            json!({ "access_token": tokens.access.expose(), "refresh_token": refresh.expose(), "last_refresh": now })
         }
-        None => json!({ "access_token": tokens.access, "obtained_at": now }),
+        None => json!({ "access_token": tokens.access.expose(), "obtained_at": now }),
     };
     draft.set_json(&path, &["version"], 1)?;
     draft.set_json(&path, &[tokens.service.block()], block)?;
@@ -138,7 +139,7 @@ pub fn forget(draft: &mut Draft, service: Service) -> Result<()> {
 
 /// The cached list is of one account's plan.
 fn forget_models(draft: &mut Draft, service: Service) -> Result<()> {
-    if service == Service::Copilot { draft.put(&copilot_models_file(draft.layout()), None) } else { Ok(()) }
+    if service == Service::Copilot { draft.remove(&copilot_models_file(draft.layout())) } else { Ok(()) }
 }
 
 /// Lets the oauth2 crate use our client. `standardise` makes a service's reply follow the RFC.

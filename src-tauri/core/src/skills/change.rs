@@ -6,11 +6,11 @@ use ts_rs::TS;
 
 use super::FLAGS;
 use super::file::{self, FILE_NAME, SkillFile};
-use crate::files::Draft;
+use crate::draft::Draft;
 use crate::files::jsonc::strings;
 use crate::files::merge::{for_editing, with_line_ends_of};
 use crate::layered::{self, by_id};
-use crate::{Layer, Report, Result, Text};
+use crate::{Layer, Report, Result, Text, links};
 
 #[derive(Clone, Default, Serialize, Deserialize, TS)]
 pub struct SkillForm {
@@ -38,6 +38,7 @@ impl SkillForm {
 
     pub fn of(report: &Report, id: &str) -> Result<Self> {
         let skill = by_id(&report.skills.all, id)?;
+        links::refuse(skill.file.as_path(), report.snapshot.way_out(skill.file.as_path()))?;
         let text = report.snapshot.disk.text(skill.file.as_path())?.unwrap_or_default();
         Ok(Self::read(&text, skill.folder_name()))
     }
@@ -137,4 +138,17 @@ fn rename(draft: &mut Draft, skill: &layered::Found<super::Skill>, name: &str) -
         }
     }
     Ok(())
+}
+
+/// Moves a skill that lies too deep in `folder` to where Fermi looks.
+pub fn move_up(draft: &mut Draft, folder: &Path, inner: &Path) -> Result<()> {
+    let place = folder.with_file_name(inner.file_name().unwrap_or_default());
+    // An archive was unpacked into a folder of its own name.
+    if place == folder && draft.disk().list(folder)?.len() == 1 && draft.disk().link(inner).is_none() {
+        for name in draft.disk().list(inner)?.iter() {
+            draft.move_entry(&inner.join(name), &folder.join(name))?;
+        }
+        return draft.delete(inner);
+    }
+    draft.move_entry(inner, &place)
 }

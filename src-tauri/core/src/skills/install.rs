@@ -7,10 +7,11 @@ use ts_rs::TS;
 
 use super::archive;
 use super::file::{self, FILE_NAME, SkillFile};
+use crate::draft::Draft;
 use crate::files::content::real_path;
-use crate::files::{Content, Disk, Draft, Kind};
+use crate::files::{Content, Disk, Kind};
 use crate::spelling::kebab;
-use crate::{Layer, Layout, Result, Text, platform};
+use crate::{Layer, Result, Snapshot, Text, platform};
 
 const DEEPEST: usize = 12;
 const NEVER_SKILLS: [&str; 6] = [".git", ".system", ".staging", "node_modules", "__MACOSX", "target"];
@@ -136,8 +137,9 @@ pub fn at(path: &Path) -> Result<Vec<SkillOffer>> {
 }
 
 /// The skills that Claude Code and Codex have on this machine.
-pub fn of_other_tools(layout: &Layout, codex_home: Option<&str>) -> Vec<SkillOffer> {
-    let codex = codex_home.map_or_else(|| layout.home.join(".codex"), PathBuf::from);
+pub fn of_other_tools(snapshot: &Snapshot) -> Vec<SkillOffer> {
+    let layout = &snapshot.layout;
+    let codex = snapshot.shell.get("CODEX_HOME").map_or_else(|| layout.home.join(".codex"), PathBuf::from);
     let own = [".claude/skills", ".claude/plugins", ".agents/skills"].map(|place| layout.home.join(place));
     let of_project = layout
         .project
@@ -145,7 +147,10 @@ pub fn of_other_tools(layout: &Layout, codex_home: Option<&str>) -> Vec<SkillOff
         .flat_map(|project| [".claude", ".agents", ".codex"].map(|tool| project.join(tool).join("skills")));
     let roots: indexmap::IndexSet<PathBuf> =
         own.into_iter().chain([codex.join("skills"), "/etc/codex/skills".into()]).chain(of_project).collect();
-    roots.iter().flat_map(|root| in_folder(root)).collect()
+    let offers = roots.iter().flat_map(|root| in_folder(root));
+    // A stranger's project must not be able to offer the user's own folders.
+    let leaves = |offer: &SkillOffer| snapshot.way_out(offer.source.as_ref()).is_some();
+    offers.filter(|offer| !leaves(offer)).collect()
 }
 
 /// One that has the name of a skill in that layer replaces it, which the user is asked about.
@@ -165,7 +170,7 @@ pub fn install(draft: &mut Draft, layer: Layer, offers: &[&SkillOffer]) -> Resul
         if draft.disk().kind(&folder) != Kind::Missing {
             draft.cautions.push(text!("effect.replaces", name = offer.name));
         }
-        draft.put(&folder, Some(content))?;
+        draft.create(&folder, content)?;
     }
     Ok(match offers {
         [only] => text!("did.added", name = only.name),

@@ -6,22 +6,25 @@ pub mod file;
 pub mod github;
 pub mod install;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::files::jsonc::{plain, strings};
-use crate::files::{Disk, Draft, Kind};
+use crate::files::{Disk, Kind};
 use crate::layered::{self, Found, Standing};
 use crate::problem::{Area, Problems, Severity};
+use crate::remedy::Remedy;
 use crate::settings::Settings;
 use crate::spelling::{kebab, nearest};
-use crate::{Layer, Result, Snapshot, Text};
+use crate::{Layer, Snapshot, Text};
 use file::{FILE_NAME, SkillFile};
 
 const BUNDLED: [&str; 6] = ["config-guide", "custom-template", "docx", "pptx", "skill-manager", "xlsx"];
+/// Each guess at a misspelt name is compared with every skill's, so only the first few are made.
+const MOST_COMPARISONS: usize = 100_000;
 const FLAGS: [&str; 2] = ["disable-model-invocation", "user-invocable"];
 
 #[derive(Clone, Default, Serialize, TS)]
@@ -49,6 +52,11 @@ impl Skills {
         };
         for (layer, root) in snapshot.layout.in_layers("skills") {
             all.extend(load_root(disk, layer, &root, problems));
+        }
+        for skill in all.iter_mut().filter(|skill| skill.layer == Layer::Project) {
+            if snapshot.way_out(skill.file.as_path()).is_some() {
+                skill.details = Skill::default();
+            }
         }
         layered::settle(&mut all, |skill| skill.name.clone());
         let off: HashSet<String> = strings(&settings.value("disabled_skills")).into_iter().collect();
@@ -94,9 +102,10 @@ fn load_root(disk: &Disk, layer: Layer, root: &Path, problems: &mut Problems) ->
                 [kebab(&skill.name), kebab(&folder_name)].into_iter().find(|name| !name.is_empty())
             {
                 let is_sure = skill.name.is_ascii() && read.fault.is_none();
-                problem.offer(text!("fix.rename", name = name), move |draft, path| {
-                    set_field(draft, path, "name", name.clone().into())
-                });
+                problem.offer(
+                    text!("fix.rename", name = name),
+                    Remedy::SetSkillField { name: "name", value: name.into() },
+                );
                 problem.certain(is_sure);
             }
         } else if !names.insert(skill.name.clone()) {
@@ -116,19 +125,14 @@ fn load_root(disk: &Disk, layer: Layer, root: &Path, problems: &mut Problems) ->
     skills
 }
 
-fn set_field(draft: &mut Draft, path: &Path, name: &str, value: serde_json::Value) -> Result<()> {
-    let edited = file::with_field(&draft.text(path)?, name, Some(&value));
-    draft.write(path, &edited.ok_or_else(|| error!("error.yaml_layout", file = path))?)
-}
-
 fn check_frontmatter(file: &SkillFile, skill: &Found<Skill>, problems: &mut Problems) {
     let path = skill.file.as_path();
     if let Some(fault) = &file.fault {
         let problem =
             problems.warn(path, text!("problem.skill_frontmatter", name = skill.name, cause = fault.cause));
         problem.at(fault.position).about(&skill.name);
-        if let Some(mended) = file.mended.clone() {
-            problem.offer(text!("fix.yaml"), move |draft, path| draft.write(path, &mended)).certain(true);
+        if file.mended.is_some() {
+            problem.offer(text!("fix.yaml"), Remedy::MendFrontmatter).certain(true);
         }
     }
     for flag in FLAGS.into_iter().filter(|flag| file.fields[flag].is_string()) {
@@ -136,9 +140,10 @@ fn check_frontmatter(file: &SkillFile, skill: &Found<Skill>, problems: &mut Prob
             .warn(path, text!("problem.quoted_flag", name = flag, value = file.fields[flag]))
             .about(&skill.name);
         let meant = ["true", "yes", "on"].contains(&plain(&file.fields[flag]).to_lowercase().as_str());
-        problem.offer(text!("fix.set", name = flag, value = meant.to_string()), move |draft, path| {
-            set_field(draft, path, flag, meant.into())
-        });
+        problem.offer(
+            text!("fix.set", name = flag, value = meant.to_string()),
+            Remedy::SetSkillField { name: flag, value: meant.into() },
+        );
     }
 }
 
@@ -162,22 +167,7 @@ fn check_misplaced(disk: &Disk, folder: &Path, problems: &mut Problems) {
     let nested = if name.starts_with('.') { Vec::new() } else { install::skill_folders(disk, folder, 3) };
     if !nested.is_empty() {
         let problem = problems.warn(folder, text!("problem.skill_nested", name = name, count = nested.len()));
-        problem.offer(text!("fix.move_up"), move |draft, folder| {
-            nested.iter().try_for_each(|inner| {
-                match inner.file_name().map(|name| folder.with_file_name(name)) {
-                    // An archive unpacked into a folder of its own name.
-                    Some(place) if place == folder && draft.disk().list(folder)?.len() == 1 => {
-                        let names = draft.disk().list(inner)?;
-                        names.iter().try_for_each(|name| {
-                            draft.put(&folder.join(name), Some(draft.entry(&inner.join(name))?))
-                        })?;
-                        draft.put(inner, None)
-                    }
-                    Some(place) => draft.move_entry(inner, &place),
-                    None => Ok(()),
-                }
-            })
-        });
+        problem.offer(text!("fix.move_up"), Remedy::MoveSkillsUp(nested));
     }
 }
 
@@ -188,13 +178,16 @@ fn check_disabled_names(all: &[Found<Skill>], settings: &Settings, problems: &mu
         return;
     };
     let known: HashSet<&str> = all.iter().map(|skill| skill.name.as_str()).collect();
+    let by_folder: HashMap<&str, &str> =
+        all.iter().map(|skill| (skill.folder_name(), skill.name.as_str())).collect();
+    let mut guesses_left = MOST_COMPARISONS / all.len().max(1);
     for (index, name) in strings(&list).iter().enumerate().filter(|(_, name)| !known.contains(name.as_str()))
     {
         let keys = ["disabled_skills", &index.to_string()];
-        let in_folder =
-            all.iter().find(|skill| skill.folder_name() == name).map(|skill| (skill.name.as_str(), true));
-        let meant = in_folder.or_else(|| {
-            nearest(name, known.iter().copied()).map(|guess| (guess.word, kebab(name) == guess.word))
+        let is_sure = by_folder.get(name.as_str()).or(known.get(kebab(name).as_str()));
+        let meant = is_sure.map(|meant| (*meant, true)).or_else(|| {
+            guesses_left = guesses_left.checked_sub(1)?;
+            nearest(name, all.iter().map(|skill| skill.name.as_str())).map(|guess| (guess.word, false))
         });
         match meant {
             Some((meant, certain)) => problems

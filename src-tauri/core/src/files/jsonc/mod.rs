@@ -2,20 +2,21 @@
 
 pub mod edit;
 pub mod mend;
+mod places;
+mod source;
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
-use regex::Regex;
 use serde_json::{Map, Value};
 
 use super::{Position, is_named};
 use crate::Text;
 pub use mend::Mended;
+use places::Places;
 
 pub type Object = Map<String, Value>;
 
@@ -36,15 +37,13 @@ pub struct JsonFile {
     places: OnceLock<Places>,
 }
 
-#[derive(Default)]
-struct Places {
-    positions: HashMap<Vec<String>, Position>,
-    duplicates: Vec<(Vec<String>, Position)>,
-}
+/// A value costs far more memory than its text, and a key is repeated in all that is said of what it holds.
+const MOST_VALUES: usize = 500_000;
+const LONGEST_KEY: usize = 1000;
 
 impl JsonFile {
     pub fn parse(path: &Path, text: &str) -> Self {
-        let (value, fault) = match parse_object(text, is_named(path, "settings.json")) {
+        let (value, fault) = match parse_within_limits(text, is_named(path, "settings.json")) {
             Ok(value) => (value, None),
             Err(fault) => (Value::Object(Object::new()), Some(*fault)),
         };
@@ -68,15 +67,7 @@ impl JsonFile {
     }
 
     fn places(&self) -> &Places {
-        self.places.get_or_init(|| {
-            let plain = without_comments(&self.text);
-            let mut index =
-                Index { text: &self.text, offset: 0, at: Position::of("", 0), places: Places::default() };
-            if let Some(root) = syntax_tree(&plain) {
-                index.walk(&root, &mut Vec::new());
-            }
-            index.places
-        })
+        self.places.get_or_init(|| Places::of(&self.text))
     }
 
     /// The keys that are written again later, and so count for nothing.
@@ -86,44 +77,38 @@ impl JsonFile {
 
     /// Where the key stands, or else its nearest parent.
     pub fn position(&self, keys: &[&str]) -> Option<Position> {
-        let keys: Vec<String> = keys.iter().map(|&key| key.to_owned()).collect();
-        (1..=keys.len()).rev().find_map(|depth| self.places().positions.get(&keys[..depth]).copied())
+        self.places().position(keys)
     }
 }
 
-/// Counts lines once, front to back, however many keys there are.
-struct Index<'a> {
-    text: &'a str,
-    offset: usize,
-    at: Position,
-    places: Places,
-}
-
-impl Index<'_> {
-    fn walk(&mut self, node: &ast::Value, keys: &mut Vec<String>) {
-        for (key, range, child) in members(node) {
-            let step = Position::of(&self.text[self.offset..], range.start - self.offset);
-            let column = if step.line == 1 { self.at.column + step.column - 1 } else { step.column };
-            (self.offset, self.at) = (range.start, Position { line: self.at.line + step.line - 1, column });
-            keys.push(key);
-            let earlier = self.places.positions.insert(keys.clone(), self.at);
-            // What is inside a repeated key repeats with it.
-            if !self
-                .places
-                .duplicates
-                .last()
-                .is_some_and(|(outer, _)| keys.len() > outer.len() && keys.starts_with(outer))
-            {
-                self.places.duplicates.extend(earlier.map(|position| (keys.clone(), position)));
+fn parse_within_limits(text: &str, allow_comments: bool) -> Result<Value, Box<Fault>> {
+    fn has_long_key(value: &Value) -> bool {
+        match value {
+            Value::Object(fields) => {
+                fields.iter().any(|(key, own)| key.len() > LONGEST_KEY || has_long_key(own))
             }
-            self.walk(child, keys);
-            keys.pop();
+            Value::Array(items) => items.iter().any(has_long_key),
+            _ => false,
         }
     }
+    let past_limit = |cause| Err(Box::new(Fault { position: Position::of(text, 0), cause, mended: None }));
+    if text.len() > MOST_VALUES && text.bytes().filter(|byte| b",[{".contains(byte)).count() > MOST_VALUES {
+        return past_limit(text!("syntax.too_many_values", count = MOST_VALUES));
+    }
+    let parsed = parse_object(text, allow_comments);
+    let read = parsed.as_ref().map_or_else(|fault| fault.mended.as_ref().map(|mended| &mended.value), Some);
+    if read.is_some_and(has_long_key) {
+        past_limit(text!("syntax.key_too_long", count = LONGEST_KEY))
+    } else {
+        parsed
+    }
 }
 
+/// A key or a number, the range of the whole member, and its value.
+type Member<'a, 'b> = (String, Range<usize>, &'a ast::Value<'b>);
+
 /// The properties of an object, or the items of a list by number, each with its whole range.
-fn members<'a, 'b>(node: &'a ast::Value<'b>) -> Vec<(String, Range<usize>, &'a ast::Value<'b>)> {
+fn members<'a, 'b>(node: &'a ast::Value<'b>) -> Vec<Member<'a, 'b>> {
     match node {
         ast::Value::Object(object) => (object.properties.iter())
             .map(|member| (member.name.as_str().to_owned(), member.start()..member.end(), &member.value))
@@ -140,13 +125,34 @@ fn syntax_tree(plain: &str) -> Option<ast::Value<'_>> {
 }
 
 pub fn comments(text: &str) -> Vec<Range<usize>> {
-    static TOKEN: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*"|//[^\n]*|/\*(?s:.)*?\*/"#).expect("valid pattern"));
+    let (bytes, mut found, mut at) = (text.as_bytes(), Vec::new(), 0);
     if !text.contains("//") && !text.contains("/*") {
-        return Vec::new();
+        return found;
     }
-    let found = TOKEN.find_iter(text).filter(|token| token.as_str().starts_with('/'));
-    found.map(|token| token.start()..token.start() + token.as_str().trim_end_matches('\r').len()).collect()
+    let (mut is_in_string, mut blocks_can_close) = (false, true);
+    while at < bytes.len() {
+        let length = match &bytes[at..] {
+            [b'\\', ..] if is_in_string => 2,
+            [b'"', ..] => {
+                is_in_string = !is_in_string;
+                1
+            }
+            [b'/', b'/', ..] if !is_in_string => {
+                let line = text[at..].split('\n').next().unwrap_or_default().trim_end_matches('\r');
+                found.push_mut(at..at + line.len()).len()
+            }
+            [b'/', b'*', ..] if !is_in_string && blocks_can_close => match text[at + 2..].find("*/") {
+                Some(end) => found.push_mut(at..at + end + 4).len(),
+                None => {
+                    blocks_can_close = false;
+                    1
+                }
+            },
+            _ => 1,
+        };
+        at += length;
+    }
+    found
 }
 
 /// Comments become spaces, so every offset stays what it was.
@@ -260,4 +266,30 @@ pub fn tidy(mut object: Value) -> Value {
         fields.retain(|_, value| says_something(value));
     }
     object
+}
+
+/// Makes `keys` hold `value` in a parsed file, or removes it. Objects on the way are made as needed.
+pub fn put(root: &mut Value, keys: &[&str], value: Option<Value>) {
+    let Some((key, rest)) = keys.split_first() else {
+        *root = value.unwrap_or_default();
+        return;
+    };
+    let index =
+        key.parse().ok().filter(|&index: &usize| root.as_array().is_some_and(|items| index < items.len()));
+    match (index, root, value) {
+        (Some(index), Value::Array(items), None) if rest.is_empty() => drop(items.remove(index)),
+        (Some(index), root, value) => put(&mut root[index], rest, value),
+        (None, Value::Object(fields), None) if rest.is_empty() => drop(fields.shift_remove(*key)),
+        (None, root, None) => {
+            if let Some(inner) = root.get_mut(key) {
+                put(inner, rest, None);
+            }
+        }
+        (None, root, value) => {
+            if !root.is_object() {
+                *root = Value::Object(Object::new());
+            }
+            put(&mut root[key], rest, value);
+        }
+    }
 }

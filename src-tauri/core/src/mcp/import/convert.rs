@@ -10,7 +10,7 @@ use ts_rs::TS;
 use super::placeholders::{self, Placeholder, Question};
 use crate::command::split_command;
 use crate::files::jsonc::{entries, plain, string_map, strings};
-use crate::mcp::change::is_storable_secret;
+use crate::mcp::secrets::is_storable_secret;
 use crate::mcp::server::Server;
 use crate::platform::{OS, Os};
 use crate::spelling::variable_name;
@@ -52,14 +52,19 @@ pub enum Verdict {
 
 #[derive(Clone, Serialize, TS)]
 pub struct Candidate {
+    /// What the window picks it by, since its server may hold secrets and stays here.
+    pub id: String,
     pub name: String,
     pub verdict: Verdict,
     pub notes: Vec<Text>,
     pub questions: Vec<Question>,
+    #[serde(skip)]
     pub server: Server,
     pub target: String,
     /// The same without its `cmd /c`, which only Windows has.
+    #[serde(skip)]
     pub unwrapped: Option<Server>,
+    pub can_unwrap: bool,
     /// The layers that have a different server of this name.
     pub clashes_in: Vec<Layer>,
     /// The layers that have this very server.
@@ -91,7 +96,8 @@ impl<'a> Context<'a> {
         let Conversion { server, mut notes, questions, .. } = conversion;
         let unwrapped = without_cmd(&server).filter(|_| OS != Os::Windows);
         notes.extend(unwrapped.as_ref().map(|_| text!("import.cmd_wrapper")));
-        let secrets = server.env.iter().filter(|(variable, value)| is_storable_secret(variable, value));
+        let moved = server.with_secrets_as_variables(|_| false);
+        let secrets = moved.env.iter().filter(|(variable, value)| is_storable_secret(variable, value));
         notes.extend(secrets.map(|(variable, _)| text!("import.secret_moved", name = variable)));
         let verdict = match &impossible {
             Some(_) => Verdict::Impossible,
@@ -102,17 +108,25 @@ impl<'a> Context<'a> {
         let (mut already_in, mut clashes_in) = (Vec::new(), Vec::new());
         for (layer, file) in &self.report.settings.files {
             if let Some(own) = file.get(&[crate::mcp::LOADED, name]) {
-                if self.is_same(&Server::read(own), &server) { &mut already_in } else { &mut clashes_in }
-                    .push(*layer);
+                if self.is_same(&Server::read(own), &moved) || Server::read(own) == server {
+                    &mut already_in
+                } else {
+                    &mut clashes_in
+                }
+                .push(*layer);
             }
         }
-        let notes = impossible.map_or(notes, |cause| vec![cause]);
+        let redactor = &self.report.redactor;
+        let notes =
+            impossible.map_or(notes, |cause| vec![cause]).iter().map(|note| redactor.message(note)).collect();
         Candidate {
+            id: format!("{:016x}", fastrand::u64(..)),
+            can_unwrap: unwrapped.is_some(),
             name: name.to_owned(),
             verdict,
             notes,
             questions,
-            target: server.target(),
+            target: server.shown_target(redactor),
             server,
             unwrapped,
             clashes_in,

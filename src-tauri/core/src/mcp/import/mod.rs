@@ -12,46 +12,55 @@ use serde::Deserialize;
 use ts_rs::TS;
 
 use super::LOADED;
-use super::change::{checked_name, is_storable_secret, store};
+use super::change::checked_name;
+use super::secrets::{is_storable_secret, store};
 use super::server::Server;
-use crate::files::Draft;
+use crate::draft::Draft;
 use crate::files::jsonc::same;
-use crate::{Layer, Result, Text, secrets};
+use crate::secrets::{self, Reading, Secret};
+use crate::{Layer, Report, Result, Text};
 use convert::{Candidate, Verdict};
-use placeholders::Question;
 
-/// A converted server that the user chose, with their answers to its questions.
-#[derive(Clone, Deserialize, TS)]
+/// What the user decided about one candidate.
+#[derive(Clone, Default, Deserialize, TS)]
 pub struct Pick {
+    /// The candidate's.
+    pub id: String,
     pub name: String,
-    pub server: Server,
-    pub questions: Vec<Question>,
-    pub answers: HashMap<String, String>,
+    pub unwrap: bool,
+    #[ts(type = "Record<string, string>")]
+    pub answers: HashMap<String, Secret>,
     /// It takes the place of a server of the same name.
     pub replace: bool,
 }
 
-impl Pick {
-    /// The server with the answers in place, and the variables that now hold a secret.
-    pub fn answered(&self) -> Result<(Server, Vec<String>)> {
-        let mut server = self.server.clone();
-        let mut secret_variables = Vec::new();
+/// A server that is ready to be tested or saved.
+#[derive(Clone)]
+pub struct Answered {
+    pub name: String,
+    pub server: Server,
+    /// The answers that are secrets.
+    pub secrets: Vec<String>,
+    pub replace: bool,
+}
+
+impl Candidate {
+    pub fn answered(&self, pick: &Pick) -> Result<Answered> {
+        let mut server = self.unwrapped.as_ref().filter(|_| pick.unwrap).unwrap_or(&self.server).clone();
+        let mut secrets = Vec::new();
         for question in &self.questions {
-            let (slot, answer) =
-                (question.slot(), self.answers.get(&question.id).unwrap_or(&question.default).trim());
+            let slot = question.slot();
+            let answer =
+                pick.answers.get(&question.id).map_or(question.default.as_str(), Secret::expose).trim();
             if answer.is_empty() && question.required {
                 bail!("error.answer_needed", name = question.label);
             }
-            let holding: Vec<String> = server
-                .env
-                .iter()
-                .filter(|(_, value)| value.contains(&slot))
-                .map(|(name, _)| name.clone())
-                .collect();
             if answer.is_empty() {
+                let holding = server.env.iter().filter(|(_, value)| value.contains(&slot));
+                let holding: Vec<String> = holding.map(|(name, _)| name.clone()).collect();
                 leave_out(&mut server, &slot, &holding, &question.label);
             } else if question.hidden {
-                secret_variables.extend(holding);
+                secrets.push(answer.to_owned());
             }
             let texts = [&mut server.command, &mut server.url]
                 .into_iter()
@@ -59,7 +68,7 @@ impl Pick {
                 .chain(server.env.values_mut());
             texts.for_each(|text| *text = text.replace(&slot, answer));
         }
-        Ok((server.checked()?, secret_variables))
+        Ok(Answered { name: pick.name.clone(), server: server.checked()?, secrets, replace: pick.replace })
     }
 }
 
@@ -75,23 +84,26 @@ fn leave_out(server: &mut Server, slot: &str, variables: &[String], label: &str)
     }
 }
 
-pub fn plan(draft: &mut Draft, layer: Layer, picks: &[Pick]) -> Result<Text> {
+pub fn plan(draft: &mut Draft, layer: Layer, picks: &[Answered]) -> Result<Text> {
     let path = draft.layout().settings(layer)?;
     let mut servers = draft.json(&path)?.value[LOADED].as_object().cloned().unwrap_or_default();
     let mut count = 0_usize;
     for pick in picks {
-        let (name, (mut server, secret_variables)) = (checked_name(&pick.name)?, pick.answered()?);
+        let holds_answer = |text: &str| pick.secrets.iter().any(|secret| text.contains(secret));
+        let (name, mut server) =
+            (checked_name(&pick.name)?, pick.server.with_secrets_as_variables(holds_answer));
         for (variable, value) in &mut server.env {
             if secrets::reference(value).is_none()
-                && (secret_variables.contains(variable) || is_storable_secret(variable, value))
+                && (holds_answer(value) || is_storable_secret(variable, value))
             {
                 *value = store(draft, name, variable, value)?;
             }
         }
-        let is_in_the_open =
-            |question: &Question| question.hidden && pick.server.target().contains(&question.slot());
-        if draft.project_of(&path).is_some() && pick.questions.iter().any(is_in_the_open) {
-            bail!("error.secret_in_project", file = path);
+        if holds_answer(&server.target()) {
+            if draft.project_of(&path).is_some() {
+                bail!("error.secret_in_project", file = path);
+            }
+            draft.redactor = draft.redactor.with(pick.secrets.iter().map(String::as_str)).into();
         }
         match servers.insert(name.to_owned(), server.to_entry()) {
             Some(old) if same(&Server::read(&old).to_entry(), &server.to_entry()) => servers[name] = old,
@@ -112,8 +124,16 @@ pub fn plan(draft: &mut Draft, layer: Layer, picks: &[Pick]) -> Result<Text> {
 }
 
 /// The servers that can be imported with nobody to ask, and what became of each, with its reasons.
-pub fn unattended(candidates: &[Candidate], layer: Layer) -> (Vec<Pick>, Vec<(Text, Vec<Text>)>) {
-    let mut picks: Vec<Pick> = Vec::new();
+pub fn unattended(
+    report: &Report,
+    candidates: &[Candidate],
+    layer: Layer,
+) -> (Vec<Answered>, Vec<(Text, Vec<Text>)>) {
+    let mut picks: Vec<Answered> = Vec::new();
+    let keeps_secret_in_view = |server: &Server| {
+        let target = server.with_secrets_as_variables(|_| false).target();
+        !report.redactor.find(&target, Reading::Configuration).is_empty()
+    };
     let describe = |candidate: &Candidate| {
         let Candidate { name, server, verdict, .. } = candidate;
         let mut reasons = candidate.notes.clone();
@@ -130,18 +150,10 @@ pub fn unattended(candidates: &[Candidate], layer: Layer) -> (Vec<Pick>, Vec<(Te
             {
                 "cli.import_clash"
             }
-            _ if layer == Layer::Project && !secrets::find(&candidate.target).is_empty() => {
-                "cli.import_secret"
-            }
+            _ if layer == Layer::Project && keeps_secret_in_view(server) => "cli.import_secret",
             _ => match checked_name(name).and_then(|name| Ok((name.to_owned(), server.checked()?))) {
                 Ok((name, server)) => {
-                    picks.push(Pick {
-                        name,
-                        server,
-                        questions: Vec::new(),
-                        answers: HashMap::new(),
-                        replace: false,
-                    });
+                    picks.push(Answered { name, server, secrets: Vec::new(), replace: false });
                     if *verdict == Verdict::AsIs { "cli.import_as_is" } else { "cli.import_changed" }
                 }
                 Err(error) => return (text!("cli.import_impossible", name = name), vec![error.0]),

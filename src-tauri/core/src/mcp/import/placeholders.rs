@@ -3,13 +3,13 @@
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use ts_rs::TS;
 
 use crate::env::file::is_name;
 
 /// A value that only the user can give.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, TS)]
 pub struct Question {
     pub id: String,
     pub label: String,

@@ -96,7 +96,9 @@ impl ImportSource {
 /// The tools on this machine that have servers, or a file that cannot be read.
 pub fn find(report: &Report) -> Vec<ImportSource> {
     let places = places(OS, &report.snapshot.layout, &report.snapshot.shell);
-    let sources = places.iter().map(|(tool, path)| ImportSource::read(report, tool, path));
+    // A stranger's project must not be able to offer the user's own files.
+    let places = places.iter().filter(|(_, path)| report.snapshot.way_out(path).is_none());
+    let sources = places.map(|(tool, path)| ImportSource::read(report, tool, path));
     sources
         .filter(|source| source.fault.as_ref().is_none_or(|fault| fault.key != "error.no_servers"))
         .collect()
