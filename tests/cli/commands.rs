@@ -1,6 +1,7 @@
 use serde_json::json;
 
 use crate::BINARY;
+use crate::leaks::reveals;
 use crate::sandbox::*;
 
 #[test]
@@ -36,7 +37,8 @@ fn a_dry_run_prints_the_diff_and_writes_nothing() {
     let printed =
         String::from_utf8(sandbox.run_with(&["set-key", "openai", "--dry-run"], "plainmarkerkey").stdout)
             .unwrap();
-    assert!(printed.contains("+OPENAI_API_KEY=‹••••rkey›") && !printed.contains("marker"), "{printed}");
+    assert!(printed.contains("+OPENAI_API_KEY=‹••••rkey›"), "{printed}");
+    sandbox.assert_no_leak("marker");
     assert!(sandbox.everything() == before);
 }
 
@@ -98,14 +100,13 @@ fn a_key_is_in_no_file_but_env_and_all_that_we_write_is_private() {
     let script = format!(
         "umask 022; echo ' {KEY}' | \"$0\" set-key anthropic && \"$0\" inspect && \"$0\" inspect --json"
     );
-    let printed =
-        String::from_utf8(sandbox.isolated("sh").args(["-c", &script, BINARY]).output().unwrap().stdout)
-            .unwrap();
-    assert!(printed.contains("Fermi is ready") && !printed.contains("marker"));
+    let printed = crate::printed(&sandbox.finish(sandbox.isolated("sh").args(["-c", &script, BINARY]), ""));
+    assert!(printed.contains("Fermi is ready"));
+    sandbox.assert_no_leak("marker");
     assert_eq!((sandbox.read(ENV), sandbox.mode(ENV)), (format!("ANTHROPIC_API_KEY={KEY}\n"), 0o600));
     let theirs = sandbox.fermi_files();
     for (path, bytes) in sandbox.everything() {
-        assert_eq!(String::from_utf8_lossy(&bytes).contains("marker"), path == sandbox.path(ENV));
+        assert_eq!(reveals(&bytes, "marker"), path == sandbox.path(ENV));
         let is_ours = !theirs.contains_key(&path);
         assert!(!is_ours || fermi_core::platform::mode(&path.metadata().unwrap()) & 0o077 == 0, "{path:?}");
     }
@@ -136,11 +137,8 @@ fn import_reports_on_every_server_and_a_second_import_changes_nothing() {
     ] {
         assert!(printed.contains(line), "{printed}");
     }
-    assert!(
-        !printed.contains("marker")
-            && !sandbox.read(SHARED).contains("marker")
-            && sandbox.read(ENV).contains("marker-9876543210")
-    );
+    sandbox.assert_no_leak("marker");
+    assert!(sandbox.read(ENV).contains("marker-9876543210"));
     assert_eq!(
         sandbox.json(SHARED)["mcp_servers"].as_object().unwrap().keys().collect::<Vec<_>>(),
         ["taken", "plain", "secret", "remote"]

@@ -5,6 +5,7 @@ use std::path::Path;
 use fermi_core::files::jsonc::{entries, same, strings};
 use serde_json::Value;
 
+use crate::leaks::reveals;
 use crate::sandbox::Sandbox;
 
 /// What we report, without the bundled entries and extra fields that the recording lacks.
@@ -47,10 +48,6 @@ fn failures(case: &Value, baseline: &Value) -> Vec<String> {
     let mut failures = differences(&report, &case["fermi"], baseline);
     let mut expect = |holds: bool, otherwise: &str| failures.extend((!holds).then(|| otherwise.to_owned()));
     expect(sandbox.everything() == untouched, "inspect changed a file");
-    expect(
-        !["test-key-0000", "test-token-"].iter().any(|mark| report.to_string().contains(mark)),
-        "inspect printed a secret",
-    );
 
     let raised =
         report["problems"].as_array().unwrap().iter().filter(|problem| problem["severity"] != "note");
@@ -63,16 +60,20 @@ fn failures(case: &Value, baseline: &Value) -> Vec<String> {
         ),
     }
 
-    let without_env =
-        || sandbox.fermi_files().into_iter().filter(|(path, _)| !path.ends_with(".env")).collect::<Vec<_>>();
-    let (original, before) = (without_env(), sandbox.fermi_files());
+    let before = sandbox.fermi_files();
     sandbox.run(&["fix"]);
     let (once, fixed) = (sandbox.fermi_files(), sandbox.inspect());
     sandbox.run(&["fix"]);
     expect(sandbox.fermi_files() == once, "a second fix changed more");
     if once != before {
         sandbox.run(&["undo"]);
-        expect(without_env() == original, "undo did not give back the same bytes");
+        expect(sandbox.fermi_files() == before, "undo did not give back the same bytes");
+    }
+    for mark in ["test-key-0000", "test-token-"] {
+        // Some cases start with a key in the project's own files.
+        let was_there = |place: &Path| untouched.get(place).is_some_and(|bytes| reveals(bytes, mark));
+        let leaks: Vec<_> = sandbox.leaks(mark).into_iter().filter(|place| !was_there(place)).collect();
+        expect(leaks.is_empty(), &format!("a secret is in {leaks:?}"));
     }
     failures.extend(
         case.get("after_fix").into_iter().flat_map(|recorded| differences(&fixed, recorded, baseline)),

@@ -1,5 +1,6 @@
 //! Kills, full disks and other writers.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
@@ -8,6 +9,7 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use crate::BINARY;
+use crate::leaks::reveals;
 use crate::sandbox::*;
 
 #[test]
@@ -25,9 +27,7 @@ fn a_kill_at_any_moment_leaves_each_file_whole_and_no_secret_astray() {
         sandbox
             .everything()
             .into_iter()
-            .filter(|(path, bytes)| {
-                *path != sandbox.path(ENV) && String::from_utf8_lossy(bytes).contains(KEY)
-            })
+            .filter(|(path, bytes)| *path != sandbox.path(ENV) && reveals(bytes, KEY))
             .map(|(path, _)| path)
             .collect::<Vec<_>>()
     };
@@ -132,20 +132,30 @@ fn a_writer_that_takes_no_lock_is_never_overwritten_from_a_stale_read() {
     let (path, staged) = (sandbox.path(SETTINGS), sandbox.path("~/.fermi/settings.json.tmp"));
     std::thread::scope(|scope| {
         let ours = scope.spawn(|| {
-            (0..40).for_each(|round| {
-                drop(sandbox.run_with(&["set", "context_budget_percent", &(round + 1).to_string()], ""))
-            })
+            let saves = |budget: &u64| {
+                let output = sandbox.run_with(&["set", "context_budget_percent", &budget.to_string()], "");
+                // Giving up on a file that never holds still is fine, if it is said.
+                let gave_up =
+                    output.status.code() == Some(1) && crate::printed(&output).contains("settings.json");
+                assert!(output.status.success() || gave_up, "{output:?}");
+                output.status.success()
+            };
+            (1..=40).filter(saves).collect::<BTreeSet<_>>()
         });
-        let mut count = 0;
+        let (mut count, mut seen) = (0, BTreeSet::new());
         while !ours.is_finished() {
             // It reads what it last wrote, unless we put an older file back.
             std::thread::sleep(Duration::from_millis(fastrand::u64(5..15)));
             let mut settings = sandbox.json(SETTINGS);
             assert_eq!(settings["x_count"], count);
+            seen.extend(settings["context_budget_percent"].as_u64());
             count += 1;
             settings["x_count"] = count.into();
             std::fs::write(if count % 2 == 0 { &path } else { &staged }, settings.to_string()).unwrap();
             drop(std::fs::rename(&staged, &path));
         }
+        // The other writer may itself overwrite a save of ours, but hardly most of them.
+        let saved = ours.join().unwrap();
+        assert!(seen.intersection(&saved).count() * 2 > saved.len(), "saved {saved:?}, but saw {seen:?}");
     });
 }

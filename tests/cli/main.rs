@@ -7,13 +7,53 @@ mod sandbox;
 mod commands;
 mod conformance;
 mod faults;
+mod leaks;
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::process::{Command, Output, Stdio};
+use std::time::{Duration, Instant};
 
 use sandbox::Sandbox;
+use serde_json::Value;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_fermi-settings");
+const DATA: &str = if cfg!(target_os = "macos") {
+    "~/Library/Application Support/fermi-settings"
+} else {
+    "~/.local/share/fermi-settings"
+};
+/// Tells a hang from a busy machine. No test measures time.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// Checks every row of a table, and then fails with what each faulty one had to say.
+#[track_caller]
+fn each<Row>(rows: impl IntoIterator<Item = Row>, check: impl Fn(Row)) {
+    let passes = |row| std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(row))).is_ok();
+    let results: Vec<bool> = rows.into_iter().map(passes).collect();
+    let failed: Vec<usize> = (0..results.len()).filter(|&row| !results[row]).collect();
+    assert!(failed.is_empty(), "of {} rows, these failed: {failed:?}", results.len());
+}
+
+fn printed(output: &Output) -> String {
+    String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned()
+}
+
+fn skill(name: &str) -> String {
+    format!("---\nname: {name}\ndescription: Does a thing.\n---\n\nSteps.\n")
+}
+
+/// The errors and warnings in what `inspect --json` printed.
+fn raised(report: &Value) -> Vec<&Value> {
+    report["problems"].as_array().unwrap().iter().filter(|problem| problem["severity"] != "note").collect()
+}
+
+fn drain(mut pipe: impl Read + Send + 'static) -> std::thread::JoinHandle<Vec<u8>> {
+    std::thread::spawn(move || {
+        let mut bytes = Vec::new();
+        pipe.read_to_end(&mut bytes).unwrap();
+        bytes
+    })
+}
 
 impl Sandbox {
     /// `program`, with nothing of the real user's environment.
@@ -35,10 +75,32 @@ impl Sandbox {
         command
     }
 
-    fn run_with(&self, args: &[&str], input: &str) -> Output {
-        let mut child = self.command(args).spawn().unwrap();
+    /// Runs `command` to its end, and keeps what it printed for [`Self::leaks`].
+    fn finish(&self, command: &mut Command, input: &str) -> Output {
+        let mut child = command.spawn().unwrap();
+        let (stdout, stderr) = (drain(child.stdout.take().unwrap()), drain(child.stderr.take().unwrap()));
         child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        child.wait_with_output().unwrap()
+        let began = Instant::now();
+        while child.try_wait().unwrap().is_none() && began.elapsed() < PATIENCE {
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        child.kill().unwrap();
+        let status = child.wait().unwrap();
+        assert!(began.elapsed() < PATIENCE, "the command hangs");
+        let output = Output { status, stdout: stdout.join().unwrap(), stderr: stderr.join().unwrap() };
+        self.note_printed(&output);
+        output
+    }
+
+    fn run_with(&self, args: &[&str], input: &str) -> Output {
+        self.finish(&mut self.command(args), input)
+    }
+
+    /// Runs a command under the shell's `ulimit` commands in `limits`.
+    fn run_limited(&self, limits: &str, args: &[&str]) -> Output {
+        let mut command = self.isolated("sh");
+        command.args(["-c", &format!("ulimit -c 0; {limits}; exec \"$0\" \"$@\""), BINARY]);
+        self.finish(command.args(args).arg("--project").arg(&self.project), "")
     }
 
     /// What a command that must succeed prints.
@@ -49,7 +111,16 @@ impl Sandbox {
         String::from_utf8(output.stdout).unwrap()
     }
 
-    fn inspect(&self) -> serde_json::Value {
+    fn inspect(&self) -> Value {
         serde_json::from_slice(&self.run_with(&["inspect", "--json"], "").stdout).unwrap()
+    }
+
+    /// The files of the history's entries, oldest first.
+    fn history(&self) -> Vec<std::path::PathBuf> {
+        let entries = std::fs::read_dir(self.path(&format!("{DATA}/history"))).unwrap();
+        let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+        files.retain(|file| file.extension().is_some_and(|extension| extension == "jsonl"));
+        files.sort();
+        files
     }
 }
