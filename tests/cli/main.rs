@@ -8,6 +8,11 @@ mod commands;
 mod conformance;
 mod faults;
 mod leaks;
+mod limits;
+mod links;
+mod loss;
+mod secrets;
+mod strangers;
 
 use std::io::{Read, Write};
 use std::process::{Command, Output, Stdio};
