@@ -13,6 +13,7 @@ mod links;
 mod loss;
 mod secrets;
 mod strangers;
+mod upgrade;
 
 use std::io::{Read, Write};
 use std::process::{Command, Output, Stdio};
