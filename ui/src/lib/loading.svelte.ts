@@ -52,6 +52,13 @@ export function job<T>(): Job<T> {
   return created;
 }
 
+const lasting: Record<string, Job<unknown>> = {};
+
+/** A job that runs on, and keeps its result, while the user is on other pages. `about` tells it from others. */
+export function lastingJob<T>(...about: unknown[]): Job<T> {
+  return (lasting[JSON.stringify(about)] ??= new Job()) as Job<T>;
+}
+
 /** An answer that is asked for again when any state that `work` reads changes. */
 export function derivedJob<T>(work: (control: Control) => Promise<T>): Job<T> {
   const created = job<T>();

@@ -6,13 +6,13 @@
   import Section from "#/components/Section.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
-  import { derivedJob, job } from "#/lib/loading.svelte";
+  import { derivedJob, lastingJob } from "#/lib/loading.svelte";
   import { short, t, wording } from "#/lib/words.svelte";
   import Conversations from "./Conversations.svelte";
 
   const ERRANDS: Errand[] = ["check_for_update", "update", "fix"];
   const installation = derivedJob((control) => call("installation", {}, control));
-  const ran = job<Ran>();
+  const ran = lastingJob<Ran>("run_fermi");
 </script>
 
 <Section title="Fermi">

@@ -5,7 +5,7 @@
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { openAddress, save } from "#/lib/changes.svelte";
-  import { job } from "#/lib/loading.svelte";
+  import { lastingJob } from "#/lib/loading.svelte";
   import { t } from "#/lib/words.svelte";
   import Account from "./Account.svelte";
   import CheckResult from "./CheckResult.svelte";
@@ -14,7 +14,7 @@
 
   const { provider, onedit }: { provider: Provider; onedit: () => void } = $props();
   const { id, name, access, key, endpoint, has_credential, keys_page } = $derived(provider);
-  const check = job<KeyCheck>();
+  const check = $derived(lastingJob<KeyCheck>("check_key", id, key, endpoint?.base_url));
   let showsSpares = $state(false);
   const editLabel = $derived(
     t(
