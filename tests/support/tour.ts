@@ -46,6 +46,9 @@ export async function tour(window: Window, look: (place: string) => Promise<void
       await window.run(
         "for (const dialog of document.querySelectorAll('dialog')) dialog.dispatchEvent(new Event('cancel'))",
       );
+      if (!(await window.text()).includes(messages["unsaved.question"] ?? "")) continue;
+      await look(`${page}-unsaved.question`);
+      await window.click(messages["unsaved.discard"] ?? "");
     }
   }
 }

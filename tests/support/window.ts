@@ -9,6 +9,7 @@ import { BINARY, type Home } from "./home.ts";
 const HELPERS = readFileSync(new URL("page.js", import.meta.url), "utf8");
 const FIELDS = "input, textarea, select, [contenteditable]";
 export const KEYS = {
+  backspace: "\uE003",
   tab: "\uE004",
   enter: "\uE007",
   control: "\uE009",
@@ -53,6 +54,7 @@ export class Window {
   hasEnded = false;
   #session = "";
   #driver = 0;
+  #env: Record<string, string> = {};
 
   private constructor(
     readonly home: Home,
@@ -93,6 +95,7 @@ export class Window {
   }
 
   async #connect(env: Record<string, string>, args: string[]): Promise<void> {
+    this.#env = env;
     const port = await freePort();
     const driver = this.desktop.run("WebKitWebDriver", [`--port=${port}`], {
       env: { ...env, TAURI_WEBVIEW_AUTOMATION: "true" },
@@ -258,11 +261,27 @@ export class Window {
 
   /** Asks the app, which the driver started, to quit as a logout does. */
   quit(): void {
-    const children = readdirSync(`/proc/${this.#driver}/task`).flatMap((task) =>
-      readFileSync(`/proc/${this.#driver}/task/${task}/children`, "utf8").split(" "),
-    );
-    for (const child of children.filter(Boolean)) process.kill(Number(child), "SIGTERM");
+    for (const child of this.#children()) process.kill(Number(child), "SIGTERM");
     this.hasEnded = true;
+  }
+
+  #children = (): string[] =>
+    readdirSync(`/proc/${this.#driver}/task`)
+      .flatMap((task) => readFileSync(`/proc/${this.#driver}/task/${task}/children`, "utf8").split(" "))
+      .filter(Boolean);
+
+  /** Quits, and starts again on the project that was open. */
+  async restart(): Promise<void> {
+    this.quit();
+    await until(() => this.#children().length === 0, "the app to quit");
+    await this.#connect(this.#env, []);
+    this.hasEnded = false;
+  }
+
+  /** Starts the app a second time, which hands its folder to this window. */
+  async launchAgain(folder: string): Promise<void> {
+    const second = this.desktop.run(BINARY, [folder], { env: this.home.env });
+    await until(() => second.exitCode === 0, "the second launch");
   }
 
   /** Uses the display's own keyboard and mouse, which native dialogs need. */

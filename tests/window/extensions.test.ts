@@ -28,16 +28,16 @@ scenario("skills", inProject, async ({ window, home }) => {
   await window.click("Save");
   await window.sees("only lower-case");
   await window.press(KEYS.escape);
-  await window.click("New skill");
+  await window.click("Keep editing");
   await window.paste("Name", "tester");
   await window.click("Save");
   await window.saved("Added tester");
   assert.equal(
-    home.read("project/.fermi/skills/tester/SKILL.md"),
+    home.read("private/.fermi/skills/tester/SKILL.md"),
     '---\nname: tester\ndescription: "Use when: testing"\n---\n\n# Steps',
   );
 
-  home.write({ "project/.fermi/skills/tester/notes/more.txt": "kept" });
+  home.write({ "private/.fermi/skills/tester/notes/more.txt": "kept" });
   await window.menu("tester", "Edit");
   await window.paste("Instructions", "# Better steps");
   await window.click("Save");
@@ -271,6 +271,7 @@ scenario(
   { ...inProject, files: { ...ready(), "~/.fermi/AGENTS.md": "Be brief.\r\n" } },
   async ({ window, home }) => {
     await window.go("memory");
+    await window.click("This project");
     await window.paste("~/code/shop-api/AGENTS.md", "# Shop\nUse pnpm.\n");
     await window.go("general");
     await window.go("memory");

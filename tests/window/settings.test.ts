@@ -6,6 +6,7 @@ import { scenario } from "../support/scenario.ts";
 import { KEYS } from "../support/window.ts";
 
 const SHARED = "project/.fermi/settings.json";
+const PRIVATE = "private/.fermi/settings.json";
 const row = (key) => `[data-key="${key}"]`;
 const cell = (key, layer) => `${row(key)} [data-layer=${layer}]`;
 
@@ -19,6 +20,7 @@ scenario(
     await window.sees("In shop-api, it starts");
     await window.go("general");
     await window.sees("Inherited from All projects", row("theme_mode"));
+    await window.click("Shared", "header");
     await window.sees("~/code/shop-api/.fermi/settings.json", "header");
     assert.ok(!home.exists("project/.fermi"), "looking creates nothing");
     assert.deepEqual(services.seen, [], "nothing is asked of any service at start-up");
@@ -53,12 +55,12 @@ scenario(
     await window.click("Don’t ask (yolo)");
     await window.sees("without asking");
     await window.click("Cancel");
-    assert.ok(!home.exists(SHARED));
+    assert.ok(!home.exists(PRIVATE));
     await window.click("Don’t ask (yolo)");
     await window.confirm('"permission_mode": "yolo"');
     await window.click("Reset Permissions");
     await window.saved("Reset Permissions");
-    assert.deepEqual(home.json(SHARED), {});
+    assert.deepEqual(home.json(PRIVATE), {});
 
     await window.type("Context budget (%)", `150${KEYS.tab}`);
     await window.sees("from 1 to 100", ".toast");
@@ -72,7 +74,7 @@ scenario(
     await window.click("Full", row("diff_display"));
     await window.saved("Diff display: Full");
     assert.deepEqual(
-      [home.json(SHARED), home.json(SETTINGS).diff_display],
+      [home.json(PRIVATE), home.json(SETTINGS).diff_display],
       [{ accent_color: "#ff8800" }, "full"],
     );
   },
@@ -83,6 +85,7 @@ scenario(
   { files: ready(), project: true },
   async ({ window, home }) => {
     await window.go("general");
+    await window.click("Shared", "header");
     await window.type("Context budget (%)", "7");
     for (const theme of ["dark", "light"]) {
       rmSync(home.path("project/.fermi"), { recursive: true, force: true });
@@ -142,7 +145,7 @@ scenario(
       mcp_servers: { a: { disabled: true } },
     };
     assert.deepEqual(
-      [home.json(SHARED), home.json("private/.fermi/settings.json"), home.json(SETTINGS).diff_display],
+      [home.json(SHARED), home.json(PRIVATE), home.json(SETTINGS).diff_display],
       [{}, expected, "full"],
     );
 
@@ -173,9 +176,10 @@ scenario(
     await window.click("Save");
     await window.sees("Fermi could not read this");
     await window.press(KEYS.escape);
-    await window.click("Edit All projects");
+    await window.click("Keep editing");
     await window.sees("a comma too many");
-    await window.keys(`${KEYS.down}${KEYS.end} "theme_mode": "dark"`);
+    await window.run("document.querySelector('dialog .cm-content').focus()");
+    await window.keys(`${KEYS.end} "theme_mode": "dark"`);
     await window.click("Save");
     await window.saved("Edited settings.json");
     assert.equal(home.read(SETTINGS), before.replace("}}", '}}, "theme_mode": "dark"'));
@@ -216,7 +220,7 @@ scenario(
     await window.keys(KEYS.enter);
     await window.saved("Undid");
     assert.equal(home.inspect().effective.model, "anthropic:claude-haiku-4-5");
-    assert.equal(home.json(SHARED).permission_mode, "yolo");
+    assert.equal(home.json(PRIVATE).permission_mode, "yolo");
   },
 );
 

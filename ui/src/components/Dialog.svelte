@@ -4,7 +4,10 @@
   import type { Snippet } from "svelte";
   import type { Text } from "#/bindings";
   import { asText } from "#/lib/api";
+  import { app } from "#/lib/app.svelte";
+  import { Touched } from "#/lib/forms.svelte";
   import { say, t } from "#/lib/words.svelte";
+  import DiscardQuestion from "./DiscardQuestion.svelte";
   import Modal from "./Modal.svelte";
   import Note from "./Note.svelte";
 
@@ -15,13 +18,18 @@
     onclose: () => void;
     /** Resolves to whether the dialog's job is done. */
     onsubmit?: () => Promise<boolean> | boolean;
-    /** Called on Cancel and after saving, but not on Escape, which keeps what was typed. */
+    /** Called when the user is done with what was typed, whether by saving it or by giving it up. */
     ondiscard?: () => void;
+    /** For changes that no plain field shows, such as a removed row or an editor's text. */
+    changed?: boolean;
+    /** What is typed is kept as a draft, so a change of project need not ask. */
+    keepsDraft?: boolean;
     action?: string;
     dangerous?: boolean;
     disabled?: boolean;
     children: Snippet;
-    tools?: Snippet;
+    /** A tool that replaces the dialog does so through `leave`, which asks first if need be. */
+    tools?: Snippet<[leave: (then: () => void) => void]>;
   }
 
   const {
@@ -31,6 +39,8 @@
     onclose,
     onsubmit,
     ondiscard,
+    changed = false,
+    keepsDraft,
     action,
     dangerous,
     disabled,
@@ -39,6 +49,20 @@
   }: Props = $props();
   let error = $state.raw<Text>();
   let busy = false;
+  /** What happens if the user agrees to discard. */
+  let pending = $state<() => void>();
+  const touched = new Touched();
+  const holdsTyping = (): boolean => changed || touched.any;
+  const cancels = $derived(Boolean(onsubmit ?? ondiscard));
+
+  app.guard(() => !keepsDraft && holdsTyping());
+
+  function leave(then: () => void): void {
+    if (holdsTyping()) pending = then;
+    else then();
+  }
+
+  const dismiss = (): void => leave(finish);
 
   function finish(): void {
     ondiscard?.();
@@ -59,14 +83,14 @@
   }
 </script>
 
-<Modal label={title} {size} {onclose}>
-  <form onsubmit={submit} novalidate autocomplete="off" spellcheck="false">
+<Modal label={title} {size} onclose={dismiss}>
+  <form onsubmit={submit} novalidate autocomplete="off" spellcheck="false" {@attach touched.watch}>
     <div class="head line">
       <div class="grow">
         <h2>{title}</h2>
         {#if subtitle}<p class="small">{subtitle}</p>{/if}
       </div>
-      <button type="button" class="quiet" aria-label={t("word.close")} onclick={onclose}>
+      <button type="button" class="quiet" aria-label={t("word.close")} onclick={dismiss}>
         <X size={16} />
       </button>
     </div>
@@ -75,10 +99,10 @@
     <div class="foot stack">
       {#if error}<Note tone="bad">{say(error)}</Note>{/if}
       <div class="line">
-        {@render tools?.()}
+        {@render tools?.(leave)}
         <span class="grow"></span>
-        <button type="button" class="button" data-focus onclick={finish}>
-          {t(onsubmit || ondiscard ? "word.cancel" : "word.close")}
+        <button type="button" class="button" data-focus onclick={cancels ? finish : dismiss}>
+          {t(cancels ? "word.cancel" : "word.close")}
         </button>
         {#if onsubmit}
           <button class="button {dangerous ? 'danger' : 'primary'}" {disabled}>
@@ -88,6 +112,7 @@
       </div>
     </div>
   </form>
+  {#if pending}<DiscardQuestion onkeep={() => (pending = undefined)} ondiscard={pending} />{/if}
 </Modal>
 
 <style>

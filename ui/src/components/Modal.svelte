@@ -46,6 +46,8 @@
 
   function onkeydown(event: KeyboardEvent): void {
     if (isComposing(event) && ["Enter", "Escape"].includes(event.key)) event.preventDefault();
+    // Left to itself, Chromium closes a dialog on a repeated Escape even if that is refused.
+    else if (event.key === "Escape" && !event.defaultPrevented) oncancel(event);
   }
 </script>
 

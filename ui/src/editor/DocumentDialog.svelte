@@ -12,15 +12,22 @@
   import { OpenDocument } from "./document.svelte";
   import TextEditor from "./TextEditor.svelte";
 
-  const { file, line = 1, onclose }: { file: FileRef; line?: number; onclose: () => void } = $props();
-  const opened = untrack(() => OpenDocument.of(file));
+  interface Props {
+    file: FileRef;
+    line?: number;
+    template?: string;
+    onclose: () => void;
+  }
+
+  const { file, line = 1, template, onclose }: Props = $props();
+  const opened = untrack(() => new OpenDocument(file, template));
   const syntax = opened.file.path.endsWith(".json")
     ? "json"
     : opened.file.path.endsWith(".md")
       ? "markdown"
       : "plain";
   const loaded = live(() => untrack(() => opened.load()));
-  const typed = paused(() => (opened.base === undefined ? undefined : opened.text), 150);
+  const typed = paused(() => (loaded.value ? opened.text : undefined), 150);
   const checked = derivedJob(async () =>
     typed.value === undefined ? undefined : call("check_document", { id: file.id, text: typed.value }),
   );
@@ -33,6 +40,8 @@
   subtitle={short(opened.file.path)}
   size="wide"
   disabled={!opened.changed}
+  changed={opened.isTyped}
+  keepsDraft
   {onclose}
   onsubmit={() => opened.save()}
   ondiscard={() => opened.revert()}

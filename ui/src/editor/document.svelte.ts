@@ -1,42 +1,63 @@
 import type { FileRef } from "#/bindings";
 import { asText, call } from "#/lib/api";
-import { drafts } from "#/lib/app.svelte";
 import { submit } from "#/lib/changes.svelte";
+import { drafts, type Place, placeOf } from "#/lib/drafts.svelte";
 
 /** A file being edited. It follows the disk until the user types, and never overwrites either side unasked. */
 export class OpenDocument {
-  /** The text that the user began from. */
-  base = $state<string>();
-  text = $state("");
   /** What is on disk now. */
   theirs = $state("");
   /** Saving found that both sides changed. */
   isContested = $state(false);
+  readonly #place: Place;
+  #template = $state<string>();
 
-  private constructor(readonly file: FileRef) {}
+  /** `template` is offered in place of the file's text, until the user types. */
+  constructor(
+    readonly file: FileRef,
+    template?: string,
+  ) {
+    this.#template = template;
+    this.#place = placeOf("document", file.path);
+    drafts.showHere(this.#place);
+  }
 
-  /** The same one each time, so that unsaved text survives going elsewhere. */
-  static of(file: FileRef): OpenDocument {
-    return (drafts[`document ${file.id}`] ??= new OpenDocument(file)) as OpenDocument;
+  /** The text that the user began from. */
+  get base(): string {
+    return drafts.of(this.#place)?.was ?? this.theirs;
+  }
+
+  get text(): string {
+    return drafts.of(this.#place)?.now ?? this.#template ?? this.theirs;
+  }
+
+  set text(typed: string) {
+    if (typed === this.text) return;
+    this.#template = undefined;
+    drafts.keep(this.#place, this.base, typed);
   }
 
   get changed(): boolean {
-    return this.base !== undefined && this.text !== this.base;
+    return this.text !== this.base;
+  }
+
+  get isTyped(): boolean {
+    return drafts.of(this.#place) !== undefined;
   }
 
   async load(): Promise<true> {
     this.theirs = (await call("document", { id: this.file.id })).text;
-    if (!this.changed || this.text === this.theirs) this.revert();
+    if (this.text === this.theirs) this.revert();
     return true;
   }
 
   revert(): void {
-    this.base = this.text = this.theirs;
+    drafts.discard(this.#place);
     this.isContested = false;
   }
 
   async save(choice?: "both" | "mine"): Promise<boolean> {
-    const { text, base = "", file } = this;
+    const { text, base, file } = this;
     // The user chose between what they were shown; anything newer on disk is a new question.
     const from = choice === "mine" ? this.theirs : base;
     try {
@@ -57,7 +78,10 @@ export class OpenDocument {
       this.isContested = true;
       return false;
     }
-    this.base = text;
+    // What was typed while saving stays a draft, of the text just saved.
+    const typed = this.text;
+    this.theirs = text;
+    drafts.keep(this.#place, text, typed);
     this.isContested = false;
     return this.load();
   }

@@ -4,6 +4,7 @@
   import { call, subscribe } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { feedback, reporting } from "#/lib/changes.svelte";
+  import { drafts } from "#/lib/drafts.svelte";
   import Overview from "#/pages/overview/Overview.svelte";
   import Sidebar from "./Sidebar.svelte";
   import TopBar from "./TopBar.svelte";
@@ -20,7 +21,8 @@
   }
 
   async function finishStarting(): Promise<void> {
-    later = await import("./later");
+    // An editor that opened before the drafts arrived would write over its own.
+    [later] = await Promise.all([import("./later"), drafts.load()]);
     await subscribe(onNotice);
     await call("ask_login_shell", {});
     await app.refresh();
@@ -52,8 +54,10 @@
 <div class="app" data-shell={app.frame.shell}>
   <Sidebar />
   <TopBar />
-  {#key `${app.page} ${app.frame.project?.id}`}
-    <main tabindex="-1"><Page /></main>
+  {#key `${app.page} ${app.projectId}`}
+    <main tabindex="-1">
+      {#if later}<later.DraftsBar />{/if}<Page />
+    </main>
   {/key}
 </div>
 {#if later}<later.Overlays />{/if}

@@ -1,20 +1,31 @@
 <script lang="ts">
+  import DiscardQuestion from "#/components/DiscardQuestion.svelte";
   import DocumentDialog from "#/editor/DocumentDialog.svelte";
+  import StrandedDialog from "#/editor/StrandedDialog.svelte";
   import { app } from "#/lib/app.svelte";
-  import { feedback } from "#/lib/changes.svelte";
+  import { feedback, reporting } from "#/lib/changes.svelte";
+  import { t } from "#/lib/words.svelte";
   import ChangeDialog from "#/pages/history/ChangeDialog.svelte";
   import QuestionDialog from "./QuestionDialog.svelte";
   import SearchAll from "./SearchAll.svelte";
   import Toast from "./Toast.svelte";
 
   const onclose = (): void => (app.overlay = undefined);
+
+  // A yes meant for one project must not land in the next.
+  $effect(() => {
+    void app.projectId;
+    return () => feedback.question?.answer(false);
+  });
 </script>
 
 {#each app.overlay ? [app.overlay] : [] as overlay (overlay)}
   {#if overlay.kind === "search"}
     <SearchAll {onclose} />
   {:else if overlay.kind === "document"}
-    <DocumentDialog file={overlay.file} line={overlay.line} {onclose} />
+    <DocumentDialog file={overlay.file} line={overlay.line} template={overlay.template} {onclose} />
+  {:else if overlay.kind === "stranded"}
+    <StrandedDialog path={overlay.path} text={overlay.text} {onclose} />
   {:else}
     <ChangeDialog entry={overlay.entry} title={overlay.title} {onclose} />
   {/if}
@@ -22,4 +33,11 @@
 {#each feedback.question ? [feedback.question] : [] as question (question)}<QuestionDialog
     {question}
   />{/each}
+{#if app.wanted}
+  <DiscardQuestion
+    why={t("unsaved.other_project", { name: app.wanted.project?.name ?? t("frame.no_project") })}
+    onkeep={() => (app.wanted = undefined)}
+    ondiscard={() => reporting(app.openWanted())}
+  />
+{/if}
 <Toast />

@@ -1,6 +1,8 @@
 <script lang="ts">
+  import PencilLine from "@lucide/svelte/icons/pencil-line";
   import Search from "@lucide/svelte/icons/search";
   import { app } from "#/lib/app.svelte";
+  import { drafts } from "#/lib/drafts.svelte";
   import { t } from "#/lib/words.svelte";
   import { NAVIGATION } from "./navigation";
 
@@ -28,6 +30,11 @@
           >
             <Icon size={16} />
             <span class="grow clip">{t(`page.${page}`)}</span>
+            {#if drafts.on(page).length}
+              <span class="draft" role="img" aria-label={t("unsaved.mark")} title={t("unsaved.mark")}>
+                <PencilLine size={14} />
+              </span>
+            {/if}
             {#if problems.length}
               <span
                 class="tag {problems[0]?.severity === 'error' ? 'bad' : 'warn'}"
@@ -69,6 +76,12 @@
   }
   button :global(svg) {
     color: var(--muted);
+  }
+  .draft {
+    display: flex;
+  }
+  :not([aria-current]) > .draft :global(svg) {
+    color: var(--accent);
   }
   li button:hover {
     background: var(--hover);

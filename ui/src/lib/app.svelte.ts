@@ -1,5 +1,5 @@
 // Where the user is, and the report that all pages share.
-import type { Area, FileRef, Layer, LayerFile, Problem } from "#/bindings";
+import type { Area, FileRef, Layer, LayerFile, Problem, Project } from "#/bindings";
 import { boot, call } from "./api";
 
 export type PageName = Area | "overview" | "compare" | "history" | "about";
@@ -7,7 +7,8 @@ export type PageName = Area | "overview" | "compare" | "history" | "about";
 /** Things that open over any page. */
 export type Overlay =
   | { kind: "search" }
-  | { kind: "document"; file: FileRef; line?: number }
+  | { kind: "document"; file: FileRef; line?: number; template?: string }
+  | { kind: "stranded"; path: string; text: string }
   | { kind: "change"; entry: string; title: string };
 
 function bySubject(problems: Problem[]): Record<string, Problem[] | undefined> {
@@ -27,8 +28,14 @@ class App {
   /** A page that takes dropped files sets this; otherwise a folder opens as a project. */
   onDrop: ((file: FileRef) => void) | undefined;
 
-  // Someone who opens a project means to edit that project, and its own file is the one that always counts.
-  #chosenLayer = $state<Layer>("project");
+  /** A project that was asked for while a form was half filled, and waits for the user's word. */
+  wanted = $state.raw<{ project: Project | null }>();
+  readonly projectId = $derived(this.frame.project?.id ?? null);
+
+  /** Each tells whether something typed would be lost with the page. */
+  #guards: (() => boolean)[] = [];
+  // A project's own files reach everyone who shares it, so they are never where a change goes by default.
+  #chosenLayer = $state<Layer>("private");
   #problems = $derived(bySubject(this.frame.problems));
   file: LayerFile | undefined = $derived(
     this.frame.layers.find((file) => file.layer === this.#chosenLayer) ??
@@ -45,6 +52,11 @@ class App {
 
   get layers(): Layer[] {
     return this.frame.layers.map((file) => file.layer);
+  }
+
+  /** Where a change goes if the user has not said. */
+  get personalLayer(): Layer {
+    return this.layers.includes("private") ? "private" : "global";
   }
 
   problemsOf(area: Area, subject: string): Problem[] {
@@ -64,8 +76,41 @@ class App {
     const revision = ++this.revision;
     const frame = await call("frame", {});
     if (revision !== this.revision) return;
-    if (frame.project?.id !== this.frame.project?.id) this.#chosenLayer = "project";
+    if ((frame.project?.id ?? null) !== this.projectId) {
+      if (this.#guards.some((holdsTyping) => holdsTyping())) return this.#askBeforeOpening(frame.project);
+      this.#chosenLayer = "private";
+      this.overlay = this.wanted = undefined;
+    }
     this.frame = frame;
+  }
+
+  /** A second launch has moved the core already. It comes back, so that the form can still be saved. */
+  async #askBeforeOpening(project: Project | null): Promise<void> {
+    try {
+      await call("open_project", { id: this.projectId });
+    } catch {
+      // The folder is gone. The form stays all the same, so that its text can be copied.
+      return;
+    } finally {
+      this.wanted = { project };
+    }
+    await this.refresh();
+  }
+
+  /** While the calling component lives and `holdsTyping`, the project does not change unasked. */
+  guard(holdsTyping: () => boolean): void {
+    $effect(() => {
+      this.#guards.push(holdsTyping);
+      return () => (this.#guards = this.#guards.filter((other) => other !== holdsTyping));
+    });
+  }
+
+  async openWanted(): Promise<void> {
+    const id = this.wanted?.project?.id ?? null;
+    this.wanted = undefined;
+    await call("open_project", { id });
+    this.#guards = [];
+    await this.refresh();
   }
 
   async openProject(id: string | null): Promise<void> {
@@ -75,6 +120,3 @@ class App {
 }
 
 export const app = new App();
-
-/** Text that was typed and not saved, kept while the user is elsewhere. */
-export const drafts: Record<string, unknown> = {};

@@ -13,7 +13,9 @@ class Feedback {
 
 export const feedback = new Feedback();
 
-async function ask(about: { proposal: Outcome } | { clash: Text }): Promise<boolean> {
+/** A question belongs to the project in which the change began, and is never put in another. */
+async function ask(about: { proposal: Outcome } | { clash: Text }, { project }: Consent): Promise<boolean> {
+  if (project !== app.projectId) return false;
   const yes = await new Promise<boolean>((answer) => (feedback.question = { ...about, answer }));
   feedback.question = undefined;
   return yes;
@@ -31,7 +33,7 @@ export async function perform(
   run: (consent: Consent) => Promise<Outcome>,
   overwrite = false,
 ): Promise<boolean> {
-  const consent: Consent = { project: app.frame.project?.id ?? null, question: null, overwrite };
+  const consent: Consent = { project: app.projectId, question: null, overwrite };
   for (;;) {
     let outcome: Outcome;
     try {
@@ -39,7 +41,7 @@ export async function perform(
     } catch (error) {
       const clash = asText(error);
       if (consent.overwrite || !["error.clash", "error.undo_overlaps"].includes(clash.key)) throw error;
-      if (!(await ask({ clash }))) return false;
+      if (!(await ask({ clash }, consent))) return false;
       consent.overwrite = true;
       continue;
     }
@@ -47,7 +49,7 @@ export async function perform(
       await announce(outcome);
       return true;
     }
-    if (!(await ask({ proposal: outcome }))) return false;
+    if (!(await ask({ proposal: outcome }, consent))) return false;
     consent.question = outcome.question;
   }
 }

@@ -7,6 +7,7 @@
   import MarkdownEditor from "#/editor/MarkdownEditor.svelte";
   import { call } from "#/lib/api";
   import { submit } from "#/lib/changes.svelte";
+  import { type Place, placeOf } from "#/lib/drafts.svelte";
   import { Form } from "#/lib/forms.svelte";
   import { derivedJob } from "#/lib/loading.svelte";
   import { short, t } from "#/lib/words.svelte";
@@ -17,6 +18,7 @@
     stored: AgentForm;
     item?: Found<AgentDetails>;
     copyOf?: Found<AgentDetails>;
+    place?: Place;
     layers: Layer[];
     packs: [string, string[]][];
     servers: string[];
@@ -24,20 +26,24 @@
   }
 
   const props: Props = $props();
-  const { stored, item, copyOf, layers, packs, servers, onclose } = untrack(() => ({ ...props }));
-  const form = new Form(stored, `agent ${item?.file.id} ${copyOf?.file.id}`);
+  const { stored, item, copyOf, place, layers, packs, servers, onclose } = untrack(() => ({ ...props }));
+  const form = new Form<{ fields: AgentForm; layer: Layer }>(
+    { fields: stored, layer: "global" },
+    place ?? placeOf("agent", item?.file.path, copyOf && `${copyOf.layer}/${copyOf.name}`),
+  );
+  const was = form.was.fields;
+  const now = $derived(form.now.fields);
+  if (!layers.includes(form.now.layer)) form.now.layer = "global";
   const models = derivedJob(() => call("models", { layer: "global" }));
   const isListed = $derived(
     models.value?.usable.some(([, listed]) => listed.some(({ name }) => name === stored.agent.model)),
   );
-  let layer = $state<Layer>("global");
 
   function onsubmit(): Promise<boolean> {
-    const { was, now } = form;
     return submit(
       item
         ? { of: "agent", do: "save", id: item.file.id, was, now }
-        : { of: "agent", do: "create", layer, copy_of: copyOf?.file.id ?? null, now },
+        : { of: "agent", do: "create", layer: form.now.layer, copy_of: copyOf?.file.id ?? null, now },
     );
   }
 </script>
@@ -52,26 +58,28 @@
   size="wide"
   {onclose}
   {onsubmit}
+  changed={form.changed}
+  keepsDraft
   ondiscard={() => form.discard()}
 >
   <div class="columns">
     <Field label={t("form.name")} hint={t("form.name_hint")}>
-      <input class="mono" placeholder="test-writer" bind:value={form.now.agent.name} />
+      <input class="mono" placeholder="test-writer" bind:value={now.agent.name} />
     </Field>
     <Field label={t("agents.description")} hint={t("agents.description_hint")}>
-      <input bind:value={form.now.agent.description} />
+      <input bind:value={now.agent.description} />
     </Field>
   </div>
   <MarkdownEditor
-    bind:text={form.now.prompt}
+    bind:text={now.prompt}
     label={t("agents.prompt")}
     hint={t("agents.prompt_hint")}
     height="max(140px, 100vh - 560px)"
   />
-  <Tools bind:agent={form.now.agent} {packs} {servers} />
+  <Tools bind:agent={now.agent} {packs} {servers} />
   <div class="columns">
     <Field label={t("setting.default_model")} hint={t("agents.model_hint")}>
-      <select bind:value={form.now.agent.model}>
+      <select bind:value={now.agent.model}>
         <option value="">{t("models.same_as_main")}</option>
         {#if stored.agent.model && !isListed}<option>{stored.agent.model}</option>{/if}
         {#each models.value?.usable ?? [] as [provider, listed], index (index)}
@@ -86,14 +94,14 @@
         type="number"
         min="100"
         bind:value={
-          () => form.now.agent.max_tool_rounds || null,
-          (rounds) => (form.now.agent.max_tool_rounds = Math.max(0, Math.round(rounds ?? 0)))
+          () => now.agent.max_tool_rounds || null,
+          (rounds) => (now.agent.max_tool_rounds = Math.max(0, Math.round(rounds ?? 0)))
         }
       />
     </Field>
   </div>
   {#if item}<Knowledge id={item.file.id} />{/if}
   {#snippet tools()}
-    {#if !item}<LayerField bind:layer {layers} />{/if}
+    {#if !item}<LayerField bind:layer={form.now.layer} {layers} />{/if}
   {/snippet}
 </Dialog>

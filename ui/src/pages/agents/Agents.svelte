@@ -7,6 +7,7 @@
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { reporting } from "#/lib/changes.svelte";
+  import { drafts, type Place } from "#/lib/drafts.svelte";
   import { folderActions } from "#/lib/folders";
   import { live } from "#/lib/loading.svelte";
   import { t } from "#/lib/words.svelte";
@@ -30,7 +31,7 @@
   const view = live(() => call("agents", {}));
   // Fermi does not read agents from a project's private folder.
   const layers = $derived(app.layers.filter((layer) => layer !== "private"));
-  let open = $state.raw<{ stored: AgentForm; item?: Item; copyOf?: Item }>();
+  let open = $state.raw<{ stored: AgentForm; item?: Item; copyOf?: Item; place?: Place }>();
 
   async function show(item: Item, asCopy = item.layer === "bundled"): Promise<void> {
     const stored = (await reporting(call("agent", { id: item.file.id })))?.form;
@@ -39,6 +40,17 @@
         ? { stored: { ...stored, agent: { ...stored.agent, name: `my-${item.name}` } }, copyOf: item }
         : { stored, item };
   }
+
+  // A draft of an agent that has since gone can be saved as a new one.
+  drafts.onResume(
+    () => view.value?.agents,
+    (place, agents) => {
+      const item = agents.find(({ file }) => file.path === place.path);
+      const copyOf = agents.find(({ layer, name }) => `${layer}/${name}` === place.copyOf);
+      if (item) void show(item);
+      else open = { stored: BLANK, copyOf, place };
+    },
+  );
 
   const itemActions = (item: Item): MenuItem[] => [
     ...(item.layer === "bundled" ? [] : [{ label: t("word.edit"), run: () => show(item) }]),

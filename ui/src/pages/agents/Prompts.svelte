@@ -1,7 +1,6 @@
 <script lang="ts">
   import type { Prompt } from "#/bindings";
   import Section from "#/components/Section.svelte";
-  import { OpenDocument } from "#/editor/document.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { reporting, save } from "#/lib/changes.svelte";
@@ -11,11 +10,8 @@
 
   /** A new override starts from the built-in text. */
   async function edit({ file, overridden, bundled }: Prompt): Promise<void> {
-    const opened = OpenDocument.of(file);
-    await opened.load();
-    if (!overridden && bundled && !opened.changed)
-      opened.text = (await call("document", { id: bundled.id })).text;
-    app.edit(file);
+    const template = !overridden && bundled ? (await call("document", { id: bundled.id })).text : undefined;
+    app.overlay = { kind: "document", file, template };
   }
 </script>
 

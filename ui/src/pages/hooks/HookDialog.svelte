@@ -44,6 +44,7 @@
 <Dialog
   title={item ? t("word.edit_named", { name: item.name }) : t("hooks.new")}
   subtitle={item && short(item.file.path)}
+  changed={form.changed}
   {onclose}
   {onsubmit}
 >

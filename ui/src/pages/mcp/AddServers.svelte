@@ -72,6 +72,7 @@
   title={t("mcp.add")}
   action={chosen.length > 1 ? t("mcp.add_count", { count: chosen.length }) : t("word.add")}
   disabled={!chosen.length}
+  changed={chosen.length > 0}
   {onclose}
   onsubmit={() => submit({ of: "server", do: "import", layer, picks: chosen.map((choice) => choice.pick) })}
 >
@@ -124,7 +125,7 @@
     {/if}
   {/each}
   {#if chosen.length}<LayerField bind:layer />{/if}
-  {#snippet tools()}
+  {#snippet tools(leave)}
     {#if way === "import"}
       <button
         type="button"
@@ -134,7 +135,7 @@
         {t("word.choose_file")}
       </button>
     {:else}
-      <button type="button" class="link" onclick={onmanual}>{t("mcp.add_by_hand")}</button>
+      <button type="button" class="link" onclick={() => leave(onmanual)}>{t("mcp.add_by_hand")}</button>
     {/if}
   {/snippet}
 </Dialog>

@@ -48,6 +48,7 @@
 <Dialog
   title={item ? t("word.edit_named", { name: item.name }) : t("mcp.new")}
   subtitle={item && short(item.file.path)}
+  changed={form.changed}
   onclose={props.onclose}
   {onsubmit}
 >

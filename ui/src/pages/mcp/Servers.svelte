@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { onDestroy } from "svelte";
   import type { Found, ServerDetails } from "#/bindings";
   import AddButton from "#/components/AddButton.svelte";
   import Dialog from "#/components/Dialog.svelte";
@@ -15,17 +14,15 @@
   import AddServers from "./AddServers.svelte";
   import ServerDialog from "./ServerDialog.svelte";
   import TestResult from "./TestResult.svelte";
-  import { Tests } from "./tests.svelte";
+  import { testsHere } from "./tests.svelte";
 
   type Item = Found<ServerDetails>;
   const view = live(() => call("servers", {}));
   const items = $derived(view.value ?? []);
   const loaded = $derived(items.filter((item) => item.standing === "loaded"));
-  const tests = new Tests();
+  const tests = testsHere();
   let open = $state.raw<{ add: true } | { edit?: Item } | { review: Item[] }>();
   const onclose = (): void => (open = undefined);
-
-  onDestroy(() => tests.cancel());
 
   function start(chosen: Item[]): boolean {
     void tests.run(chosen.map((item) => item.details.server));

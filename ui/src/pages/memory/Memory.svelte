@@ -1,5 +1,6 @@
 <script lang="ts" module>
-  let chosen = $state<string>("project");
+  /** Holds in the project where it was made. Any other opens on the personal file. */
+  let choice = $state.raw<{ project: string | null; tab: string }>();
 </script>
 
 <script lang="ts">
@@ -9,14 +10,26 @@
   import Segmented from "#/components/Segmented.svelte";
   import TextEditor from "#/editor/TextEditor.svelte";
   import { call } from "#/lib/api";
+  import { app } from "#/lib/app.svelte";
+  import { drafts } from "#/lib/drafts.svelte";
   import { live } from "#/lib/loading.svelte";
   import { t } from "#/lib/words.svelte";
   import MemoryFile from "./MemoryFile.svelte";
 
   const view = live(() => call("memory", {}));
   const files = $derived(view.value?.files ?? []);
+  const chosen = $derived(choice?.project === app.projectId ? choice.tab : "global");
   const [layer, file] = $derived(
     chosen === "combined" ? [] : (files.find(([layer]) => layer === chosen) ?? files[0] ?? []),
+  );
+
+  function choose(tab = "global"): void {
+    choice = { project: app.projectId, tab };
+  }
+
+  drafts.onResume(
+    () => view.value?.files,
+    ({ path }, files) => choose(files.find(([, file]) => file.path === path)?.[0]),
   );
 </script>
 
@@ -29,7 +42,7 @@
         label: t(`memory.${value}`),
       }))}
       value={layer ?? "combined"}
-      onchange={(value) => (chosen = value)}
+      onchange={choose}
     />
   {/snippet}
   <AreaProblems area="memory" />

@@ -10,7 +10,7 @@
   import { say, short, t } from "#/lib/words.svelte";
 
   const { file }: { file: FileRef } = $props();
-  const opened = untrack(() => OpenDocument.of(file));
+  const opened = untrack(() => new OpenDocument(file));
   const loaded = live(() => untrack(() => opened.load()));
 
   function onkeydown(event: KeyboardEvent): void {

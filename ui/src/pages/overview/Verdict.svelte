@@ -22,8 +22,6 @@
     };
     return t(frame.project ? "overview.ready_in_project" : "overview.ready_why", facts);
   });
-  // The model is changed in the layer that decides it, so that the change counts here.
-  const modelLayer = $derived(app.layers.find((layer) => layer === frame.start.model_source) ?? "global");
 </script>
 
 <section class="card" aria-labelledby="verdict">
@@ -42,7 +40,7 @@
         <dd>
           <ModelPicker
             key="default_model"
-            layer={modelLayer}
+            layer={app.personalLayer}
             name={model.name}
             shown={model.label}
             label={t("setting.default_model")}

@@ -25,8 +25,7 @@
   let kind = $state<(typeof KINDS)[number]>(
     first.kind === "external_path" ? "folder" : first.pattern || !was ? "command" : "tool",
   );
-  // A rule is one person's decision unless they say otherwise.
-  let layer = $state<Layer>(app.frame.project ? "private" : "global");
+  let layer = $state<Layer>(app.personalLayer);
   const id = $props.id();
 
   const now: Rule = $derived(
@@ -40,6 +39,7 @@
       folder: { ...typed, kind: "external_path", action: "allow" },
     }[kind],
   );
+  const untouched = untrack(() => JSON.stringify(now));
   const isFilled = $derived(
     { command: typed.pattern, tool: typed.tool, folder: typed.path }[kind].trim() !== "",
   );
@@ -53,6 +53,7 @@
   title={t(was ? "permissions.edit" : "permissions.new")}
   size="narrow"
   disabled={!isFilled}
+  changed={isFilled && JSON.stringify(now) !== untouched}
   {onclose}
   onsubmit={() => submit(was ? { of: "rule", do: "save", was, now } : { of: "rule", do: "add", layer, now })}
 >

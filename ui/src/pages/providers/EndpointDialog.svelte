@@ -34,12 +34,19 @@
     if (models && models.length <= FEW && !now.models.length) now.models = structuredClone(models);
   }
 
-  onMount(() => void (isLocal && !provider?.listed && discover()));
+  // Models that were found unasked are no work of the user's.
+  let untouched = $state(JSON.stringify(was.models));
+  onMount(async () => {
+    if (!isLocal || provider?.listed) return;
+    await discover();
+    untouched = JSON.stringify(now.models);
+  });
 </script>
 
 <Dialog
   title={provider ? provider.name : t("providers.add_custom")}
   subtitle={t(isLocal ? "providers.local_hint" : "providers.custom_hint")}
+  changed={JSON.stringify(now.models) !== untouched || now.base_url !== was.base_url}
   {onclose}
   onsubmit={() => submit({ of: "provider", do: "save_endpoint", id, was, now, pasted })}
 >

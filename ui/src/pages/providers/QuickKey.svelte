@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { KeyCheck, Provider } from "#/bindings";
   import { call } from "#/lib/api";
+  import { app } from "#/lib/app.svelte";
   import { save } from "#/lib/changes.svelte";
   import { derivedJob, job } from "#/lib/loading.svelte";
   import { say, t } from "#/lib/words.svelte";
@@ -17,6 +18,8 @@
   const provider = $derived(providers.find((provider) => provider.id === id));
   const check = job<KeyCheck>();
   const isDoubted = $derived(check.running || check.value?.verdict === "rejected");
+
+  app.guard(() => pasted !== "");
 
   async function connect(event: SubmitEvent): Promise<void> {
     event.preventDefault();

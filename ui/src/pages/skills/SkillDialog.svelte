@@ -10,19 +10,22 @@
   import MarkdownEditor from "#/editor/MarkdownEditor.svelte";
   import { app } from "#/lib/app.svelte";
   import { submit } from "#/lib/changes.svelte";
+  import { type Place, placeOf } from "#/lib/drafts.svelte";
   import { Form } from "#/lib/forms.svelte";
   import { say, short, t } from "#/lib/words.svelte";
 
-  const props: { stored: SkillForm; item?: Found<Skill>; onclose: () => void } = $props();
-  const { stored, item, onclose } = untrack(() => ({ ...props }));
-  const form = new Form(stored, `skill ${item?.file.id}`);
-  let layer = $state(app.layer);
+  const props: { stored: SkillForm; item?: Found<Skill>; place?: Place; onclose: () => void } = $props();
+  const { stored, item, place, onclose } = untrack(() => ({ ...props }));
+  const form = new Form({ fields: stored, layer: app.layer }, place ?? placeOf("skill", item?.file.path));
+  const was = form.was.fields;
+  const now = $derived(form.now.fields);
+  if (!app.layers.includes(form.now.layer)) form.now.layer = app.layer;
 
   const onsubmit = (): Promise<boolean> =>
     submit(
       item
-        ? { of: "skill", do: "save", id: item.file.id, was: form.was, now: form.now }
-        : { of: "skill", do: "create", layer, now: form.now },
+        ? { of: "skill", do: "save", id: item.file.id, was, now }
+        : { of: "skill", do: "create", layer: form.now.layer, now },
     );
 </script>
 
@@ -38,32 +41,34 @@
     size="wide"
     {onclose}
     {onsubmit}
+    changed={form.changed}
+    keepsDraft
     ondiscard={() => form.discard()}
   >
     <div class="fields">
       <Field label={t("form.name")} hint={t("form.name_hint")}>
-        <input class="mono" placeholder="release-notes" bind:value={form.now.name} />
+        <input class="mono" placeholder="release-notes" bind:value={now.name} />
       </Field>
       <Field label={t("skills.description")} hint={t("skills.description_hint")}>
-        <textarea rows="2" bind:value={form.now.description}></textarea>
+        <textarea rows="2" bind:value={now.description}></textarea>
       </Field>
     </div>
     <MarkdownEditor
-      bind:text={form.now.body}
+      bind:text={now.body}
       label={t("skills.body")}
       hint={t("skills.body_hint")}
       height="max(140px, 100vh - 480px)"
     />
     <div class="line wrap options">
-      <Check bind:checked={form.now.by_model} label={t("skills.by_model")} />
-      <Check bind:checked={form.now.by_user} label={t("skills.by_user")} />
+      <Check bind:checked={now.by_model} label={t("skills.by_model")} />
+      <Check bind:checked={now.by_user} label={t("skills.by_user")} />
     </div>
     {#if item?.details.departures.length}<Note>
         {t("skills.departs_hint")}
         {item.details.departures.map(say).join(" ")}
       </Note>{/if}
     {#snippet tools()}
-      {#if !item}<LayerField bind:layer />{/if}
+      {#if !item}<LayerField bind:layer={form.now.layer} />{/if}
     {/snippet}
   </Dialog>
 {/if}

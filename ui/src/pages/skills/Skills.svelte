@@ -7,6 +7,7 @@
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { reporting, save } from "#/lib/changes.svelte";
+  import { drafts, type Place } from "#/lib/drafts.svelte";
   import { folderActions } from "#/lib/folders";
   import { live } from "#/lib/loading.svelte";
   import { say, t } from "#/lib/words.svelte";
@@ -15,13 +16,23 @@
 
   const BLANK: SkillForm = { name: "", description: "", by_model: true, by_user: true, body: "" };
   const view = live(() => call("skills", { layer: app.layer }));
-  let open = $state.raw<{ stored: SkillForm; item?: Found<Skill> } | { dropped?: FileRef }>();
+  let open = $state.raw<{ stored: SkillForm; item?: Found<Skill>; place?: Place } | { dropped?: FileRef }>();
   const onclose = (): void => (open = undefined);
 
   async function onopen(item: Found<Skill>): Promise<void> {
     const stored = await reporting(call("skill", { id: item.file.id }));
     if (stored) open = { stored, item };
   }
+
+  // A draft of a skill that has since gone can be saved as a new one.
+  drafts.onResume(
+    () => view.value,
+    (place, skills) => {
+      const item = skills.find(({ file }) => file.path === place.path);
+      if (item) void onopen(item);
+      else open = { stored: BLANK, place };
+    },
+  );
 
   app.onDrop = (dropped) => (open = { dropped });
   onDestroy(() => (app.onDrop = undefined));
@@ -54,7 +65,7 @@
 </Page>
 
 {#if open && "stored" in open}
-  <SkillDialog stored={open.stored} item={open.item} {onclose} />
+  <SkillDialog stored={open.stored} item={open.item} place={open.place} {onclose} />
 {:else if open}
   <InstallSkills dropped={open.dropped} {onclose} />
 {/if}
