@@ -50,11 +50,11 @@ export type Arg = string | Text;
 
 export type Assignment = { key: string, label: Text, from: Layer | null, name: string, model_label: string, level: string, levels: Array<string>, };
 
-export type Candidate = { name: string, verdict: Verdict, notes: Array<Text>, questions: Array<Question>, server: Server, target: string,
+export type Candidate = {
 /**
- * The same without its `cmd /c`, which only Windows has.
+ * What the window picks it by, since its server may hold secrets and stays here.
  */
-unwrapped: Server | null,
+id: string, name: string, verdict: Verdict, notes: Array<Text>, questions: Array<Question>, target: string, can_unwrap: boolean,
 /**
  * The layers that have a different server of this name.
  */
@@ -136,11 +136,21 @@ outside: boolean,
 /**
  * What one of Fermi's own saves dropped.
  */
-lost: Text | null, undoes: string | null, undone: boolean, };
+lost: Text | null, undoes: string | null, undone: boolean,
+/**
+ * The projects whose own files it changed.
+ */
+projects: Array<string>,
+/**
+ * It put something in the trash.
+ */
+trashed: boolean, };
 
-export type EnvChange = { "do": "set", name: string, value: string, } | { "do": "remove", name: string, };
+export type EnvChange = { "do": "add", name: string, value: string, } | { "do": "set", name: string, value: string, } | { "do": "remove", name: string, };
 
 export type Errand = "check_for_update" | "update" | "fix";
+
+export type Field = string | { keep: string, shown: string, };
 
 export type FileDiff = { path: string,
 /**
@@ -186,11 +196,7 @@ export type Group = "safety" | "model" | "context" | "sub_agents" | "appearance"
 
 export type Holds = "switch" | { "choice": Array<string> } | { "percent": { min: number, max: number, } } | "colour" | "model" | "level" | "skill_names" | "fields" | "model_entries" | "servers" | "providers";
 
-export type Hook = { name: string, event: string, command: string, args: Array<string>, env: { [key in string]: string }, tool_names: Array<string>, agent_ids: Array<string>, timeout_ms: number | null, fail_closed: boolean, disabled: boolean, };
-
-export type HookChange = { "do": "create", layer: Layer, now: Hook, } | { "do": "save", id: string, was: Hook, now: Hook, } | { "do": "switch", id: string, layer: Layer, on: boolean, };
-
-export type HookDetails = { hook: Hook, command_line: string, };
+export type HookChange = { "do": "create", layer: Layer, now: HookForm, } | { "do": "save", id: string, was: HookForm, now: HookForm, } | { "do": "switch", id: string, layer: Layer, on: boolean, };
 
 export type HookEvent = { name: string,
 /**
@@ -205,6 +211,10 @@ can_deny: boolean,
  * `SessionStart` fires before hooks are loaded.
  */
 fires: boolean, };
+
+export type HookForm = { name: string, event: string, tool_names: Array<string>, agent_ids: Array<string>, timeout_ms: number | null, fail_closed: boolean, disabled: boolean, command: Field, args: Array<Field>, env: { [key in string]: Field }, };
+
+export type HookView = { form: HookForm, command_line: string, };
 
 export type ImportSource = { tool: string, path: string, candidates: Array<Candidate>, fault: Text | null, };
 
@@ -274,13 +284,21 @@ diffs: Array<FileDiff>, question: string,
 /**
  * The history entry of a saved change.
  */
-entry: string | null, needs_restart: boolean, };
+entry: string | null, needs_restart: boolean,
+/**
+ * The layer in which the change would count, where a higher one beats the one that was chosen.
+ */
+works_in: Layer | null, };
 
 export type Override = { shown: Text, layer: Layer, is_yolo: boolean, };
 
 export type PastedKey = { suggests: string | null, ending: string | null, };
 
-export type Pick = { name: string, server: Server, questions: Array<Question>, answers: { [key in string]: string },
+export type Pick = {
+/**
+ * The candidate's.
+ */
+id: string, name: string, unwrap: boolean, answers: Record<string, string>,
 /**
  * It takes the place of a server of the same name.
  */
@@ -366,9 +384,9 @@ export type Repair = { label: Text,
  */
 certain: boolean, };
 
-export type Replies = { frame: Frame, ask_login_shell: null, set_appearance: Wording, pick: FileRef | null, open_address: null, show_in_folder: null, copy: null, unsaved: Array<Unsaved>, keep_unsaved: null, discard_unsaved: null, projects: Array<Project>, open_project: null, matrix: Matrix, copy_overrides: Outcome, apply: Outcome, repair: Outcome, repair_all: Outcome, dismiss: null, history: Array<Entry>, history_diff: Array<FileDiff>, undo: Outcome, clear_history: null, general: Array<Row>, comparison: Comparison, document: Document, check_document: Array<Problem>, render_markdown: Rendered, memory: Memory, providers: ProvidersView, models: Models, examine_key: PastedKey, reveal_variable: string | null, check_key: KeyCheck, address: Address, discover_models: Array<EndpointModel>, find_local_servers: Array<[string, Endpoint]>, spares: Array<Spare>, use_spare: Outcome, sign_in: Outcome, account: Account, servers: Array<Found<ServerDetails>>, split_command: Array<string>, join_command: string, test_server: Probe, paste_servers: Array<Candidate>, find_servers: Array<ImportSource>, read_servers: ImportSource, search_registry: RegistryPage, skills: Array<Found<Skill>>, skill: SkillForm, find_skills: Array<SkillOffer>, install_skills: Outcome, hooks: [Array<Found<HookDetails>>, Array<HookEvent>], hook_sample: string | null, try_hook: Trial, agents: AgentsView, agent: AgentView, rules: [Array<FoundRule>, Array<string>], installation: Installation | null, run_fermi: Ran, conversations: Array<Conversation>, };
+export type Replies = { frame: Frame, ask_login_shell: null, set_appearance: Wording, pick: FileRef | null, open_address: null, show_in_folder: null, copy: null, unsaved: Array<Unsaved>, keep_unsaved: null, discard_unsaved: null, projects: Array<Project>, open_project: null, matrix: Matrix, copy_overrides: Outcome, apply: Outcome, repair: Outcome, repair_all: Outcome, dismiss: null, history: Array<Entry>, history_diff: Array<FileDiff>, undo: Outcome, clear_history: null, general: Array<Row>, comparison: Comparison, document: Document, check_document: Array<Problem>, render_markdown: Rendered, memory: Memory, providers: ProvidersView, models: Models, examine_key: PastedKey, reveal_variable: string | null, check_key: KeyCheck, address: Address, discover_models: Array<EndpointModel>, find_local_servers: Array<[string, Endpoint]>, spares: Array<Spare>, use_spare: Outcome, sign_in: Outcome, account: Account, servers: Array<Found<ServerView>>, split_command: Array<Field>, join_command: string, test_server: Probe, test_candidate: Probe, import_servers: Outcome, paste_servers: Array<Candidate>, find_servers: Array<ImportSource>, read_servers: ImportSource, search_registry: RegistryPage, skills: Array<Found<Skill>>, skill: SkillForm, find_skills: Array<SkillOffer>, install_skills: Outcome, hooks: [Array<Found<HookView>>, Array<HookEvent>], hook_sample: string | null, try_hook: Trial, agents: AgentsView, agent: AgentView, rules: [Array<FoundRule>, Array<string>], installation: Installation | null, run_fermi: Ran, conversations: Array<Conversation>, };
 
-export type Request = { "call": "frame", } | { "call": "ask_login_shell", } | { "call": "set_appearance", appearance: Appearance, } | { "call": "pick", what: Pickable, } | { "call": "open_address", url: string, } | { "call": "show_in_folder", id: string, } | { "call": "copy", text: string, } | { "call": "unsaved", } | { "call": "keep_unsaved", unsaved: Unsaved, } | { "call": "discard_unsaved", key: string, } | { "call": "projects", } | { "call": "open_project", id: string | null, } | { "call": "matrix", } | { "call": "copy_overrides", from: string, keys: Array<string>, to: Array<string>, layer: Layer, consent: Consent, } | { "call": "apply", change: Change, consent: Consent, } | { "call": "repair", id: string, consent: Consent, } | { "call": "repair_all", consent: Consent, } | { "call": "dismiss", id: string, dismissed: boolean, } | { "call": "history", } | { "call": "history_diff", id: string, } | { "call": "undo", id: string, consent: Consent, } | { "call": "clear_history", } | { "call": "general", } | { "call": "comparison", budget: number | null, templates: string | null, } | { "call": "document", id: string, } | { "call": "check_document", id: string, text: string, } | { "call": "render_markdown", text: string, } | { "call": "memory", } | { "call": "providers", } | { "call": "models", layer: Layer, } | { "call": "examine_key", pasted: string, } | { "call": "reveal_variable", name: string, } | { "call": "check_key", id: string | null, endpoint: Endpoint | null, pasted: string, } | { "call": "address", url: string, protocol: string, } | { "call": "discover_models", id: string | null, endpoint: Endpoint, pasted: string, } | { "call": "find_local_servers", } | { "call": "spares", id: string, change: SpareChange | null, } | { "call": "use_spare", id: string, name: string, consent: Consent, } | { "call": "sign_in", service: Service, by_code: boolean, } | { "call": "account", service: Service, } | { "call": "servers", } | { "call": "split_command", line: string, } | { "call": "join_command", command: string, args: Array<string>, } | { "call": "test_server", pick: Pick, } | { "call": "paste_servers", text: string, } | { "call": "find_servers", } | { "call": "read_servers", id: string, } | { "call": "search_registry", words: string, cursor: string | null, } | { "call": "skills", layer: Layer, } | { "call": "skill", id: string, } | { "call": "find_skills", source: SkillSource, } | { "call": "install_skills", chosen: Array<number>, layer: Layer, consent: Consent, } | { "call": "hooks", } | { "call": "hook_sample", hook: Hook, } | { "call": "try_hook", hook: Hook, sample: string, } | { "call": "agents", } | { "call": "agent", id: string, } | { "call": "rules", } | { "call": "installation", } | { "call": "run_fermi", errand: Errand, } | { "call": "conversations", };
+export type Request = { "call": "frame", } | { "call": "ask_login_shell", } | { "call": "set_appearance", appearance: Appearance, } | { "call": "pick", what: Pickable, } | { "call": "open_address", url: string, } | { "call": "show_in_folder", id: string, } | { "call": "copy", text: string, } | { "call": "unsaved", } | { "call": "keep_unsaved", unsaved: Unsaved, } | { "call": "discard_unsaved", key: string, } | { "call": "projects", } | { "call": "open_project", id: string | null, } | { "call": "matrix", } | { "call": "copy_overrides", from: string, keys: Array<string>, to: Array<string>, layer: Layer, consent: Consent, } | { "call": "apply", change: Change, consent: Consent, } | { "call": "repair", id: string, consent: Consent, } | { "call": "repair_all", consent: Consent, } | { "call": "dismiss", id: string, dismissed: boolean, } | { "call": "history", } | { "call": "history_diff", id: string, } | { "call": "undo", id: string, consent: Consent, } | { "call": "clear_history", } | { "call": "general", } | { "call": "comparison", budget: number | null, templates: string | null, } | { "call": "document", id: string, follow_link: boolean, } | { "call": "check_document", id: string, text: string, } | { "call": "render_markdown", text: string, } | { "call": "memory", } | { "call": "providers", } | { "call": "models", layer: Layer, } | { "call": "examine_key", pasted: string, } | { "call": "reveal_variable", name: string, } | { "call": "check_key", id: string | null, endpoint: Endpoint | null, pasted: string, } | { "call": "address", url: string, protocol: string, } | { "call": "discover_models", id: string | null, endpoint: Endpoint, pasted: string, } | { "call": "find_local_servers", } | { "call": "spares", id: string, change: SpareChange | null, } | { "call": "use_spare", id: string, name: string, consent: Consent, } | { "call": "sign_in", service: Service, by_code: boolean, } | { "call": "account", service: Service, } | { "call": "servers", } | { "call": "split_command", line: string, was: Array<Field>, } | { "call": "join_command", command: Field, args: Array<Field>, } | { "call": "test_server", id: string | null, form: ServerForm, } | { "call": "test_candidate", pick: Pick, } | { "call": "import_servers", picks: Array<Pick>, layer: Layer, consent: Consent, } | { "call": "paste_servers", text: string, } | { "call": "find_servers", } | { "call": "read_servers", id: string, } | { "call": "search_registry", words: string, cursor: string | null, } | { "call": "skills", layer: Layer, } | { "call": "skill", id: string, } | { "call": "find_skills", source: SkillSource, } | { "call": "install_skills", chosen: Array<number>, layer: Layer, consent: Consent, } | { "call": "hooks", } | { "call": "hook_sample", hook: HookForm, } | { "call": "try_hook", id: string | null, hook: HookForm, sample: string, } | { "call": "agents", } | { "call": "agent", id: string, } | { "call": "rules", } | { "call": "installation", } | { "call": "run_fermi", errand: Errand, } | { "call": "conversations", };
 
 export type Row = { key: string, label: Text, group: Group, holds: Holds, global_only: boolean, options: Array<Choice>, cells: Array<Cell>, shown: Text, source: Source,
 /**
@@ -386,11 +404,11 @@ export type RuleChange = { "do": "add", layer: Layer, now: Rule, } | { "do": "sa
 
 export type RuleRef = { id: string, layer: Layer, rule: Rule, };
 
-export type Server = { transport: string, command: string, args: Array<string>, url: string, env: { [key in string]: string }, env_allowlist: Array<string>, sensitive_tools: Array<string>, disabled: boolean, };
+export type ServerChange = { "do": "add", layer: Layer, name: string, now: ServerForm, } | { "do": "save", id: string, name: string, was: ServerForm, now: ServerForm, } | { "do": "switch", id: string, layer: Layer, on: boolean, } | { "do": "duplicate", id: string, } | { "do": "move", id: string, to: Layer, } | { "do": "delete", id: string, } | { "do": "activate", id: string, };
 
-export type ServerChange = { "do": "add", layer: Layer, name: string, now: Server, } | { "do": "save", id: string, name: string, was: Server, now: Server, } | { "do": "switch", id: string, layer: Layer, on: boolean, } | { "do": "duplicate", id: string, } | { "do": "move", id: string, to: Layer, } | { "do": "delete", id: string, } | { "do": "activate", id: string, } | { "do": "import", layer: Layer, picks: Array<Pick>, };
+export type ServerForm = { transport: string, url: Field, env_allowlist: Array<string>, sensitive_tools: Array<string>, disabled: boolean, command: Field, args: Array<Field>, env: { [key in string]: Field }, };
 
-export type ServerDetails = { server: Server,
+export type ServerView = { form: ServerForm,
 /**
  * What it runs or connects to. For an entry that only switches a server off, that server's.
  */

@@ -17,11 +17,11 @@ fn changing_the_model_changes_only_its_bytes() {
 #[test]
 fn an_edit_made_meanwhile_survives_and_one_to_the_same_key_is_a_clash() {
     let sandbox = Sandbox::empty().with(SETTINGS, r#"{"context_budget_percent": 50}"#);
-    let mut config = sandbox.config();
+    let config = sandbox.config();
     let budget = |was, value| change!("setting", "set", "layer": "global", "key": "context_budget_percent", "value": value, "was": [was]);
 
     sandbox.write(SETTINGS, r#"{"context_budget_percent": 50, "theme_mode": "dark"}"#);
-    apply(&mut config, &budget(50, 60)).unwrap();
+    apply(&config, &budget(50, 60)).unwrap();
     assert_eq!(sandbox.read(SETTINGS), r#"{"context_budget_percent": 60, "theme_mode": "dark"}"#);
 
     sandbox.write(SETTINGS, r#"{"context_budget_percent": 70}"#);
@@ -113,7 +113,7 @@ fn a_plan_that_fails_part_way_is_rolled_back() {
     let failed = agreeing(|consent| {
         sandbox.config().apply(consent, |draft| {
             draft.set_variable("ADDED", "1")?;
-            draft.put(&sandbox.path("~/.fermi/skills/new/SKILL.md"), Some(Content::text("new")))?;
+            draft.create(&sandbox.path("~/.fermi/skills/new/SKILL.md"), Content::text("new"))?;
             draft.set_json(&sandbox.path("~/.fermi/state/model-selection.json"), &["provider"], "openai")?;
             Ok(fermi_core::text!("word.changed"))
         })

@@ -5,13 +5,12 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use fermi_core::Report;
 use fermi_core::env::file::EnvFile;
-use fermi_core::files::Draft;
 use fermi_core::files::jsonc::{self, edit, parse_object};
 use fermi_core::mcp::import::{self, convert::Context, paste};
-use fermi_core::secrets::Mask;
+use fermi_core::secrets::Redactor;
 use fermi_core::skills::file::{self, SkillFile};
+use fermi_core::{Report, repair};
 use serde_json::json;
 
 use crate::edits::comments_of;
@@ -60,11 +59,12 @@ fn fuzz(seeds: &[&str], check: impl Fn(&Arc<Report>, &str)) {
 
 /// Resolves a home with `text` in it and plans every repair. None may leave JSON that Fermi cannot read.
 fn resolve_and_repair(report: &Arc<Report>, name: &str, text: &str) {
-    let (mut draft, path) = (Draft::new(report.clone()), report.snapshot.layout.fermi().join(name));
+    let (mut draft, path) = (draft_of(report), report.snapshot.layout.fermi().join(name));
     draft.write_unchecked(&path, text).unwrap();
-    for repair in draft.resolve().problems.iter().filter_map(|problem| problem.repair.as_ref()) {
+    let found = draft.resolve();
+    for problem in &found.problems {
         let mut repaired = draft.clone();
-        if (repair.steps)(&mut repaired).is_ok() && name.ends_with(".json") {
+        if repair::carry_out(&mut repaired, &found, problem).is_ok() && name.ends_with(".json") {
             assert!(repaired.disk().json(&path).fault.is_none());
         }
     }
@@ -136,10 +136,8 @@ fn repairs() {
             assert!(jsonc::same(&parse_object(&edited, true).unwrap(), &expected));
             assert_eq!(comments_of(&edited), comments_of(&valid));
         }
-        let mut mask = Mask::default();
-        let mut shown = json!(mask.text(text));
-        mask.restore(&mut shown).unwrap();
-        assert_eq!(shown, text);
+        let with_key = format!("{text} {KEY} {text}");
+        assert!(!Redactor::default().text(&with_key).contains(KEY));
         resolve_and_repair(report, "settings.json", text);
     });
 }
@@ -156,8 +154,8 @@ fn pasted_snippets() {
     ];
     fuzz(&seeds, |report, text| {
         let candidates = paste::pasted(Context::new(report), text).unwrap_or_default();
-        let (picks, _) = import::unattended(&candidates, fermi_core::Layer::Global);
-        let mut draft = Draft::new(report.clone());
+        let (picks, _) = import::unattended(report, &candidates, fermi_core::Layer::Global);
+        let mut draft = draft_of(report);
         if import::plan(&mut draft, fermi_core::Layer::Global, &picks).is_ok() {
             assert_eq!(draft.resolve().servers.all.len(), picks.len());
         }

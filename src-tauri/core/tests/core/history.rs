@@ -7,15 +7,13 @@ use crate::support::*;
 #[test]
 fn undoing_an_older_change_keeps_the_later_ones() {
     let sandbox = Sandbox::empty().with(SETTINGS, "{\n  \"context_budget_percent\": 50.0 // mine\n}\n");
-    let mut config = sandbox.config();
-    let budget = apply(&mut config, &set("global", "context_budget_percent", 60)).unwrap().entry.unwrap();
-    let first = apply(&mut config, &set("global", "mcp_servers.a", json!({ "command": "sh" })))
-        .unwrap()
-        .entry
-        .unwrap();
-    apply(&mut config, &set("global", "mcp_servers.b", json!({ "command": "sh" }))).unwrap();
-    undo(&mut config, &first).unwrap();
-    undo(&mut config, &budget).unwrap();
+    let config = sandbox.config();
+    let budget = apply(&config, &set("global", "context_budget_percent", 60)).unwrap().entry.unwrap();
+    let first =
+        apply(&config, &set("global", "mcp_servers.a", json!({ "command": "sh" }))).unwrap().entry.unwrap();
+    apply(&config, &set("global", "mcp_servers.b", json!({ "command": "sh" }))).unwrap();
+    undo(&config, &first).unwrap();
+    undo(&config, &budget).unwrap();
     assert_eq!(
         sandbox.json(SETTINGS),
         json!({ "context_budget_percent": 50.0, "mcp_servers": { "b": { "command": "sh" } } })
@@ -28,7 +26,7 @@ fn an_undo_that_overlaps_a_later_change_is_refused() {
     let sandbox = Sandbox::empty();
     let first = sandbox.apply(set("global", "theme_mode", "dark")).entry.unwrap();
     sandbox.apply(set("global", "theme_mode", "light"));
-    assert_eq!(undo(&mut sandbox.config(), &first).err().unwrap().code(), "error.undo_overlaps");
+    assert_eq!(undo(&sandbox.config(), &first).err().unwrap().code(), "error.undo_overlaps");
     assert_eq!(sandbox.json(SETTINGS), json!({ "theme_mode": "light" }));
 }
 
@@ -46,12 +44,12 @@ fn a_key_comes_back_only_in_the_window_that_changed_it() {
     let sandbox = Sandbox::ready(json!({}));
     let replace =
         change!("provider", "set_key", "id": "anthropic", "pasted": "sk-ant-second00000000000000-c3d4");
-    let mut window = sandbox.config();
-    let entry = apply(&mut window, &replace).unwrap().entry.unwrap();
-    undo(&mut window, &entry).unwrap();
+    let window = sandbox.config();
+    let entry = apply(&window, &replace).unwrap().entry.unwrap();
+    undo(&window, &entry).unwrap();
     assert!(sandbox.read(ENV).contains(KEY));
 
-    apply(&mut window, &replace).unwrap();
+    apply(&window, &replace).unwrap();
     assert_eq!(sandbox.undo().cautions[0].key, "effect.cannot_restore");
     assert!(sandbox.read(ENV).contains("c3d4"));
 }
@@ -59,9 +57,9 @@ fn a_key_comes_back_only_in_the_window_that_changed_it() {
 #[test]
 fn history_is_bounded_and_passes_over_damaged_entries() {
     let sandbox = Sandbox::empty();
-    let mut config = sandbox.config();
+    let config = sandbox.config();
     for round in 0..210 {
-        apply(&mut config, &set("global", "context_budget_percent", 1 + round % 2)).unwrap();
+        apply(&config, &set("global", "context_budget_percent", 1 + round % 2)).unwrap();
     }
     assert_eq!(config.history.entries().count(), 200);
     let newest = config.history.entries().next().unwrap().id;
@@ -74,15 +72,15 @@ fn history_is_bounded_and_passes_over_damaged_entries() {
 /// The file after an outside save, and after putting back what that lost, if anything.
 fn put_back(before: &str, saved: &str) -> Option<String> {
     let sandbox = Sandbox::empty().with(SETTINGS, before);
-    let mut config = sandbox.config();
+    let config = sandbox.config();
     config.notice_outside_changes();
     sandbox.write(SETTINGS, saved);
     config.refresh();
     config.notice_outside_changes();
     assert!(config.history.entries().next().unwrap().outside);
-    let problem = loss::problem(&config.history, &config.report)?;
-    agreeing(|consent| config.apply(consent, |draft| repair::one(draft, &problem))).unwrap();
-    assert!(loss::problem(&config.history, &config.report).is_none());
+    let problem = loss::problem(&config.history, &config.report())?;
+    agreeing(|consent| config.apply(consent, |draft| repair::one(draft, &config.history, &problem))).unwrap();
+    assert!(loss::problem(&config.history, &config.report()).is_none());
     Some(sandbox.read(SETTINGS))
 }
 

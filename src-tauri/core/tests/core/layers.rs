@@ -117,8 +117,8 @@ fn the_matrix_shows_overrides_and_copies_them() {
         &layout,
         &[(sandbox.project.clone(), 3), (sandbox.path("~/other"), 2), (sandbox.path("~/gone"), 1)],
     );
-    let mut config: Config = sandbox.config();
-    let shown = matrix::matrix(&config.report, known.clone());
+    let config: Config = sandbox.config();
+    let shown = matrix::matrix(&config.report(), known.clone());
     assert!(
         shown.rows[0].overrides["permission_mode"].is_yolo
             && shown.rows[1].overrides.is_empty()

@@ -7,7 +7,9 @@ fn id(sandbox: &Sandbox, name: &str) -> String {
 }
 
 fn form(sandbox: &Sandbox, name: &str) -> Value {
-    json!(sandbox.report().servers.all.iter().rfind(|found| found.name == name).unwrap().details.server)
+    let report = sandbox.report();
+    let found = report.servers.all.iter().rfind(|found| found.name == name).unwrap();
+    json!(fermi_core::mcp::form::ServerForm::of(&found.details.server, &report.redactor))
 }
 
 #[test]

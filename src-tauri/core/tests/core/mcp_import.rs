@@ -1,6 +1,7 @@
+use fermi_core::Layer;
 use fermi_core::env::Shell;
 use fermi_core::mcp::import::convert::{Candidate, Context, Verdict};
-use fermi_core::mcp::import::{paste, sources};
+use fermi_core::mcp::import::{self, Pick, paste, sources};
 use fermi_core::platform::Os;
 use serde_json::{Value, json};
 
@@ -154,9 +155,17 @@ fn answers_fill_the_server_and_secret_ones_go_to_env() {
     let sandbox = Sandbox::empty();
     let text = r#"{"inputs": [{"id": "pin", "password": true}], "servers": {"a": {"command": "x", "args": ["${PORT:-8080}", "/path/to/files"], "env": {"PIN": "${input:pin}"}}}}"#;
     let candidate = pasted(&sandbox, text).remove(0);
-    let import = |answers| change!("server", "import", "layer": "project", "picks": [{ "name": "a", "server": candidate.server, "questions": candidate.questions, "answers": answers, "replace": false }]);
-    assert_eq!(sandbox.refuses(import(json!({}))), "answer_needed");
-    sandbox.apply(import(json!({ "pin": "1234", "PATH_TO_FILES": "/srv" })));
+    let answered = |answers| {
+        candidate.answered(&Pick {
+            name: "a".into(),
+            answers: serde_json::from_value(answers).unwrap(),
+            ..Pick::default()
+        })
+    };
+    assert_eq!(answered(json!({})).err().unwrap().code(), "error.answer_needed");
+    let picks = [answered(json!({ "pin": "1234", "PATH_TO_FILES": "/srv" })).unwrap()];
+    agreeing(|consent| sandbox.config().apply(consent, |draft| import::plan(draft, Layer::Project, &picks)))
+        .unwrap();
     assert_eq!(
         sandbox.json(SHARED)["mcp_servers"]["a"],
         json!({ "command": "x", "args": ["8080", "/srv"], "env": { "PIN": "${MCP_A_PIN}" } })

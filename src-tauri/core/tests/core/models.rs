@@ -27,7 +27,7 @@ fn a_projects_level_counts_and_other_projects_keep_theirs() {
     assert_eq!(sandbox.effective()["thinking_level"], "low");
     let elsewhere =
         Config::open(Layout::new(&sandbox.home, None).unwrap(), Default::default(), &sandbox.root);
-    assert_eq!(elsewhere.report.start.level, "max");
+    assert_eq!(elsewhere.report().start.level, "max");
 }
 
 #[test]

@@ -66,15 +66,15 @@ fn rules_that_fermi_adds_meanwhile_survive_a_change_and_its_undo() {
     let [mine, first, second] =
         ["make", "cargo test", "npm test"].map(|pattern| entry("allow", "bash", pattern));
     let sandbox = Sandbox::empty().with(RULES, file(std::slice::from_ref(&mine)));
-    let mut window = sandbox.config();
+    let window = sandbox.config();
     let revoke =
         change!("rule", "revoke", "was": { "id": mine["id"], "layer": "global", "rule": Rule::read(&mine) });
 
     sandbox.write(RULES, file(&[first.clone(), mine.clone()]));
-    let revoked = apply(&mut window, &revoke).unwrap().entry.unwrap();
+    let revoked = apply(&window, &revoke).unwrap().entry.unwrap();
     assert_eq!(sandbox.read(RULES), file(std::slice::from_ref(&first)));
     sandbox.write(RULES, file(&[first.clone(), second.clone()]));
-    undo(&mut window, &revoked).unwrap();
+    undo(&window, &revoked).unwrap();
     assert_eq!(sandbox.json(RULES)["rules"], json!([first, second, mine]));
 }
 

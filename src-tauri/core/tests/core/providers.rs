@@ -81,10 +81,10 @@ fn removing_a_provider_repoints_all_that_named_it_and_fermi_starts_after_each_st
     let remove = change!("provider", "remove", "id": "anthropic");
 
     let report = sandbox.report();
-    let mut draft = fermi_core::files::Draft::new(report.clone());
+    let mut draft = draft_of(&report);
     remove.plan(&mut draft).unwrap();
-    for done in 0..=draft.edits.len() {
-        let disk = report.snapshot.disk.with(&draft.edits[..done]);
+    for done in 0..=draft.steps().len() {
+        let disk = report.snapshot.disk.with(&draft.steps()[..done]);
         assert_eq!(
             Report::resolve(Snapshot { disk, ..report.snapshot.clone() }).startup,
             Startup::Ready,

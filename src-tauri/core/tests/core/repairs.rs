@@ -1,6 +1,6 @@
 use fermi_core::files::jsonc::{self, parse_object};
-use fermi_core::files::{Draft, is_json};
-use fermi_core::{Language, inspection, powers, secrets::Mask};
+use fermi_core::files::{Step, is_json};
+use fermi_core::{Language, inspection, repair};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -134,17 +134,17 @@ proptest! {
         let comma = if global.is_empty() { "" } else { "," };
         let sandbox = Sandbox::ready(json!({})).with(SETTINGS, format!("{{{providers}{comma}{global}}}")).with(SHARED, format!("{{{shared}}}"));
         let report = sandbox.report();
-        let effective = |report: &fermi_core::Report| inspection::json(report, Language::English, &mut Mask::default())["effective"].take();
+        let effective = |report: &fermi_core::Report| inspection::json(report, Language::English)["effective"].take();
         for problem in &report.problems {
-            let mut draft = Draft::new(report.clone());
-            if problem.repair.as_ref().is_none_or(|repair| (repair.steps)(&mut draft).is_err()) {
+            let mut draft = draft_of(&report);
+            if repair::carry_out(&mut draft, &report, problem).is_err() {
                 continue;
             }
             let subject = problem.subject.clone().unwrap();
             let words = format!("{subject} {}", problem.message.render(Language::English));
             let is_named = |key: &String| words.contains(key.as_str()) || (key == "skills" && subject.starts_with("disabled_skills")) || (key == "mcpServers" && problem.code() == "server_unread");
             prop_assert!(differing_keys(&effective(&report), &effective(&draft.resolve())).iter().all(is_named), "{words}");
-            for edit in draft.edits.iter().filter(|edit| is_json(&edit.path)) {
+            for edit in draft.steps().iter().filter_map(Step::as_edit).filter(|edit| is_json(&edit.path)) {
                 let [before, after] = [&edit.before, &edit.after].map(|side| str::from_utf8(side.as_ref().unwrap().bytes().unwrap()).unwrap());
                 prop_assert_eq!(comments_of(before), comments_of(after));
                 prop_assert!(differing_keys(&parse_object(before, true).unwrap(), &parse_object(after, true).unwrap()).iter().all(is_named), "{words}");
@@ -152,8 +152,14 @@ proptest! {
         }
 
         sandbox.fix();
-        let (once, after) = (sandbox.fermi_files(), sandbox.report());
-        prop_assert!(after.settings.freedom() <= report.settings.freedom() && !powers::gained(&report, &after).iter().any(powers::Power::is_risky));
+        let (once, before, after) = (sandbox.fermi_files(), effective(&report), sandbox.effective());
+        let freedom = |values: &Value| ["read_only", "reversible", "yolo"].iter().position(|mode| values["permission_mode"] == *mode).unwrap();
+        prop_assert!(freedom(&after) <= freedom(&before));
+        let by_the_project = sandbox.json(SHARED);
+        for (name, server) in jsonc::entries(&after["mcp_servers"]) {
+            let is_the_projects = by_the_project["mcp_servers"].get(name).is_some();
+            prop_assert!(!is_the_projects || before["mcp_servers"].get(name) == Some(server), "the project now runs {name}");
+        }
         sandbox.fix();
         prop_assert!(sandbox.fermi_files() == once);
     }

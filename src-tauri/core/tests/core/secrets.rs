@@ -1,10 +1,10 @@
-use fermi_core::secrets::Mask;
+use fermi_core::secrets::{Redactor, hidden};
 use serde_json::json;
 
 use crate::support::*;
 
 #[test]
-fn secrets_are_masked_wherever_their_place_or_shape_marks_them() {
+fn secrets_are_hidden_wherever_their_place_or_shape_marks_them() {
     for text in [
         r#"{"api_key": "MARKER"}"#,
         r#"{'GITHUB_TOKEN'：'MARKER',}"#,
@@ -18,11 +18,14 @@ fn secrets_are_masked_wherever_their_place_or_shape_marks_them() {
         "X-API-Key: MARKER",
         "anything sk-MARKER0123456789abcdef at all",
     ] {
-        let mut mask = Mask::default();
-        let mut shown = json!(mask.text(text));
-        assert!(!shown.to_string().contains("MARKER"), "{shown}");
-        mask.restore(&mut shown).unwrap();
-        assert_eq!(shown, text);
+        let shown = Redactor::default().text(text);
+        let (before, after) = text.split_once("MARKER").unwrap();
+        assert!(!shown.contains("MARKER") && shown.contains("‹••••"), "{shown}");
+        assert!(
+            shown.starts_with(before.trim_end_matches("sk-"))
+                && shown.ends_with(after.trim_start_matches("0123456789abcdef")),
+            "{shown}"
+        );
     }
 }
 
@@ -34,19 +37,13 @@ fn what_only_looks_like_a_secret_stays_readable() {
         "--header Authorization:Bearer ${TOKEN} --max-tokens 100",
         "ssh://git@github.com/a/b task-management-for-everyone",
     ] {
-        assert_eq!(Mask::default().text(text), text);
+        assert_eq!(Redactor::default().text(text), text);
     }
 }
 
 #[test]
 fn only_a_long_secret_shows_its_last_four_characters() {
-    let mut mask = Mask::default();
-    assert_eq!(
-        [KEY, "short", "other", KEY].map(|secret| mask.token(secret)),
-        ["‹••••a1b2›", "‹••••›", "‹••••·2›", "‹••••a1b2›"]
-    );
-    assert!(mask.restore(&mut json!("‹••••a1b›")).is_err());
-    assert!(mask.restore(&mut json!("‹•••a1b2›")).is_err());
+    assert_eq!([KEY, "short"].map(hidden), ["‹••••a1b2›", "‹••••›"]);
 }
 
 #[test]

@@ -117,7 +117,7 @@ fn skills_of_other_tools_are_found_and_made_loadable() {
     let sandbox = Sandbox::empty()
         .with("~/.claude/skills/My Tool/SKILL.md", "---\nname: Tool\ndescription: Use when: testing\n---\n")
         .with("~/.codex/skills/.system/own/SKILL.md", TEXT);
-    let offers = install::of_other_tools(&sandbox.report().snapshot.layout, None);
+    let offers = install::of_other_tools(&sandbox.report().snapshot);
     assert_eq!(offers.len(), 1);
     install(&sandbox, &offers[0]);
     assert_eq!(sandbox.read(INSTALLED), "---\nname: tool\ndescription: \"Use when: testing\"\n---\n");

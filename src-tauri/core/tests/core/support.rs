@@ -1,6 +1,6 @@
+use fermi_core::draft::Draft;
 use fermi_core::env::Shell;
 use fermi_core::env::shell::ShellState;
-use fermi_core::secrets::Mask;
 use fermi_core::{
     Change, Config, Consent, Language, Layout, Outcome, Report, Result, history, inspection, repair,
 };
@@ -23,6 +23,11 @@ pub fn unset(layer: &str, key: &str) -> Change {
     change!("setting", "unset", "layer": layer, "key": key)
 }
 
+/// A draft that is never committed.
+pub fn draft_of(report: &std::sync::Arc<Report>) -> Draft {
+    Draft::new(report.clone(), &report.snapshot.layout.home.join(".local/trash"))
+}
+
 /// Runs `action`, and again with a yes if it asks.
 pub fn agreeing(mut action: impl FnMut(&Consent) -> Result<Outcome>) -> Result<Outcome> {
     let first = action(&Consent::default())?;
@@ -33,14 +38,15 @@ pub fn agreeing(mut action: impl FnMut(&Consent) -> Result<Outcome>) -> Result<O
     }
 }
 
-pub fn apply(config: &mut Config, change: &Change) -> Result<Outcome> {
+pub fn apply(config: &Config, change: &Change) -> Result<Outcome> {
     agreeing(|consent| config.apply(consent, |draft| change.plan(draft)))
 }
 
-pub fn undo(config: &mut Config, entry: &str) -> Result<Outcome> {
+pub fn undo(config: &Config, entry: &str) -> Result<Outcome> {
     agreeing(|consent| {
-        config
-            .apply_with_history(consent, |draft, past| history::undo::undo(draft, past, &past.entry(entry)?))
+        config.apply(consent, |draft| {
+            history::undo::undo(draft, &config.history, &config.history.entry(entry)?)
+        })
     })
 }
 
@@ -51,33 +57,32 @@ impl Sandbox {
     }
 
     pub fn report(&self) -> std::sync::Arc<Report> {
-        self.config().report
+        self.config().report()
     }
 
     pub fn effective(&self) -> Value {
-        inspection::json(&self.report(), Language::English, &mut Mask::default())["effective"].take()
+        inspection::json(&self.report(), Language::English)["effective"].take()
     }
 
     #[track_caller]
     pub fn apply(&self, change: Change) -> Outcome {
-        apply(&mut self.config(), &change).unwrap()
+        apply(&self.config(), &change).unwrap()
     }
 
     /// The code of the error, after checking that nothing was written.
     #[track_caller]
     pub fn refuses(&self, change: Change) -> String {
         let before = self.fermi_files();
-        let error = apply(&mut self.config(), &change).err().expect("a refusal");
+        let error = apply(&self.config(), &change).err().expect("a refusal");
         assert!(before == self.fermi_files());
         error.code().trim_start_matches("error.").to_owned()
     }
 
-    /// What the user would be asked about.
+    /// What a user who has changed the project's files before would be asked about.
     pub fn cautions(&self, change: Change) -> Vec<String> {
-        let outcome = self
-            .config()
-            .apply(&Consent { dry_run: true, ..Consent::default() }, |draft| change.plan(draft))
-            .unwrap();
+        let consent =
+            Consent { dry_run: true, shared_projects: vec![self.project.clone()], ..Consent::default() };
+        let outcome = self.config().apply(&consent, |draft| change.plan(draft)).unwrap();
         outcome.cautions.into_iter().map(|caution| caution.key).collect()
     }
 
@@ -87,10 +92,11 @@ impl Sandbox {
 
     #[track_caller]
     pub fn repair(&self, code: &str) {
-        let mut config = self.config();
-        let problem = config.report.problems.iter().find(|problem| problem.code() == code).cloned();
+        let config = self.config();
+        let problem = config.report().problems.iter().find(|problem| problem.code() == code).cloned();
         let problem = problem.unwrap_or_else(|| panic!("no {code} among {:?}", self.problems()));
-        agreeing(|consent| config.apply(consent, |draft| repair::one(draft, &problem))).unwrap();
+        agreeing(|consent| config.apply(consent, |draft| repair::one(draft, &config.history, &problem)))
+            .unwrap();
     }
 
     pub fn fix(&self) -> Outcome {
@@ -98,7 +104,9 @@ impl Sandbox {
     }
 
     pub fn undo(&self) -> Outcome {
-        agreeing(|consent| self.config().apply_with_history(consent, history::undo::latest)).unwrap()
+        let config = self.config();
+        agreeing(|consent| config.apply(consent, |draft| history::undo::latest(draft, &config.history)))
+            .unwrap()
     }
 }
 
