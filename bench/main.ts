@@ -1,10 +1,11 @@
-// Prints the tables of docs/performance.md. Name parts to run only those: startup, sizes, window, cli.
+// Prints the tables of docs/performance.md. Name parts to run only those: startup, sizes, window, cli, costly.
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { BINARY, type Home, ROOT, TARGET } from "../tests/support/home.ts";
 import { largeHome, typicalHome } from "../tests/support/homes.ts";
 import { actions } from "./actions.ts";
 import { commands } from "./commands.ts";
+import { costlyInputs } from "./costly.ts";
 import { type Start, start } from "./startup.ts";
 import { median, table } from "./statistics.ts";
 
@@ -69,6 +70,7 @@ try {
   if (wants("sizes")) sizes();
   if (wants("window")) await forEachHome("In the window (ms)", actions);
   if (wants("cli")) await forEachHome("Command (ms)", commands);
+  if (wants("costly")) table("Costly input", costlyInputs());
 } finally {
   for (const home of Object.values(homes)) home.remove();
 }
