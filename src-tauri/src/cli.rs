@@ -9,6 +9,7 @@ use fermi_core::app::preferences::{Preferences, data_folder, home_folder};
 use fermi_core::env::Shell;
 use fermi_core::env::shell::ShellState;
 use fermi_core::history::undo;
+use fermi_core::log::OrLog;
 use fermi_core::mcp::import::{self, sources};
 use fermi_core::problem::Severity;
 use fermi_core::providers::change::ProviderChange;
@@ -139,7 +140,9 @@ fn carry_out(command: Command, config: &Config) -> Result<ExitCode> {
     if Preferences::load(&config.data).is_newer {
         Printer::new().warning(&text!("problem.preferences_newer"));
     }
-    if !command.is_dry_run() {
+    if matches!(command, Command::Inspect { .. }) {
+        config.upgrade_history().or_log();
+    } else if !command.is_dry_run() {
         config.upgrade_history()?;
     }
     let report = config.report();

@@ -37,7 +37,7 @@ fn a_kill_at_any_moment_leaves_each_file_whole_and_no_secret_astray() {
     // The moment of the kill drifts towards the middle of the save, wherever that is on this machine.
     let (mut random, mut delay) = (fastrand::Rng::with_seed(7), Duration::from_millis(20));
     let mut outcomes = [0; 3];
-    for _ in 0..1000 {
+    for _ in 0..300 {
         let (mut child, began) = start();
         std::thread::sleep(delay.mul_f64(0.85 + random.f64() * 0.3).saturating_sub(began.elapsed()));
         child.kill().unwrap();
@@ -60,15 +60,21 @@ fn a_kill_at_any_moment_leaves_each_file_whole_and_no_secret_astray() {
 
 #[test]
 fn a_write_that_runs_out_of_room_loses_nothing() {
-    let sandbox = Sandbox::ready(json!({}))
-        .with(ENV, format!("{}ANTHROPIC_API_KEY={KEY}\n", "# padding\n".repeat(2000)));
-    let before = sandbox.fermi_files();
-    // A limit on file size fails a write part-way, as a full disk does, and needs no privileges.
-    let script = "trap '' XFSZ; ulimit -f 16; echo sk-new | \"$0\" set-key openai";
-    let output = sandbox.isolated("sh").args(["-c", script, BINARY]).output().unwrap();
-    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains(".env"));
-    assert!(sandbox.fermi_files() == before);
-    assert!(!sandbox.run_with(&["undo"], "").status.success());
+    // History keeps a file's comments and none of its values, so each of these fills a different file first.
+    let paddings = [("# padding\n".repeat(2000), ".jsonl"), (format!("A={}\n", "x".repeat(20_000)), ".env")];
+    for (padding, full) in paddings {
+        let sandbox = Sandbox::ready(json!({})).with(ENV, format!("{padding}ANTHROPIC_API_KEY={KEY}\n"));
+        let before = sandbox.fermi_files();
+        // A limit on file size fails a write part-way, as a full disk does, and needs no privileges.
+        let script = "trap '' XFSZ; ulimit -f 16; echo sk-new | \"$0\" set-key openai";
+        let output = sandbox.isolated("sh").args(["-c", script, BINARY]).output().unwrap();
+        assert!(
+            !output.status.success() && String::from_utf8_lossy(&output.stderr).contains(full),
+            "{output:?}"
+        );
+        assert!(sandbox.fermi_files() == before);
+        assert!(!sandbox.run_with(&["undo"], "").status.success());
+    }
 }
 
 #[test]

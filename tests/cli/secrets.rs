@@ -49,7 +49,7 @@ fn secret_arguments() -> Vec<(Vec<String>, &'static str)> {
         &["--api-key", "PASSWORD"],
         &["--access-token=HEX"],
         // By randomness alone.
-        &["--workspace", "RANDOM"],
+        &["--connect", "RANDOM"],
     ];
     let parts = [("RANDOM", RANDOM), ("HEX", HEX), ("PASSWORD", PASSWORD)];
     let filled = |shape: &&[&str]| {

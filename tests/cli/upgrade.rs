@@ -110,10 +110,9 @@ fn a_damaged_old_entry_keeps_no_key_either() {
 }
 
 #[test]
-fn looking_and_dry_runs_leave_old_data_as_it_is() {
+fn dry_runs_leave_old_data_as_it_is() {
     let sandbox = old_home();
     let before = sandbox.everything();
-    run(&sandbox, &["inspect"]);
     for args in COMMANDS {
         run(&sandbox, &[args, &["--dry-run"]].concat());
     }

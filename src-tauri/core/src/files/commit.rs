@@ -11,7 +11,7 @@ use crate::error::At;
 use crate::log::OrLog;
 use crate::{Result, platform};
 
-const TEMPORARY: &str = ".fermi-settings-tmp";
+pub const TEMPORARY: &str = ".fermi-settings-tmp";
 pub const MOVED: &str = "error.moved";
 /// How long a change waits for another copy of the app to finish its own.
 pub const LOCK_PATIENCE: Duration = Duration::from_millis(4500);

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::record::{NewFolder, Record, digest_of};
 use super::{Entry, History, VERSION, line};
 use crate::error::At;
+use crate::files::commit::TEMPORARY;
 use crate::files::{Content, Edit, Move, Step, TEXT_LIMIT, read_limited, tree};
 use crate::log::OrLog;
 use crate::secrets::Redactor;
@@ -75,6 +76,12 @@ impl History {
                     self.forget(&id)
                 }
                 _ => {}
+            }
+        }
+        // Entries that were being written when the app was killed.
+        for file in std::fs::read_dir(&self.folder).into_iter().flatten().flatten() {
+            if file.file_name().to_string_lossy().ends_with(TEMPORARY) {
+                tree::remove(&file.path()).or_log();
             }
         }
         // A copy is named by a digest of its file's path, so only those of files that we know can be carried over.

@@ -60,7 +60,8 @@ fn held(report: &Report, mut is_wanted: impl FnMut(Layer, String) -> bool) -> Ve
     let mut powers = Vec::new();
     for found in report.servers.active() {
         let server = &found.details.server;
-        if is_wanted(found.layer, json!([server.target(), server.env, server.env_allowlist]).to_string()) {
+        let identity = json!([server.transport, server.target(), server.env, server.env_allowlist]);
+        if is_wanted(found.layer, identity.to_string()) {
             let key = if server.transport == "stdio" { "power.server" } else { "power.remote_server" };
             let words = text!(key, name = found.name, line = server.shown_target(&report.redactor));
             let subject = format!("{LOADED}.{}", found.name);

@@ -161,6 +161,11 @@ fn given_variables(report: &Report) -> Vec<Power> {
         };
         env.iter().filter_map(effect).collect()
     };
+    let in_file = report.variables.file.assignments().map(|(name, _)| name);
+    let mut yours: Vec<&str> =
+        in_file.chain(report.snapshot.shell.variables.keys().map(String::as_str)).collect();
+    // The list of examples is cut short, so secrets come first.
+    yours.sort_by_cached_key(|name| (!secrets::is_secret_name(name), *name));
     for found in in_force(&report.servers.all) {
         let (server, subject) = (&found.details.server, format!("{LOADED}.{}", found.name));
         let referred = server.env.values().filter_map(|value| secrets::reference(value));
@@ -168,7 +173,7 @@ fn given_variables(report: &Report) -> Vec<Power> {
         let given = match names.iter().copied().collect::<Vec<_>>().join(", ") {
             _ if server.transport != "stdio" => continue,
             listed if names.iter().any(|name| name.contains(['*', '?'])) => {
-                let matching = server.allowed(report.variables.file.assignments().map(|(name, _)| name));
+                let matching = server.allowed(yours.iter().copied());
                 let examples =
                     matching.take(20).collect::<IndexSet<_>>().into_iter().collect::<Vec<_>>().join(", ");
                 let key = if examples.is_empty() { "power.given_pattern" } else { "power.given_matching" };

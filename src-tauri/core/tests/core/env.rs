@@ -37,9 +37,7 @@ fn lines_that_fermi_misreads_are_put_right_and_nothing_is_lost() {
     for (typed, meant) in [
         ("export A=1\n", "A=1\n"),
         ("$env:A = \"1\"\r\n", "A=\"1\"\r\n"),
-        ("A=1 # work\r\nB=2\r\n", "# work\r\nA=1\r\nB=2\r\n"),
-        ("A=\"x # y\" # work\n", "# work\nA=\"x # y\"\n"),
-        ("A=“1”\n", "A=1\n"),
+        ("OPENAI_API_KEY=1 # work\r\nB=2\r\n", "# work\r\nOPENAI_API_KEY=1\r\nB=2\r\n"),
         ("A: 1\n", "A=1\n"),
         ("A=1\nA=2\n", "# A=1\nA=2\n"),
         ("export A=1\nA=2\n", "export A=1\nA=2\n"),
@@ -48,6 +46,22 @@ fn lines_that_fermi_misreads_are_put_right_and_nothing_is_lost() {
     ] {
         let sandbox = Sandbox::empty().with(ENV, typed);
         sandbox.fix();
+        assert_eq!(sandbox.read(ENV), meant);
+    }
+}
+
+#[test]
+fn a_repair_that_alters_a_value_is_made_only_when_asked_for_by_itself() {
+    for (typed, code, meant) in [
+        ("A=ab #cd\r\nB=2\r\n", "env_comment", "#cd\r\nA=ab\r\nB=2\r\n"),
+        ("A=\"x # y\" # work\n", "env_comment", "# work\nA=\"x # y\"\n"),
+        ("A=“1”\n", "env_quote", "A=1\n"),
+        ("A=s3cr3t'\n", "env_quote", "A=s3cr3t\n"),
+    ] {
+        let sandbox = Sandbox::empty().with(ENV, typed);
+        sandbox.fix();
+        assert_eq!(sandbox.read(ENV), typed);
+        sandbox.repair(code);
         assert_eq!(sandbox.read(ENV), meant);
     }
 }

@@ -103,7 +103,10 @@ fn a_link_stays_a_link_and_the_mode_stays() {
 fn a_link_out_of_the_project_asks_first() {
     let sandbox = Sandbox::empty().with("~/elsewhere/notes", "");
     sandbox.link("project/.fermi", "~/elsewhere");
-    assert_eq!(sandbox.cautions(set("project", "theme_mode", "dark")), ["effect.leaves_project"]);
+    assert_eq!(
+        sandbox.cautions(set("project", "theme_mode", "dark")),
+        ["effect.leaves_project", "power.link_read"]
+    );
 }
 
 #[test]

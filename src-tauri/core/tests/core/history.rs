@@ -50,7 +50,7 @@ fn a_key_comes_back_only_in_the_window_that_changed_it() {
     assert!(sandbox.read(ENV).contains(KEY));
 
     apply(&window, &replace).unwrap();
-    assert_eq!(sandbox.undo().cautions[0].key, "effect.cannot_restore");
+    assert_eq!(sandbox.undo().cautions[0].key, "effect.cannot_restore_variable");
     assert!(sandbox.read(ENV).contains("c3d4"));
 }
 
@@ -64,7 +64,7 @@ fn history_is_bounded_and_passes_over_damaged_entries() {
     assert_eq!(config.history.entries().count(), 200);
     let newest = config.history.entries().next().unwrap().id;
     sandbox.write(&format!("~/.local/history/{newest}.jsonl"), b"\xff{ damaged");
-    assert_eq!(config.history.entries().count(), 199);
+    assert_eq!(sandbox.config().history.entries().count(), 199);
     config.history.clear().unwrap();
     assert_eq!(config.history.entries().count(), 0);
 }
