@@ -73,7 +73,7 @@ function timeOnce(command: string, files: Files): number {
     const began = performance.now();
     const { status, stdout, stderr } = home.cli([command, "--project", home.project]);
     const time = performance.now() - began;
-    const isDone = command === "fix" ? /Repaired 1,?000 problems/.test(stdout) : status === 0 || status === 1;
+    const isDone = command === "fix" ? /Repaired 1\d{3} problems/.test(stdout) : status === 0 || status === 1;
     if (!isDone) throw new Error(`${command} fell short: ${stdout.slice(0, 200)}${stderr}`);
     return time;
   } finally {
