@@ -84,6 +84,15 @@ pub struct App {
     signing_in: tokio::sync::Mutex<()>,
 }
 
+/// Refuses a project whose path is not Unicode, which no reply, history entry or preference could name.
+fn layout_of(home: &Path, project: Option<&Path>) -> Result<Layout> {
+    let layout = Layout::new(home, project)?;
+    match layout.project.as_deref().filter(|project| project.to_str().is_none()) {
+        Some(project) => bail!("error.bad_name", name = project),
+        None => Ok(layout),
+    }
+}
+
 impl App {
     /// Opens on `project`, or else on the one that was open last, if it is still there.
     pub fn open(
@@ -99,7 +108,7 @@ impl App {
             preferences.project.clone().filter(|_| project.is_none() && opening.has_failed());
         let remembered = preferences.project.as_deref().filter(|_| skipped_project.is_none());
         let layout = match project {
-            Some(_) => Layout::new(home, project)?,
+            Some(_) => layout_of(home, project)?,
             None => Layout::new(home, remembered).or_else(|_| Layout::new(home, None))?,
         };
         if layout.project.is_some() {
@@ -185,7 +194,7 @@ impl App {
     }
 
     pub fn open_project(&self, folder: Option<&Path>) -> Result<()> {
-        let layout = Layout::new(&self.report().snapshot.layout.home, folder)?;
+        let layout = layout_of(&self.report().snapshot.layout.home, folder)?;
         self.config.update(|old| Some(Snapshot::new(layout.clone(), old.shell.clone())));
         // Failing to remember the project is no reason not to show it.
         self.prefer(|preferences| preferences.remember(layout.project.as_deref())).or_log();
