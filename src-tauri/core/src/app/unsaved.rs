@@ -1,6 +1,6 @@
 //! Text that was typed and not saved, kept until the user saves or discards it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -39,15 +39,22 @@ fn folder(config: &Config) -> PathBuf {
     config.data.join("unsaved")
 }
 
+/// The name under which a draft is scrubbed. A key holds its file's path, and settings are read more warily
+/// than prose.
+fn scrubbed_as(key: &str) -> PathBuf {
+    format!("{key}.{}", if key.contains(".json") { "json" } else { "txt" }).into()
+}
+
 /// A secret that was typed and is in none of Fermi's files comes back blank in a later run.
 pub fn all(config: &Config) -> Vec<Unsaved> {
     let report = config.report();
     let read = |file: std::fs::DirEntry| {
         let stored: Stored =
             serde_json::from_slice(&read_limited(&file.path(), 4 * TEXT_LIMIT).ok()?).ok()?;
-        let (path, mut recall) = (Path::new(&stored.key), Recall::new(&config.history.memory, &report, &[]));
+        let (path, mut recall) =
+            (scrubbed_as(&stored.key), Recall::new(&config.history.memory, &report, &[]));
         let [was, now] = [&stored.was, &stored.now]
-            .map(|text| with_gaps_as(&String::from_utf8_lossy(&recall.bytes(path, text)), ""));
+            .map(|text| with_gaps_as(&String::from_utf8_lossy(&recall.bytes(&path, text)), ""));
         (stored.version == VERSION).then_some(Unsaved { key: stored.key, page: stored.page, was, now })
     };
     std::fs::read_dir(folder(config)).into_iter().flatten().flatten().filter_map(read).collect()
@@ -55,8 +62,8 @@ pub fn all(config: &Config) -> Vec<Unsaved> {
 
 pub fn keep(config: &Config, Unsaved { key, page, was, now }: Unsaved) -> Result<()> {
     let (path, report) = (folder(config).join(digest(key.as_bytes())), config.report());
-    let [was, now] =
-        [was, now].map(|text| config.history.memory.scrub(key.as_ref(), text.as_bytes(), &report.redactor));
+    let [was, now] = [was, now]
+        .map(|text| config.history.memory.scrub(&scrubbed_as(&key), text.as_bytes(), &report.redactor));
     let stored = serde_json::to_vec(&Stored { version: VERSION, key, page, was, now });
     write_own(&path, &stored.map_err(std::io::Error::from).at(&path)?)
 }
