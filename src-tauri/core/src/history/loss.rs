@@ -75,7 +75,7 @@ pub fn problem(history: &History, report: &Report) -> Option<Problem> {
 }
 
 fn file_before(history: &History, entry: &Entry, report: &Report) -> Result<JsonFile> {
-    match history.recall(entry, report)?.first() {
+    match history.recall(entry, report)?.0.first() {
         Some(Recalled::Step(Step::Edit(edit))) => {
             let bytes = edit.before.as_ref().and_then(Content::bytes).unwrap_or_default();
             Ok(JsonFile::parse(&edit.path, &String::from_utf8_lossy(bytes)))

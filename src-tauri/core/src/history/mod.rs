@@ -27,6 +27,7 @@ use crate::files::{Step, tree};
 use crate::layout::child;
 use crate::log::OrLog;
 use crate::plan::Plan;
+use crate::secrets::Redactor;
 use crate::{Report, Result, Text};
 use record::{Recalled, Record};
 use scrub::{Memory, Recall};
@@ -143,21 +144,24 @@ impl History {
         Ok(entry)
     }
 
-    /// An entry's steps in the order in which they were taken, with the secrets that can still be found.
-    fn recall(&self, entry: &Entry, report: &Report) -> Result<Vec<Recalled>> {
+    /// An entry's steps in the order in which they were taken, with the secrets that can still be found,
+    /// and what hides those again.
+    fn recall(&self, entry: &Entry, report: &Report) -> Result<(Vec<Recalled>, Redactor)> {
         let records: Vec<Record> = match entry.version {
             VERSION => line(&self.path(&entry.id)?, 1).ok_or_else(|| error!("error.history_gone"))?,
             ..VERSION => self.upgraded_records(entry, &report.redactor, upgrade::Folders::Pretend)?,
             _ => bail!("error.history_newer"),
         };
         let mut recall = Recall::new(&self.memory, report, &entry.files);
-        Ok(records.into_iter().map(|record| record.recalled(&mut recall)).collect())
+        let steps = records.into_iter().map(|record| record.recalled(&mut recall)).collect();
+        Ok((steps, recall.redactor()))
     }
 
     pub fn diffs(&self, id: &str, report: &Report) -> Result<Vec<FileDiff>> {
         let (entry, mut steps, mut remarks) = (self.entry(id)?, Vec::new(), Vec::new());
         let mut unrecorded = entry.files.clone();
-        for recalled in self.recall(&entry, report)? {
+        let (recalled, redactor) = self.recall(&entry, report)?;
+        for recalled in recalled {
             unrecorded.retain(|file| !recalled.paths().contains(&file.as_path()));
             match recalled {
                 Recalled::Step(step) => steps.push(step),
@@ -167,7 +171,7 @@ impl History {
             }
         }
         remarks.extend(unrecorded.iter().map(|file| FileDiff::remark(file, text!("diff.unrecorded"))));
-        Ok(diffs(&steps, &self.trash, &report.redactor).into_iter().chain(remarks).collect())
+        Ok(diffs(&steps, &self.trash, &redactor).into_iter().chain(remarks).collect())
     }
 
     /// The lock must be held.

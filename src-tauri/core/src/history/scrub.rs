@@ -102,15 +102,28 @@ pub struct Recall<'a> {
     in_files: Option<Vec<Vec<u8>>>,
     /// The same by fingerprint, for each file that has been asked about.
     by_path: HashMap<PathBuf, HashMap<String, usize>>,
+    /// What has been put back into files other than those of keys, where even ordinary values are left out.
+    found: Vec<String>,
 }
 
 impl<'a> Recall<'a> {
     pub fn new(memory: &'a Memory, report: &'a Report, files: &'a [PathBuf]) -> Self {
-        Self { memory, report, files, in_files: None, by_path: HashMap::new() }
+        Self { memory, report, files, in_files: None, by_path: HashMap::new(), found: Vec::new() }
     }
 
     pub fn bytes(&mut self, path: &Path, scrubbed: &Scrubbed) -> Vec<u8> {
-        scrubbed.filled(|wanted| self.find(path, wanted))
+        scrubbed.filled(|wanted| {
+            let secret = self.find(path, wanted)?;
+            if !holds_credentials(path) {
+                self.found.extend(String::from_utf8(secret.clone()));
+            }
+            Some(secret)
+        })
+    }
+
+    /// Hides what has been found, even if Fermi's files no longer say that it is a secret.
+    pub fn redactor(&self) -> Redactor {
+        self.report.redactor.with(self.found.iter().map(String::as_str))
     }
 
     fn find(&mut self, path: &Path, wanted: &str) -> Option<Vec<u8>> {

@@ -31,7 +31,13 @@ pub fn undo(draft: &mut Draft, history: &History, entry: &Entry) -> Result<Text>
     draft.undoes = Some(entry.id.clone());
     draft.picks_model = true;
     draft.other_projects.extend(entry.projects.iter().cloned());
-    let steps = history.recall(entry, &draft.report)?;
+    if entry.outside {
+        // It names only a settings file, whose project is guarded the same whether it is open or not.
+        let fermi = draft.layout().fermi();
+        let shared = entry.files.iter().filter(|file| !file.starts_with(&fermi));
+        draft.other_projects.extend(shared.filter_map(|file| Some(file.parent()?.parent()?.to_owned())));
+    }
+    let (steps, _) = history.recall(entry, &draft.report)?;
     let recorded: std::collections::HashSet<&Path> = steps.iter().flat_map(Recalled::paths).collect();
     for file in entry.files.iter().filter(|file| !recorded.contains(file.as_path())) {
         cannot_restore(draft, file);
@@ -124,6 +130,10 @@ fn revert(draft: &mut Draft, wanted: Edit) -> Result<()> {
         let merged = merged(path, [base, mine, theirs], draft.overwrite);
         merged.map_or_else(|| check_overwrite(draft, path).map(|()| mine.to_owned()), Ok)?
     };
+    // A file that the change made goes, where nothing would be left in it.
+    if text.is_empty() && wanted.after.is_none() {
+        return put_back_whole(draft, wanted, current);
+    }
     write_with_gaps(draft, path, &text)
 }
 
