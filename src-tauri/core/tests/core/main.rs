@@ -22,3 +22,6 @@ mod providers;
 mod repairs;
 mod secrets;
 mod skills;
+mod window;
+mod window_loss;
+mod window_secrets;
