@@ -19,10 +19,7 @@ const BLANK = {
   sensitive_tools: [],
   disabled: false,
 };
-const probe = (window, server) =>
-  window.call("test_server", {
-    pick: { name: "", server: { ...BLANK, ...server }, questions: [], answers: {}, replace: false },
-  });
+const probe = (window, server) => window.call("test_server", { id: null, form: { ...BLANK, ...server } });
 
 /** An `npx` that runs the packages which are installed here, and that only the login shell has on its PATH. */
 function npxFromProfile(home) {
@@ -103,15 +100,16 @@ scenario(
   { files: ready(), before: npxFromProfile },
   async ({ window }) => {
     const [sse, http] = [await serve(window, "sse"), await serve(window, "streamableHttp")];
-    for (const [url, transport] of [
-      [`${sse}/sse`, "sse"],
-      [`${http}/mcp`, "stdio"],
+    for (const [url, isBridged] of [
+      [`${sse}/sse`, false],
+      [`${http}/mcp`, true],
     ]) {
-      const [{ server }] = await window.call("paste_servers", { text: url });
-      const { failure, errors, tools } = await probe(window, server);
+      const [{ id, name, target }] = await window.call("paste_servers", { text: url });
+      const pick = { id, name, unwrap: false, answers: {}, replace: false };
+      const { failure, errors, tools } = await window.call("test_candidate", { pick });
       assert.deepEqual(
-        [server.transport, failure, errors, tools.some(({ name }) => name === "echo")],
-        [transport, null, "", true],
+        [target.includes("mcp-remote"), failure, errors, tools.some(({ name }) => name === "echo")],
+        [isBridged, null, "", true],
       );
     }
     assert.equal(

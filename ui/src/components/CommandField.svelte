@@ -1,7 +1,9 @@
 <!-- A command typed whole, and shown as the separate words that the program will get. -->
 <script lang="ts">
-  import { onMount } from "svelte";
+  import { onMount, untrack } from "svelte";
+  import type { Field as Word } from "#/bindings";
   import { call } from "#/lib/api";
+  import { shown } from "#/lib/fields";
   import { job } from "#/lib/loading.svelte";
   import { say, t } from "#/lib/words.svelte";
   import Field from "./Field.svelte";
@@ -10,8 +12,10 @@
     command = $bindable(),
     args = $bindable(),
     placeholder,
-  }: { command: string; args: string[]; placeholder: string } = $props();
-  const words = job<string[]>();
+  }: { command: Word; args: Word[]; placeholder: string } = $props();
+  const words = job<Word[]>();
+  /** A word with a secret stays kept wherever it is moved, and even if it is cut and pasted back. */
+  const was = untrack(() => [command, ...args]);
   let line = $state("");
 
   onMount(async () => {
@@ -19,7 +23,7 @@
   });
 
   async function split(): Promise<void> {
-    const found = await words.run(() => call("split_command", { line }), true);
+    const found = await words.run(() => call("split_command", { line, was }), true);
     // A line that cannot be split must not leave the last good one to be saved.
     if (found || words.error) [command = "", ...args] = found ?? [];
   }
@@ -34,7 +38,7 @@
   {:else if command}
     <ol class="line wrap" aria-label={t("form.words")}>
       {#each [command, ...args] as word, index (index)}<li class={["mono", { program: index === 0 }]}>
-          {word || '""'}
+          {shown(word) || '""'}
         </li>{/each}
     </ol>
   {:else}

@@ -1,10 +1,12 @@
 <script lang="ts">
   import Plus from "@lucide/svelte/icons/plus";
   import X from "@lucide/svelte/icons/x";
+  import type { Field as Value } from "#/bindings";
   import { t } from "#/lib/words.svelte";
   import Field from "./Field.svelte";
+  import FieldInput from "./FieldInput.svelte";
 
-  let { env = $bindable(), hint }: { env: Record<string, string>; hint: string } = $props();
+  let { env = $bindable(), hint }: { env: Record<string, Value>; hint: string } = $props();
   const rows = $state(Object.entries(env).map(([name, value]) => ({ name, value })));
 
   $effect(() => {
@@ -23,12 +25,7 @@
         placeholder={t("form.env_name")}
         bind:value={row.name}
       />
-      <input
-        class="mono"
-        aria-label={t("form.env_value")}
-        placeholder={t("form.env_value")}
-        bind:value={row.value}
-      />
+      <FieldInput label={t("form.env_value")} placeholder={t("form.env_value")} bind:field={row.value} />
       <button
         type="button"
         class="quiet"

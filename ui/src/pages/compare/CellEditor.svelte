@@ -74,7 +74,7 @@
           <code class="clip grow muted">{server.details.target}</code>
           <Switch
             {label}
-            on={!server.details.server.disabled}
+            on={!server.details.form.disabled}
             onchange={(on) => save({ of: "server", do: "switch", id: server.file.id, layer, on })}
           />
         </div>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import type { Found, Hook, HookDetails, HookEvent } from "#/bindings";
+  import type { Found, HookEvent, HookForm, HookView } from "#/bindings";
   import Check from "#/components/Check.svelte";
   import CommandField from "#/components/CommandField.svelte";
   import Dialog from "#/components/Dialog.svelte";
@@ -14,9 +14,9 @@
   import { short, t } from "#/lib/words.svelte";
   import TryHook from "./TryHook.svelte";
 
-  const props: { item?: Found<HookDetails>; events: HookEvent[]; onclose: () => void } = $props();
+  const props: { item?: Found<HookView>; events: HookEvent[]; onclose: () => void } = $props();
   const { item, events, onclose } = untrack(() => ({ ...props }));
-  const BLANK: Hook = {
+  const BLANK: HookForm = {
     name: "",
     event: "PreToolUse",
     command: "",
@@ -28,7 +28,7 @@
     fail_closed: false,
     disabled: false,
   };
-  const form = new Form(item?.details.hook ?? BLANK);
+  const form = new Form(item?.details.form ?? BLANK);
   const event = $derived(events.find(({ name }) => name === form.now.event));
   let layer = $state(app.layer);
   let tries = $state(false);
@@ -107,4 +107,4 @@
     </button>
     {#if !item}<LayerField bind:layer />{/if}{/snippet}
 </Dialog>
-{#if tries}<TryHook hook={form.now} onclose={() => (tries = false)} />{/if}
+{#if tries}<TryHook id={item?.file.id ?? null} hook={form.now} onclose={() => (tries = false)} />{/if}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Found, HookDetails } from "#/bindings";
+  import type { Found, HookView } from "#/bindings";
   import AddButton from "#/components/AddButton.svelte";
   import FoundList from "#/components/FoundList.svelte";
   import type { MenuItem } from "#/components/Menu.svelte";
@@ -12,7 +12,7 @@
   import { t } from "#/lib/words.svelte";
   import HookDialog from "./HookDialog.svelte";
 
-  type Item = Found<HookDetails>;
+  type Item = Found<HookView>;
   const view = live(() => call("hooks", {}));
   const [items = [], events = []] = $derived(view.value ?? []);
   let open = $state.raw<{ item?: Item }>();
@@ -37,9 +37,9 @@
     onswitch={(item, on) => save({ of: "hook", do: "switch", id: item.file.id, layer: app.layer, on })}
     empty={add}
   >
-    {#snippet tags({ details: { hook } })}
-      {#if events.some(({ name }) => name === hook.event)}<span class="small clip">
-          {t(`event.${hook.event}`)}
+    {#snippet tags({ details: { form } })}
+      {#if events.some(({ name }) => name === form.event)}<span class="small clip">
+          {t(`event.${form.event}`)}
         </span>{/if}
     {/snippet}
   </FoundList>

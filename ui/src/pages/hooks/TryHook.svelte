@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onMount } from "svelte";
-  import type { Hook, Trial } from "#/bindings";
+  import type { HookForm, Trial } from "#/bindings";
   import Dialog from "#/components/Dialog.svelte";
   import Field from "#/components/Field.svelte";
   import JobStatus from "#/components/JobStatus.svelte";
@@ -9,7 +9,7 @@
   import { derivedJob, job } from "#/lib/loading.svelte";
   import { say, t } from "#/lib/words.svelte";
 
-  const { hook, onclose }: { hook: Hook; onclose: () => void } = $props();
+  const { id, hook, onclose }: { id: string | null; hook: HookForm; onclose: () => void } = $props();
   const line = derivedJob(() => call("join_command", { command: hook.command, args: hook.args }));
   const trial = job<Trial>();
   let sample = $state("");
@@ -17,7 +17,7 @@
   onMount(async () => (sample = (await call("hook_sample", { hook })) ?? ""));
 
   function run(): boolean {
-    void trial.run((control) => call("try_hook", { hook, sample }, control));
+    void trial.run((control) => call("try_hook", { id, hook, sample }, control));
     return false;
   }
 </script>

@@ -11,7 +11,7 @@
   import Segmented from "#/components/Segmented.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
-  import { submit } from "#/lib/changes.svelte";
+  import { perform } from "#/lib/changes.svelte";
   import { derivedJob, job, paused } from "#/lib/loading.svelte";
   import { say, short, t } from "#/lib/words.svelte";
   import CandidateRow from "./CandidateRow.svelte";
@@ -64,6 +64,11 @@
       ]);
   }
 
+  function onsubmit(): Promise<boolean> {
+    const picks = chosen.map((choice) => choice.pick);
+    return perform((consent) => call("import_servers", { picks, layer, consent }));
+  }
+
   app.onDrop = readFile;
   onDestroy(() => (app.onDrop = undefined));
 </script>
@@ -74,7 +79,7 @@
   disabled={!chosen.length}
   changed={chosen.length > 0}
   {onclose}
-  onsubmit={() => submit({ of: "server", do: "import", layer, picks: chosen.map((choice) => choice.pick) })}
+  {onsubmit}
 >
   <Segmented
     label={t("mcp.add")}

@@ -4,17 +4,19 @@
   import Check from "#/components/Check.svelte";
   import Field from "#/components/Field.svelte";
   import Segmented from "#/components/Segmented.svelte";
+  import { call } from "#/lib/api";
   import { job } from "#/lib/loading.svelte";
   import { say, t } from "#/lib/words.svelte";
   import type { Choice } from "./choices.svelte";
   import TestResult from "./TestResult.svelte";
-  import { test } from "./tests.svelte";
 
   const { choice, layer }: { choice: Choice; layer: Layer } = $props();
   const { candidate } = $derived(choice);
   const TONES = { as_is: "good", changed: "accent", needs_input: "warn", impossible: "bad" };
   const isAlreadyIn = $derived(candidate.already_in.includes(layer));
   const probe = job<Probe>();
+  const test = (): void =>
+    void probe.run((control) => call("test_candidate", { pick: choice.pick }, control));
 </script>
 
 <li class="cell stack" data-name={candidate.name}>
@@ -30,7 +32,7 @@
         {t(isAlreadyIn ? "verdict.already" : `verdict.${candidate.verdict}`)}
       </span>
     </label>
-    {#if choice.isChosen}<button type="button" class="button" onclick={() => test(probe, choice.pick)}>
+    {#if choice.isChosen}<button type="button" class="button" onclick={test}>
         {t("mcp.test")}
       </button>{/if}
   </div>
@@ -47,7 +49,7 @@
       </ul>
     {/if}
     {#if choice.isChosen}
-      {#if candidate.unwrapped}<Check
+      {#if candidate.can_unwrap}<Check
           bind:checked={() => choice.unwraps, (on) => (choice.unwraps = on)}
           label={t("mcp.unwrap")}
         />{/if}

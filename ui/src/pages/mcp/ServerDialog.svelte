@@ -1,11 +1,12 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import type { Found, Probe, Server, ServerDetails } from "#/bindings";
+  import type { Found, Probe, ServerForm, ServerView } from "#/bindings";
   import Check from "#/components/Check.svelte";
   import CommandField from "#/components/CommandField.svelte";
   import Dialog from "#/components/Dialog.svelte";
   import EnvField from "#/components/EnvField.svelte";
   import Field from "#/components/Field.svelte";
+  import FieldInput from "#/components/FieldInput.svelte";
   import LayerField from "#/components/LayerField.svelte";
   import NamesField from "#/components/NamesField.svelte";
   import { app } from "#/lib/app.svelte";
@@ -14,11 +15,11 @@
   import { job } from "#/lib/loading.svelte";
   import { short, t } from "#/lib/words.svelte";
   import TestResult from "./TestResult.svelte";
-  import { asPick, test } from "./tests.svelte";
+  import { test } from "./tests.svelte";
 
-  const props: { item?: Found<ServerDetails>; onclose: () => void } = $props();
+  const props: { item?: Found<ServerView>; onclose: () => void } = $props();
   const item = untrack(() => props.item);
-  const BLANK: Server = {
+  const BLANK: ServerForm = {
     transport: "stdio",
     command: "",
     args: [],
@@ -28,7 +29,7 @@
     sensitive_tools: [],
     disabled: false,
   };
-  const form = new Form(item?.details.server ?? BLANK);
+  const form = new Form(item?.details.form ?? BLANK);
   const { was } = form;
   let name = $state(item?.name ?? "");
   let layer = $state(app.layer);
@@ -66,7 +67,7 @@
   </div>
   {#if isRemote}
     <Field label={t("form.address")} hint={t("mcp.sse_hint")}>
-      <input class="mono" placeholder="https://example.com/sse" bind:value={form.now.url} />
+      <FieldInput placeholder="https://example.com/sse" bind:field={form.now.url} />
     </Field>
   {/if}
   {#if form.now.transport === "stdio"}
@@ -95,7 +96,11 @@
   >
     <TestResult job={probe} />
   </div>
-  {#snippet tools()}<button type="button" class="button" onclick={() => test(probe, asPick(form.now))}>
+  {#snippet tools()}<button
+      type="button"
+      class="button"
+      onclick={() => test(probe, { id: item?.file.id ?? null, form: form.now })}
+    >
       {t("mcp.test")}
     </button>
     {#if !item}<LayerField bind:layer />{/if}{/snippet}

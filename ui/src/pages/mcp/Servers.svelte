@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Found, ServerDetails } from "#/bindings";
+  import type { Found, ServerView } from "#/bindings";
   import AddButton from "#/components/AddButton.svelte";
   import Dialog from "#/components/Dialog.svelte";
   import FoundList from "#/components/FoundList.svelte";
@@ -8,24 +8,26 @@
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { save } from "#/lib/changes.svelte";
+  import { shown } from "#/lib/fields";
   import { moves, offHere } from "#/lib/folders";
   import { live } from "#/lib/loading.svelte";
   import { t } from "#/lib/words.svelte";
   import AddServers from "./AddServers.svelte";
   import ServerDialog from "./ServerDialog.svelte";
   import TestResult from "./TestResult.svelte";
-  import { testsHere } from "./tests.svelte";
+  import { type Subject, testsHere } from "./tests.svelte";
 
-  type Item = Found<ServerDetails>;
+  type Item = Found<ServerView>;
   const view = live(() => call("servers", {}));
   const items = $derived(view.value ?? []);
   const loaded = $derived(items.filter((item) => item.standing === "loaded"));
   const tests = testsHere();
   let open = $state.raw<{ add: true } | { edit?: Item } | { review: Item[] }>();
   const onclose = (): void => (open = undefined);
+  const subjectOf = ({ file, details }: Item): Subject => ({ id: file.id, form: details.form });
 
   function start(chosen: Item[]): boolean {
-    void tests.run(chosen.map((item) => item.details.server));
+    void tests.run(chosen.map(subjectOf));
     return true;
   }
 
@@ -77,7 +79,7 @@
     empty={add}
   >
     {#snippet below(item)}
-      {const job = $derived(item.standing === "hidden" ? undefined : tests.of(item.details.server))}
+      {const job = $derived(item.standing === "hidden" ? undefined : tests.of(subjectOf(item)))}
       {#if job}<TestResult {job} />{/if}
     {/snippet}
   </FoundList>
@@ -98,11 +100,11 @@
       <div>
         <strong>{name}</strong>
         <pre class="whole">{[
-            ...Object.entries(details.server.env).map(([name, value]) => `${name}=${value}`),
+            ...Object.entries(details.form.env).map(([name, value]) => `${name}=${shown(value)}`),
             details.target,
           ].join("\n")}</pre>
-        {#if details.server.env_allowlist.length}<p class="small">
-            {t("mcp.allowlist")}: {details.server.env_allowlist.join(", ")}
+        {#if details.form.env_allowlist.length}<p class="small">
+            {t("mcp.allowlist")}: {details.form.env_allowlist.join(", ")}
           </p>{/if}
       </div>
     {/each}

@@ -23,11 +23,10 @@ export class Choice {
   }
 
   get pick(): Pick {
-    const { server, unwrapped, questions } = this.candidate;
     return {
+      id: this.candidate.id,
       name: this.name,
-      server: (this.unwraps && unwrapped) || server,
-      questions,
+      unwrap: this.unwraps && this.candidate.can_unwrap,
       answers: this.answers,
       replace: this.onClash === "replace",
     };

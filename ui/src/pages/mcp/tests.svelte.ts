@@ -1,26 +1,24 @@
 import { SvelteMap } from "svelte/reactivity";
-import type { Pick, Probe, Server } from "#/bindings";
+import type { Probe, ServerForm } from "#/bindings";
 import { call } from "#/lib/api";
 import { app } from "#/lib/app.svelte";
 import { Job } from "#/lib/loading.svelte";
 
 const AT_ONCE = 3;
 
-export const asPick = (server: Server): Pick => ({
-  name: "",
-  server,
-  questions: [],
-  answers: {},
-  replace: false,
-});
+/** `id` names the stored server whose secrets the form keeps. */
+export interface Subject {
+  id: string | null;
+  form: ServerForm;
+}
 
-export const test = (job: Job<Probe>, pick: Pick): Promise<unknown> =>
-  job.run((control) => call("test_server", { pick }, control));
+export const test = (job: Job<Probe>, server: Subject): Promise<unknown> =>
+  job.run((control) => call("test_server", server, control));
 
 /** The tests of one project's servers. A result is dropped once its server changes. */
 class Tests {
   readonly #jobs = new SvelteMap<string, Job<Probe>>();
-  #waiting = $state.raw<Server[]>([]);
+  #waiting = $state.raw<Subject[]>([]);
 
   constructor(private readonly project: string | null) {}
 
@@ -28,11 +26,11 @@ class Tests {
     return this.#waiting.length > 0 || [...this.#jobs.values()].some((job) => job.running);
   }
 
-  of(server: Server): Job<Probe> | undefined {
+  of(server: Subject): Job<Probe> | undefined {
     return this.#jobs.size ? this.#jobs.get(JSON.stringify(server)) : undefined;
   }
 
-  async run(servers: Server[]): Promise<void> {
+  async run(servers: Subject[]): Promise<void> {
     this.#waiting = [...this.#waiting, ...servers];
     const work = async (): Promise<void> => {
       for (let server = this.#waiting[0]; server; server = this.#waiting[0]) {
@@ -41,7 +39,7 @@ class Tests {
         if (app.projectId !== this.project) continue;
         const job = this.of(server) ?? new Job<Probe>();
         this.#jobs.set(JSON.stringify(server), job);
-        await test(job, asPick(server));
+        await test(job, server);
       }
     };
     await Promise.all(Array.from({ length: AT_ONCE }, work));
