@@ -58,13 +58,13 @@
 </Section>
 
 {#if form}
-  {const { name, value } = $derived(form)}
+  {const { name, value, isNew } = $derived(form)}
   <Dialog
     title={t(form.isNew ? "form.add_variable" : "variables.change")}
     size="narrow"
     disabled={!name || !value}
     onclose={() => (form = undefined)}
-    onsubmit={() => submit({ of: "variable", do: "set", name, value })}
+    onsubmit={() => submit({ of: "variable", do: isNew ? "add" : "set", name, value })}
   >
     <Field label={t("form.name")}>
       <input class="mono" placeholder="HTTPS_PROXY" disabled={!form.isNew} bind:value={form.name} />
