@@ -6,11 +6,12 @@
   import Note from "#/components/Note.svelte";
   import { call } from "#/lib/api";
   import { showInFolder } from "#/lib/changes.svelte";
-  import { derivedJob, live, paused } from "#/lib/loading.svelte";
+  import { derivedJob, paused } from "#/lib/loading.svelte";
   import { say, short, t } from "#/lib/words.svelte";
   import BothChanged from "./BothChanged.svelte";
   import { OpenDocument } from "./document.svelte";
   import TextEditor from "./TextEditor.svelte";
+  import Unopened from "./Unopened.svelte";
 
   interface Props {
     file: FileRef;
@@ -26,13 +27,12 @@
     : opened.file.path.endsWith(".md")
       ? "markdown"
       : "plain";
-  const loaded = live(() => untrack(() => opened.load()));
+  const loaded = opened.watch();
   const typed = paused(() => (loaded.value ? opened.text : undefined), 150);
   const checked = derivedJob(async () =>
     typed.value === undefined ? undefined : call("check_document", { id: file.id, text: typed.value }),
   );
   const problems = $derived((checked.value ?? []).filter((problem) => problem.severity !== "note"));
-  const failure = $derived(loaded.error ?? checked.error);
 </script>
 
 <Dialog
@@ -57,8 +57,10 @@
     />
   {/if}
   <div class="stack verdict">
-    {#if failure}
-      <Note tone="bad">{say(failure)}</Note>
+    {#if loaded.error}
+      <Unopened error={loaded.error} onfollow={() => (opened.followsLink = true)} />
+    {:else if checked.error}
+      <Note tone="bad">{say(checked.error)}</Note>
     {:else if checked.value}
       {#each problems.slice(0, 20) as problem (problem.id)}
         <Note tone={problem.severity === "error" ? "bad" : "warn"}>
@@ -74,7 +76,6 @@
     <button type="button" class="quiet" onclick={() => showInFolder(file.id)}>
       {t("word.show_in_folder")}
     </button>
-    {#if opened.text.includes("‹••••")}<span class="small clip">{t("editor.masked")}</span>{/if}
   {/snippet}
 </Dialog>
 <BothChanged {opened} onsaved={onclose} />

@@ -1,7 +1,9 @@
+import { untrack } from "svelte";
 import type { FileRef } from "#/bindings";
 import { asText, call } from "#/lib/api";
 import { submit } from "#/lib/changes.svelte";
 import { drafts, type Place, placeOf } from "#/lib/drafts.svelte";
+import { type Job, live } from "#/lib/loading.svelte";
 
 /** A file being edited. It follows the disk until the user types, and never overwrites either side unasked. */
 export class OpenDocument {
@@ -9,6 +11,8 @@ export class OpenDocument {
   theirs = $state("");
   /** Saving found that both sides changed. */
   isContested = $state(false);
+  /** The user asked to see it although it leads out of the project. */
+  followsLink = $state(false);
   readonly #place: Place;
   #template = $state<string>();
 
@@ -46,9 +50,17 @@ export class OpenDocument {
   }
 
   async load(): Promise<true> {
-    this.theirs = (await call("document", { id: this.file.id })).text;
+    this.theirs = (await call("document", { id: this.file.id, follow_link: this.followsLink })).text;
     if (this.text === this.theirs) this.revert();
     return true;
+  }
+
+  /** Loads it now, and again when the files change. It lasts as long as the calling component. */
+  watch(): Job<true> {
+    return live(() => {
+      void this.followsLink;
+      return untrack(() => this.load());
+    });
   }
 
   revert(): void {

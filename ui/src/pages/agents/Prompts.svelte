@@ -10,7 +10,10 @@
 
   /** A new override starts from the built-in text. */
   async function edit({ file, overridden, bundled }: Prompt): Promise<void> {
-    const template = !overridden && bundled ? (await call("document", { id: bundled.id })).text : undefined;
+    const template =
+      !overridden && bundled
+        ? (await call("document", { id: bundled.id, follow_link: false })).text
+        : undefined;
     app.overlay = { kind: "document", file, template };
   }
 </script>

@@ -3,13 +3,16 @@
   import Empty from "#/components/Empty.svelte";
   import Note from "#/components/Note.svelte";
   import TextEditor from "#/editor/TextEditor.svelte";
+  import Unopened from "#/editor/Unopened.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { live } from "#/lib/loading.svelte";
   import { layerName, say, short, t } from "#/lib/words.svelte";
 
   const { layer, file, exists }: LayerFile = $props();
-  const stored = live(() => call("document", { id: file.id }));
+  /** An id, so that a yes for one project's file does not hold for the next. */
+  let followed = $state<string>();
+  const stored = live(() => call("document", { id: file.id, follow_link: followed === file.id }));
   const problems = $derived(app.frame.problems.filter((problem) => problem.file.id === file.id));
   const fault = $derived(problems.find((problem) => problem.message.key === "problem.syntax"));
 </script>
@@ -34,7 +37,7 @@
       {say(fault.message)}
     </Note>{/if}
   {#if stored.error}
-    <Note tone="bad">{say(stored.error)}</Note>
+    <Unopened error={stored.error} onfollow={() => (followed = file.id)} />
   {:else if !exists}
     <Empty title={t("compare.no_file")} hint={t("compare.no_file_hint")} />
   {:else if stored.value}

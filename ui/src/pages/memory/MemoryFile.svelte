@@ -5,13 +5,13 @@
   import BothChanged from "#/editor/BothChanged.svelte";
   import { OpenDocument } from "#/editor/document.svelte";
   import MarkdownEditor from "#/editor/MarkdownEditor.svelte";
+  import Unopened from "#/editor/Unopened.svelte";
   import { reporting, save } from "#/lib/changes.svelte";
-  import { live } from "#/lib/loading.svelte";
-  import { say, short, t } from "#/lib/words.svelte";
+  import { short, t } from "#/lib/words.svelte";
 
   const { file }: { file: FileRef } = $props();
   const opened = untrack(() => new OpenDocument(file));
-  const loaded = live(() => untrack(() => opened.load()));
+  const loaded = opened.watch();
 
   function onkeydown(event: KeyboardEvent): void {
     if (event.key !== "s" || !(event.metaKey || event.ctrlKey)) return;
@@ -23,7 +23,7 @@
 <svelte:window {onkeydown} />
 
 {#if loaded.error}
-  <Note tone="bad">{say(loaded.error)}</Note>
+  <Unopened error={loaded.error} onfollow={() => (opened.followsLink = true)} />
 {:else if loaded.value}
   <div class="stack">
     <MarkdownEditor
