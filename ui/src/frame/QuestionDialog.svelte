@@ -10,7 +10,7 @@
   const onclose = (): void => question.answer(false);
 
   function agree(): boolean {
-    question.answer(true);
+    question.answer(("instead" in question && question.instead) || true);
     return false;
   }
 </script>
@@ -27,10 +27,11 @@
   </Dialog>
 {:else}
   {const { summary, cautions, notes, diffs } = $derived(question.proposal)}
+  {const { instead } = $derived(question)}
   <Dialog
     title={t("question.title")}
     subtitle={t("question.result", { summary })}
-    action={t("question.apply")}
+    action={t(instead ? "question.save_shared" : "question.apply")}
     {onclose}
     onsubmit={agree}
   >
@@ -42,7 +43,17 @@
           </li>{/if}
       </ul>
     </Note>
-    {#each notes as note, index (index)}<p>{say(note)}</p>{/each}
-    <Diff {diffs} />
+    <!-- The notes and the lines are those of the layer first chosen, which the main button leaves alone. -->
+    {#if instead}
+      <p>{t("question.save_shared_hint")}</p>
+    {:else}
+      {#each notes as note, index (index)}<p>{say(note)}</p>{/each}
+      <Diff {diffs} />
+    {/if}
+    {#snippet tools()}
+      {#if instead}<button type="button" class="button" onclick={() => question.answer(true)}>
+          {t("question.save_anyway")}
+        </button>{/if}
+    {/snippet}
   </Dialog>
 {/if}

@@ -1,9 +1,13 @@
 // Every change goes through here: the question first if there is one, then the toast with Undo.
-import type { Change, Consent, Outcome, Text } from "#/bindings";
+import type { Change, Consent, Layer, Outcome, Text } from "#/bindings";
 import { asText, call } from "./api";
 import { app } from "./app.svelte";
 
-export type Question = { answer: (yes: boolean) => void } & ({ proposal: Outcome } | { clash: Text });
+/** `instead` is another layer that the change can go to, where it would count. */
+type Subject = { proposal: Outcome; instead: Layer | null } | { clash: Text };
+type Answer = boolean | Layer;
+
+export type Question = Subject & { answer: (answer: Answer) => void };
 
 class Feedback {
   saves = $state(0);
@@ -14,11 +18,11 @@ class Feedback {
 export const feedback = new Feedback();
 
 /** A question belongs to the project in which the change began, and is never put in another. */
-async function ask(about: { proposal: Outcome } | { clash: Text }, { project }: Consent): Promise<boolean> {
+async function ask(about: Subject, { project }: Consent): Promise<Answer> {
   if (project !== app.projectId) return false;
-  const yes = await new Promise<boolean>((answer) => (feedback.question = { ...about, answer }));
+  const given = await new Promise<Answer>((answer) => (feedback.question = { ...about, answer }));
   feedback.question = undefined;
-  return yes;
+  return given;
 }
 
 export async function announce(outcome: Outcome): Promise<void> {
@@ -32,6 +36,7 @@ export async function announce(outcome: Outcome): Promise<void> {
 export async function perform(
   run: (consent: Consent) => Promise<Outcome>,
   overwrite = false,
+  redirect?: (layer: Layer) => Promise<boolean>,
 ): Promise<boolean> {
   const consent: Consent = { project: app.projectId, question: null, overwrite };
   for (;;) {
@@ -49,13 +54,24 @@ export async function perform(
       await announce(outcome);
       return true;
     }
-    if (!(await ask({ proposal: outcome }, consent))) return false;
+    const answer = await ask({ proposal: outcome, instead: redirect ? outcome.works_in : null }, consent);
+    if (!answer) return false;
+    if (answer !== true && redirect) return redirect(answer);
     consent.question = outcome.question;
   }
 }
 
-export const submit = (change: Change, overwrite = false): Promise<boolean> =>
-  perform((consent) => call("apply", { change, consent }), overwrite);
+export function submit(change: Change, overwrite = false): Promise<boolean> {
+  const redirect = "layer" in change ? (layer: Layer) => submit(movedTo(layer, change)) : undefined;
+  return perform((consent) => call("apply", { change, consent }), overwrite, redirect);
+}
+
+function movedTo(layer: Layer, change: Extract<Change, { layer: Layer }>): Change {
+  // What the first layer said would look like a clash in the second.
+  return change.of === "setting" && change.do === "set"
+    ? { ...change, layer, was: undefined }
+    : { ...change, layer };
+}
 
 /** For actions with no form to show an error in. */
 export async function reporting<T>(action: Promise<T>): Promise<T | undefined> {
