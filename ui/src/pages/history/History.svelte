@@ -41,22 +41,25 @@
             {#if lost}<p class="warn">{t("problem.lost_in_save", { lost })}</p>{/if}
             <p class="small clip">{files.map(short).join(", ")}</p>
           </div>
-          <button
-            type="button"
-            class="quiet"
-            onclick={() => (app.overlay = { kind: "change", entry: id, title: say(summary) })}
-          >
-            {t("word.view_change")}
-          </button>
-          <button
-            type="button"
-            class="button"
-            title={t("history.restore_hint")}
-            disabled={undone}
-            onclick={() => undo(id)}
-          >
-            {t("history.restore")}
-          </button>
+          {#if summary.key === "did.in_newer_version"}
+            <span class="small">{t("history.newer")}</span>
+          {:else}
+            <button
+              type="button"
+              class="quiet"
+              onclick={() => (app.overlay = { kind: "change", entry: id, title: say(summary) })}
+            >
+              {t("word.view_change")}
+            </button>
+            <button
+              type="button"
+              class="button"
+              title={t("history.restore_hint")}
+              disabled={undone}
+              onclick={() => undo(id)}
+            >
+              {t("history.restore")}
+            </button>{/if}
         </li>
       {/each}
     </ol>
