@@ -1,16 +1,15 @@
 <script lang="ts">
-  import More from "#/components/More.svelte";
   import Page from "#/components/Page.svelte";
   import Section from "#/components/Section.svelte";
   import { app } from "#/lib/app.svelte";
-  import { say, t } from "#/lib/words.svelte";
+  import { t } from "#/lib/words.svelte";
+  import Powers from "./Powers.svelte";
   import ProblemsSection from "./ProblemsSection.svelte";
   import Verdict from "./Verdict.svelte";
   import Welcome from "./Welcome.svelte";
 
   const AREAS = ["providers", "mcp", "skills", "hooks", "agents", "permissions"] as const;
   const { frame } = $derived(app);
-  let powersShown = $state(6);
 </script>
 
 {#if frame.is_first_run}
@@ -19,30 +18,7 @@
   <Page>
     <Verdict />
     <ProblemsSection />
-    {#if frame.project}
-      <Section
-        title={t("overview.powers")}
-        hint={frame.powers.length ? t("overview.powers_hint") : undefined}
-      >
-        <ul class="card">
-          {#each frame.powers.slice(0, powersShown) as power, index (index)}
-            <li class="row">
-              <span class="grow">{say(power.words)}</span>
-              <button
-                type="button"
-                class="link"
-                onclick={() => app.go(power.words.args.mode ? "general" : power.area)}
-              >
-                {t("overview.review")}
-              </button>
-            </li>
-          {:else}
-            <li class="row muted">{t("overview.no_powers")}</li>
-          {/each}
-        </ul>
-        <More bind:shown={powersShown} total={frame.powers.length} eager={false} />
-      </Section>
-    {/if}
+    {#if frame.project}{#key app.projectId}<Powers />{/key}{/if}
     <Section title={t("overview.loaded")}>
       <div class="tiles">
         {#each AREAS as area (area)}
