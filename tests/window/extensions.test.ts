@@ -173,6 +173,7 @@ scenario("hooks", inProject, async ({ window, home }) => {
   });
   await deleteAndUndo(window, "guard", "Delete", () => home.inspect().effective.hooks.guard);
   await window.menu("guard", "Switch off for this project only");
+  await window.confirm("The hook guard will no longer run");
   await window.saved("Switched off");
   assert.deepEqual(home.inspect().effective.hooks, {});
 });
@@ -276,6 +277,7 @@ scenario(
     await window.go("general");
     await window.go("memory");
     await window.click("Save");
+    await window.confirm("Everyone who gets the project");
     await window.saved("Edited AGENTS.md");
 
     await window.paste("~/code/shop-api/AGENTS.md", "# Shop\nUse pnpm.\nMine.\n");

@@ -1,11 +1,16 @@
 // Which project and layer a change goes to, and what goes on while the user is elsewhere.
 import assert from "node:assert/strict";
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { until } from "../support/desktop.ts";
 import { ready, ROOT, SETTINGS } from "../support/home.ts";
 import { scenario } from "../support/scenario.ts";
+import { KEYS } from "../support/window.ts";
 
 const inProject = { files: { ...ready(), "~/other/a": "" }, project: true };
+const SHARED = "project/.fermi/settings.json";
+const PRIVATE = "private/.fermi/settings.json";
+const SHARES = "Everyone who gets the project gets this too";
 const CHOSEN = "header [aria-pressed=true]";
 
 scenario("changes are personal until the user says otherwise", inProject, async ({ window, home }) => {
@@ -41,6 +46,103 @@ scenario("an open question is withdrawn when the project changes", inProject, as
   assert.equal(await window.run("return document.querySelector('dialog')"), null);
   assert.deepEqual(await window.call("history"), []);
 });
+
+scenario(
+  "the first write to a project's own files asks, once for each project",
+  inProject,
+  async ({ window, home }) => {
+    await window.go("general");
+    await window.click("Shared", "header");
+    await window.click("Dark");
+    await window.sees(SHARES);
+    assert.ok(!home.exists("project/.fermi"));
+    await window.confirm();
+    await window.saved("Theme: Dark");
+    await window.click("Light");
+    await window.saved("Theme: Light");
+    assert.deepEqual(home.json(SHARED), { theme_mode: "light" });
+
+    await window.launchAgain(home.path("~/other"));
+    await window.sees("other", "header");
+    await window.go("general");
+    await window.click("Shared", "header");
+    await window.click("Dark");
+    await window.sees(SHARES);
+    assert.ok(!home.exists("~/other/.fermi"));
+  },
+);
+
+scenario(
+  "a change that only works in Shared is offered there",
+  {
+    project: true,
+    files: {
+      ...ready(),
+      [SHARED]: { default_model: "anthropic:claude-sonnet-4-6", context_budget_percent: 60 },
+    },
+  },
+  async ({ window, home }) => {
+    await window.click("Model:");
+    await window.click("Claude Haiku 4.5");
+    await window.sees("has no effect");
+    await window.click("Change it for everyone");
+    await window.confirm(SHARES);
+    await window.saved("Claude Haiku 4.5");
+    assert.deepEqual(
+      [home.json(SHARED).default_model, home.exists(PRIVATE)],
+      ["anthropic:claude-haiku-4-5", false],
+    );
+
+    await window.go("general");
+    await window.type("Context budget (%)", `40${KEYS.tab}`);
+    await window.click("Save it for me anyway");
+    await window.saved("40%");
+    await window.type("Context budget (%)", `50${KEYS.tab}`);
+    await window.click("Change it for everyone");
+    await window.saved("50%");
+    assert.deepEqual(
+      [home.json(SHARED).context_budget_percent, home.json(PRIVATE)],
+      [50, { context_budget_percent: 40 }],
+    );
+  },
+);
+
+scenario(
+  "a project's memory that links out of it is not shown until asked for",
+  {
+    project: true,
+    files: { ...ready(), "~/diary.md": "Dear diary\n" },
+    before: (home) => symlinkSync(home.path("~/diary.md"), home.path("project/AGENTS.md")),
+  },
+  async ({ window, home }) => {
+    await window.sees("Fermi sends ~/diary.md to the model");
+    await window.go("memory");
+    await window.click("As Fermi gets it");
+    await window.sees("Project Memory");
+    await window.click("This project");
+    await window.sees("so it is not shown unasked");
+    assert.doesNotMatch((await window.run("return driven.received")).join(), /Dear diary/);
+    await window.click("Show it anyway");
+    await window.sees("Dear diary", ".cm-content");
+    assert.equal(home.read("~/diary.md"), "Dear diary\n");
+  },
+);
+
+scenario(
+  "a newer version's change is listed, and cannot be restored",
+  {
+    files: {
+      ...ready(),
+      "~/.local/share/fermi-settings/history/00000001798885585109.jsonl":
+        '{"version":99,"time":1798885585109}\n',
+    },
+  },
+  async ({ window }) => {
+    await window.go("history");
+    await window.sees("A change made by a newer version");
+    assert.equal(await window.run("return driven.find('Restore', 'button')"), null);
+  },
+);
 
 /** Waits for a file, so that the test decides when the work ends. */
 const held = (home, then) =>

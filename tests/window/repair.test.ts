@@ -57,7 +57,7 @@ scenario(
     },
   },
   async ({ window, home }) => {
-    await until(() => home.exists("~/.local/share/fermi-settings/history/seen"));
+    await until(() => home.exists("~/.local/share/fermi-settings/history/last-seen"));
     home.write({ [SETTINGS]: JSON.stringify({ providers: PROVIDERS, theme_mode: "light" }, null, 2) });
     await window.sees("it dropped your comments and copy_on_select");
     await window.click("Put it back");

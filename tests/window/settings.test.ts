@@ -26,6 +26,7 @@ scenario(
     assert.deepEqual(services.seen, [], "nothing is asked of any service at start-up");
 
     await window.click("Light", row("theme_mode"));
+    await window.confirm("Everyone who gets the project");
     await window.saved("Theme: Light");
     assert.equal(home.read(SHARED), '{\n  "theme_mode": "light"\n}\n');
     await window.click("View change");
@@ -95,6 +96,7 @@ scenario(
     await window.keys(`0${KEYS.tab}`);
     await window.sees("It now says 33; yours is 70");
     await window.click("Replace it");
+    await window.confirm("Everyone who gets the project");
     await window.saved("70%");
 
     home.write({ "~/dotfiles/private.json": {} });
@@ -157,7 +159,7 @@ scenario(
 );
 
 scenario(
-  "the text editor checks as you type, keeps unsaved text, and saves secrets that it never showed",
+  "the text editor checks as you type, keeps unsaved text, and shows the file's real text",
   {
     files: {
       ...ready(),
@@ -170,7 +172,7 @@ scenario(
     await window.go("compare");
     await window.click("Text");
     await window.click("Edit All projects");
-    await window.sees("‹••••ter2›", ".cm-content");
+    await window.sees("hunter2-hunter2", ".cm-content");
     await window.keys(`${KEYS.down}${KEYS.end},`);
     await window.sees(/Line 2, column \d+: Fermi ignores this whole file. It has a comma too many/);
     await window.click("Save");
@@ -183,7 +185,6 @@ scenario(
     await window.click("Save");
     await window.saved("Edited settings.json");
     assert.equal(home.read(SETTINGS), before.replace("}}", '}}, "theme_mode": "dark"'));
-    assert.doesNotMatch((await window.run("return driven.received")).join(), /hunter2/);
   },
 );
 
@@ -313,7 +314,7 @@ scenario(
       "error.bad_url",
     );
     assert.equal(
-      (await window.call("document", { id: home.path("~/.fermi/.env") })).error.key,
+      (await window.call("document", { id: home.path("~/.fermi/.env"), follow_link: false })).error.key,
       "error.unknown_file",
     );
     assert.deepEqual(home.opened(), []);

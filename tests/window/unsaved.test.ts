@@ -82,6 +82,7 @@ scenario(
     await window.sees("changed since you began");
     await window.click("Save");
     await window.click("Keep both");
+    await window.confirm("Everyone who gets the project");
     await window.sees(/Theirs.\s+Mine./, "main .cm-content");
     assert.deepEqual(
       [home.read("~/.fermi/AGENTS.md"), home.read("project/AGENTS.md")],
