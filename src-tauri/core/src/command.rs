@@ -1,6 +1,8 @@
 //! Commands as people type them, and as Fermi runs them: with no shell.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
+use std::sync::LazyLock;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -38,14 +40,20 @@ pub struct CommandForm {
     pub env: IndexMap<String, Field>,
 }
 
+/// Finds an argument again though others were added before it. Outside this process it says nothing.
+fn tag_of(argument: &str) -> String {
+    static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+    HASHER.hash_one(argument).to_string()
+}
+
 impl CommandForm {
     pub fn of((command, args, env): Parts, redactor: &Redactor) -> Self {
         let mut fields = Withholder::default();
-        let shown = args.iter().zip(redactor.arguments(args)).enumerate();
+        let shown = args.iter().zip(redactor.arguments(args));
         Self {
             command: fields.field("command".into(), command, redactor.text(command)),
             args: shown
-                .map(|(index, (arg, shown))| fields.field(format!("args.{index}"), arg, shown))
+                .map(|(arg, shown)| fields.field(format!("args.{}", tag_of(arg)), arg, shown))
                 .collect(),
             env: (env.iter())
                 .map(|(name, value)| {
@@ -62,7 +70,7 @@ impl CommandForm {
     ) -> Result<(String, Vec<String>, IndexMap<String, String>)> {
         let text = |field: &Field| {
             field.text(|place| match place.split_once('.') {
-                Some(("args", index)) => args.get(index.parse::<usize>().ok()?),
+                Some(("args", tag)) => args.iter().find(|arg| tag_of(arg) == tag),
                 Some((_, name)) => env.get(name),
                 None => Some(command),
             })

@@ -36,22 +36,23 @@ fn editable_path(report: &Report, id: &str) -> Result<PathBuf> {
     if is_editable(&path) { Ok(path) } else { bail!("error.unknown_file") }
 }
 
-fn refuse_keys(path: &Path) -> Result<()> {
-    let real = crate::files::content::real_path(path);
-    links::refuse(path, holds_credentials(&real).then_some(real))
-}
-
 /// The file's real text. What lies beyond a link out of the project is read only with `follow_link`.
 pub fn open(report: &Report, id: &str, follow_link: bool) -> Result<Document> {
     let path = editable_path(report, id)?;
-    refuse_keys(&path)?;
-    links::refuse(&path, report.snapshot.way_out(&path).filter(|_| !follow_link))?;
+    let is_withheld = |target: &PathBuf| !follow_link || links::holds_keys(&report.snapshot.layout, target);
+    report.snapshot.refuse(&path, report.snapshot.way_out(&path).filter(is_withheld))?;
     let stored = report.snapshot.disk.text(&path)?;
     Ok(Document {
         file: FileRef::new(&path),
         exists: stored.is_some(),
         text: for_editing(stored.as_deref().unwrap_or_default()),
     })
+}
+
+/// The same without its secrets, for a file that is only looked at.
+pub fn preview(report: &Report, id: &str, follow_link: bool) -> Result<Document> {
+    let document = open(report, id, follow_link)?;
+    Ok(Document { text: report.redactor.text(&document.text), ..document })
 }
 
 /// The problems that a file would have with this text.
@@ -89,7 +90,6 @@ impl DocumentChange {
             draft.cautions.push(text!("effect.deletes", name = name));
             return Ok(text!("did.removed", name = name));
         };
-        refuse_keys(&path)?;
         let stored = draft.text(&path)?;
         let theirs = for_editing(&stored);
         let text = match theirs == *base || theirs == *text || draft.overwrite {

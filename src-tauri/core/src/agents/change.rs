@@ -13,7 +13,7 @@ use crate::files::{Content, Disk, Kind, Step, is_named};
 use crate::layered::{self, Found, by_id};
 use crate::layout::{FileRef, child};
 use crate::skills::file::is_valid_name;
-use crate::{Layer, Report, Result, Text, links};
+use crate::{Layer, Report, Result, Text};
 
 const PROMPT_FILE: &str = "system_prompt.md";
 
@@ -90,8 +90,12 @@ pub fn files_of(disk: &Disk, found: &Found<AgentDetails>) -> Vec<PathBuf> {
 /// A project's agent may name any file as its prompt, which a form would then show, copy or overwrite.
 fn refuse_ways_out(report: &Report, found: &Found<AgentDetails>) -> Result<()> {
     let snapshot = &report.snapshot;
-    let files = if found.layer == Layer::Project { files_of(&snapshot.disk, found) } else { Vec::new() };
-    files.iter().try_for_each(|file| links::refuse(file, snapshot.way_out_or_beyond(file)))
+    let way_out = |file| match found.layer {
+        Layer::Project => snapshot.way_out_or_beyond(file),
+        _ => snapshot.way_out(file),
+    };
+    let files = files_of(&snapshot.disk, found);
+    files.iter().try_for_each(|file| snapshot.refuse(file, way_out(file)))
 }
 
 #[derive(Deserialize, TS)]

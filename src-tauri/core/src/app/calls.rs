@@ -97,6 +97,7 @@ calls! { |app, desktop, progress|
     general() -> Vec<Row> = compare::rows(&app.report(), true);
     comparison(budget: Option<u8>, templates: Option<String>) -> Comparison = app.comparison(budget, templates)?;
     document(id: String, follow_link: bool) -> Document = documents::open(&app.report(), &id, follow_link)?;
+    preview_document(id: String, follow_link: bool) -> Document = documents::preview(&app.report(), &id, follow_link)?;
     check_document(id: String, text: String) -> Vec<Problem> = documents::check(&app.report(), &id, &text)?;
     render_markdown(text: String) -> markdown::Rendered = markdown::render(&text);
     memory() -> Memory = { let language = app.preferences.lock().language(); memory::load(&app.report().snapshot, language) };

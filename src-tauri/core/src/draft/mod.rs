@@ -109,10 +109,8 @@ impl Draft {
 
     /// Notes that `path` is read or written, so that the user is asked if it leads out of its project.
     pub fn reach(&self, path: &Path) -> Result<()> {
-        if let Some(target) =
-            self.project_of(path).and_then(|project| links::way_out(&self.disk, project, path))
-        {
-            if holds_credentials(&target) {
+        if let Some(target) = links::way_out(&self.disk, self.layout(), self.project_of(path), path) {
+            if links::holds_keys(self.layout(), &target) {
                 bail!("error.link_to_keys", file = path, target = target);
             }
             self.ways_out.borrow_mut().insert(path.to_owned(), target);

@@ -115,9 +115,10 @@ async fn over_stdio(
                 matches!(line, Err(tokio_util::codec::LinesCodecError::MaxLineLengthExceeded));
             std::future::ready(line.ok())
         });
+    let mut ran_out_of_time = false;
     let outcome = tokio::select! {
         outcome = list_tools(requests, lines.boxed(), junk.clone(), probe) => outcome,
-        failure = watch(&mut process, patience, progress) => Err(failure),
+        exited = watch(&mut process, patience, progress) => { ran_out_of_time = !exited; Err(error!("error.server_silent", seconds = patience.as_secs())) },
     };
     if outcome.is_ok() {
         probe.remarks.extend(junk.lock().first_line.as_ref().map(|_| text!("probe.junk")));
@@ -134,13 +135,14 @@ async fn over_stdio(
         .join("\n");
     match process.exit_code() {
         _ if junk.is_flood => bail!("error.server_floods"),
-        Some(code) => bail!("error.server_exited", code = code),
-        None => outcome,
+        // One that we gave up on exits only because its pipes were closed.
+        Some(code) if !ran_out_of_time => bail!("error.server_exited", code = code),
+        _ => outcome,
     }
 }
 
-/// Reports what the server says while it starts, until it exits or its time is up.
-async fn watch(process: &mut Process, patience: Duration, progress: Reporter<'_>) -> Error {
+/// Reports what the server says while it starts, until its time is up. Says whether it exited before that.
+async fn watch(process: &mut Process, patience: Duration, progress: Reporter<'_>) -> bool {
     let (began, mut reported, mut exited) = (Instant::now(), String::new(), false);
     while began.elapsed() < patience && !exited {
         // One more turn after an exit lets a last reply be read.
@@ -152,7 +154,7 @@ async fn watch(process: &mut Process, patience: Duration, progress: Reporter<'_>
             progress(Progress::Output { line: reported.clone() });
         }
     }
-    error!("error.server_silent", seconds = patience.as_secs())
+    exited
 }
 
 async fn list_tools(

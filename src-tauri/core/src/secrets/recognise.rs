@@ -62,6 +62,11 @@ fn place_of(part: &str, text: &str) -> Range<usize> {
     start..start + part.len()
 }
 
+/// In JSON, the letter of an escape such as `\n` is not part of the word after it.
+pub(super) fn after_escape(text: &str, start: usize) -> usize {
+    start + usize::from(text[..start].ends_with('\\') && text[start..].starts_with(['n', 'r', 't']))
+}
+
 fn runs(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_alphanumeric())
 }
@@ -80,14 +85,15 @@ fn by_prefix(text: &str) -> impl Iterator<Item = Range<usize>> {
         |(?:sk|hf|r8|re|npm|gsk|ntn|sbp|e2b|phx|figd|pcsk|secret|dop_v1)_|AKIA|ASIA|ATATT|SG\\.|hvs\\.";
     static PREFIXED: LazyLock<Regex> = LazyLock::new(|| {
         pattern(&format!(
-            r"(?-u)\b(?:(?:{DISTINCT})[\w.-]{{7}}|(?:{COMMON})[\w.-]{{15}}|eyJ[\w-]{{8,}}\.[\w.-]{{7}})[\w.-]*[\w-]"
+            r"(?-u)(?:\b|\\[nrt])((?:(?:{DISTINCT})[\w.-]{{7}}|(?:{COMMON})[\w.-]{{15}}|eyJ[\w-]{{8,}}\.[\w.-]{{7}})[\w.-]*[\w-])"
         ))
     });
     static IS_DISTINCT: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("^(?:{DISTINCT})")));
     static PRIVATE_KEY: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?-u)PRIVATE KEY-----(?:\s|\\n)*([\w+/=\s\\]{16,}[A-Za-mo-z0-9+/=])"));
     let prefixed = PREFIXED
-        .find_iter(text)
+        .captures_iter(text)
+        .filter_map(|found| found.get(1))
         .filter(|found| has_token_body(found.as_str()) || IS_DISTINCT.is_match(found.as_str()));
     let private_keys = PRIVATE_KEY.captures_iter(text).filter_map(|found| found.get(1));
     prefixed.chain(private_keys).map(|found| found.range())
@@ -129,6 +135,8 @@ fn credential_in(address: &str) -> Option<&str> {
     match login.split_once(':') {
         Some((user, _)) if user.contains('/') => None,
         Some((_, rest)) if rest.split_once('/').is_some_and(|(port, _)| port.parse::<u16>().is_ok()) => None,
+        // As in `postgres:postgres`, the well-known login of a server on one's own computer.
+        Some((user, password)) if user == password && is_plain_word(user) => None,
         Some((user, password)) if !has_token_body(user) => Some(password),
         _ => Some(login).filter(|login| !login.contains('/') && has_token_body(login)),
     }
@@ -148,6 +156,7 @@ fn by_name(text: &str, reading: Reading) -> Vec<Range<usize>> {
         let bytes = text.as_bytes();
         let start =
             hit.start() - bytes[from..hit.start()].iter().rev().take_while(|b| is_name_byte(b)).count();
+        let start = after_escape(text, start).min(hit.start());
         let end = start + bytes[start..].iter().take_while(|byte| is_name_byte(byte)).count();
         let (name, rest) = (&text[start..end], &text[end..]);
         let (value, is_secret) = match Naming::of(name) {
@@ -294,9 +303,6 @@ fn by_randomness(text: &str) -> impl Iterator<Item = Range<usize>> {
             None => !is_uuid(word) && !is_path(place) && !place.starts_with("/") && !place.starts_with('@'),
         }
     };
-    // In JSON, the letter of an escape such as `\n` is not part of the word after it.
-    let whole = move |found: regex::Match| {
-        found.start() + usize::from(text[..found.start()].ends_with('\\'))..found.end()
-    };
+    let whole = move |found: regex::Match| after_escape(text, found.start())..found.end();
     LONG_WORD.find_iter(text).filter(is_secret).map(whole)
 }

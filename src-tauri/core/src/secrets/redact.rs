@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use serde_json::Value;
 
-use super::recognise::joined;
+use super::recognise::{after_escape, joined};
 use super::{Reading, Secret, Sighting, ending, find, is_secret};
 use crate::Text;
 use crate::text::Arg;
@@ -92,8 +92,11 @@ impl Redactor {
                     after.find(|c: char| c.is_whitespace() || "\"'\\".contains(c)).unwrap_or(after.len());
             }
             from = range.end;
-            let is_part_of_word =
-                before.ends_with(char::is_alphanumeric) || after.starts_with(char::is_alphanumeric);
+            let follows_escape = range.start > 0
+                && text.is_char_boundary(range.start - 1)
+                && after_escape(text, range.start - 1) == range.start;
+            let is_part_of_word = (before.ends_with(char::is_alphanumeric) && !follows_escape)
+                || after.starts_with(char::is_alphanumeric);
             if range.len() >= DISTINCTIVE || !is_part_of_word {
                 sightings.push(Sighting { range, is_sure: true });
             }

@@ -10,7 +10,7 @@ use crate::draft::Draft;
 use crate::files::jsonc::strings;
 use crate::files::merge::{for_editing, with_line_ends_of};
 use crate::layered::{self, by_id};
-use crate::{Layer, Report, Result, Text, links};
+use crate::{Layer, Report, Result, Text};
 
 #[derive(Clone, Default, Serialize, Deserialize, TS)]
 pub struct SkillForm {
@@ -38,7 +38,7 @@ impl SkillForm {
 
     pub fn of(report: &Report, id: &str) -> Result<Self> {
         let skill = by_id(&report.skills.all, id)?;
-        links::refuse(skill.file.as_path(), report.snapshot.way_out(skill.file.as_path()))?;
+        report.snapshot.refuse(skill.file.as_path(), report.snapshot.way_out(skill.file.as_path()))?;
         let text = report.snapshot.disk.text(skill.file.as_path())?.unwrap_or_default();
         Ok(Self::read(&text, skill.folder_name()))
     }

@@ -53,7 +53,7 @@ impl Skills {
         for (layer, root) in snapshot.layout.in_layers("skills") {
             all.extend(load_root(disk, layer, &root, problems));
         }
-        for skill in all.iter_mut().filter(|skill| skill.layer == Layer::Project) {
+        for skill in all.iter_mut().filter(|skill| skill.layer != Layer::Bundled) {
             if snapshot.way_out(skill.file.as_path()).is_some() {
                 skill.details = Skill::default();
             }

@@ -16,6 +16,8 @@ fn secrets_are_hidden_wherever_their_place_or_shape_marks_them() {
         "postgresql://admin:MARKER@localhost/db",
         "--header Authorization: Bearer MARKER",
         "X-API-Key: MARKER",
+        r"first line\napi_key=MARKER",
+        r"first line\nsk-MARKER0123456789abcdef",
         "anything sk-MARKER0123456789abcdef at all",
     ] {
         let shown = Redactor::default().text(text);
@@ -35,6 +37,7 @@ fn what_only_looks_like_a_secret_stays_readable() {
         r#"{"api_key_env": "OPENAI_API_KEY", "selection_key": "gpt-5.4", "max_output_tokens": "8192"}"#,
         r#"{"TOKEN": "${TOKEN}", "TOKEN_FILE": "/run/token", "AUTH_MODE": "oauth"}"#,
         "--header Authorization:Bearer ${TOKEN} --max-tokens 100",
+        "postgres://postgres:postgres@localhost/dev",
         "ssh://git@github.com/a/b task-management-for-everyone",
     ] {
         assert_eq!(Redactor::default().text(text), text);

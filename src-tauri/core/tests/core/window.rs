@@ -68,7 +68,7 @@ impl Window {
     /// With no `project`, it opens on the one that it remembers.
     pub fn open(sandbox: &Sandbox, data: &Path, project: Option<&Path>) -> Self {
         let shell = Shell::new(sandbox.env.clone(), ShellState::Known);
-        let rigging = Rigging { detour: None, patience: Some(Duration::from_secs(30)) };
+        let rigging = Rigging { detour: None, patience: Some(Duration::from_secs(8)) };
         Self {
             app: App::open(&sandbox.home, data, shell, project, rigging).unwrap(),
             runtime: tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap(),

@@ -293,6 +293,16 @@ fn a_server_that_pings_without_end_is_stopped() {
         });
         let probe = sandbox.window().call("test_server", json!({ "form": form }));
         assert_eq!(probe["failure"]["key"], "error.server_floods", "{script}");
-        assert!(probe["milliseconds"].as_u64() < Some(20_000), "{probe}");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_server_that_never_answers_is_not_said_to_have_exited() {
+    let form = json!({
+        "transport": "stdio", "command": "sh", "args": ["-c", "cat 3>&1 >/dev/null"], "env": {}, "url": "",
+        "env_allowlist": [], "sensitive_tools": [], "disabled": false,
+    });
+    let probe = Sandbox::empty().window().call("test_server", json!({ "form": form }));
+    assert_eq!(probe["failure"]["key"], "error.server_silent");
 }

@@ -117,9 +117,10 @@ fn no_list_holds_a_secret() {
         "memory",
         "paste_servers",
         "check_document",
+        "preview_document",
     ];
     for name in calls {
-        let fields = json!({ "layer": "project", "text": pasted, "id": sandbox.file_id(SHARED) });
+        let fields = json!({ "layer": "project", "text": pasted, "id": sandbox.file_id(SHARED), "follow_link": false });
         assert_no_secret(name, &window.call(name, fields));
     }
 }
@@ -275,4 +276,43 @@ fn the_log_stays_small_and_holds_no_secret() {
     let logs = ["log.txt", "log.old.txt"].map(|name| fs::read_to_string(sandbox.data().join(name)).unwrap());
     assert!(logs[0].contains(&code) && logs[0].contains("panic"));
     assert!(logs.iter().all(|log| log.len() < 130 * 1024 && !log.contains("marker")));
+}
+
+#[test]
+fn a_kept_argument_is_found_again_after_an_outside_edit_moved_it() {
+    let server = |args: Value| json!({ "mcp_servers": { "db": { "command": "sh", "args": args } } });
+    let sandbox = Sandbox::ready(server(json!(["--api-key", PASSWORD])));
+    let window = sandbox.window();
+    let found = named(&window.get("servers"), "db");
+    let was = &found["details"]["form"];
+    let mut now = was.clone();
+    now["args"].as_array_mut().unwrap().push("--verbose".into());
+    sandbox.write(SETTINGS, server(json!(["-y", "--api-key", PASSWORD])).to_string());
+
+    let change = json!({ "of": "server", "do": "save", "id": found["file"]["id"], "name": "db", "was": was, "now": now });
+    let mut fields = json!({ "change": change, "consent": { "overwrite": true } });
+    fields["consent"]["question"] = window.call("apply", fields.clone())["question"].take();
+    window.call("apply", fields);
+    assert_eq!(
+        sandbox.json(SETTINGS)["mcp_servers"]["db"]["args"],
+        json!(["--api-key", PASSWORD, "--verbose"])
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn no_link_shows_the_keys_whatever_their_file_is_called() {
+    let sandbox = Sandbox::empty().with("~/dotfiles/keys", format!("WORD={PASSWORD}\n"));
+    for link in [MEMORY, SKILL, SHARED_SKILL, "project/AGENTS.md"] {
+        sandbox.link(link, ENV);
+    }
+    sandbox.link(ENV, "~/dotfiles/keys");
+    let window = sandbox.window();
+    for name in ["memory", "skills"] {
+        assert_no_secret(name, &window.call(name, json!({ "layer": "project" })));
+    }
+    for (name, file) in [("document", MEMORY), ("document", "project/AGENTS.md"), ("skill", SKILL)] {
+        let fields = json!({ "id": sandbox.file_id(file), "follow_link": true });
+        assert_eq!(window.refusal(name, fields), "error.link_to_keys", "{file}");
+    }
 }

@@ -12,7 +12,7 @@
   const { layer, file, exists }: LayerFile = $props();
   /** An id, so that a yes for one project's file does not hold for the next. */
   let followed = $state<string>();
-  const stored = live(() => call("document", { id: file.id, follow_link: followed === file.id }));
+  const stored = live(() => call("preview_document", { id: file.id, follow_link: followed === file.id }));
   const problems = $derived(app.frame.problems.filter((problem) => problem.file.id === file.id));
   const fault = $derived(problems.find((problem) => problem.message.key === "problem.syntax"));
 </script>
