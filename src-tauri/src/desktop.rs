@@ -1,12 +1,14 @@
-//! The browser, the file manager, dialogs and the clipboard. The web view reaches them only through the core.
+//! The browser, the file manager, dialogs and the clipboard. The web view reaches them only through a call.
 
 use std::path::{Path, PathBuf};
 
-use fermi_core::app::{Desktop, Pickable};
-use fermi_core::{Result, error};
+use api::{Desktop, Pickable};
+use base::{Result, error};
 use parking_lot::Mutex;
 use tauri::{AppHandle, Manager};
 use tauri_plugin_dialog::DialogExt;
+
+pub const WINDOW_LABEL: &str = "main";
 
 pub struct System {
     handle: AppHandle,
@@ -35,8 +37,7 @@ impl Desktop for System {
     }
 
     fn pick(&self, what: Pickable) -> Option<PathBuf> {
-        let dialog =
-            self.handle.dialog().file().set_parent(&self.handle.get_webview_window(crate::window::LABEL)?);
+        let dialog = self.handle.dialog().file().set_parent(&self.handle.get_webview_window(WINDOW_LABEL)?);
         let picked = match what {
             Pickable::Folder => dialog.blocking_pick_folder(),
             Pickable::Zip => dialog.add_filter("zip", &["zip", "skill"]).blocking_pick_file(),

@@ -3,14 +3,15 @@
 use std::io::{BufWriter, Stdout, Write};
 use std::process::ExitCode;
 
-use fermi_core::app::preferences::{Preferences, data_folder};
-use fermi_core::config::Status;
-use fermi_core::diff::LineKind;
-use fermi_core::models::Source;
-use fermi_core::problem::Severity;
-use fermi_core::report::Startup;
-use fermi_core::settings::{compare, words};
-use fermi_core::{Error, Language, Outcome, Report, Text, inspection, powers, text};
+use api::{Folders, Preferences, inspection};
+use base::{Error, Language, Text, text};
+use changes::diff::LineKind;
+use changes::{Outcome, Status};
+use fermi::models::Source;
+use fermi::problem::Severity;
+use fermi::report::Startup;
+use fermi::settings::words;
+use fermi::{Report, capabilities, compare};
 
 pub struct Printer {
     language: Language,
@@ -18,7 +19,9 @@ pub struct Printer {
 }
 
 pub fn failure(error: &Error) -> ExitCode {
-    Printer::new().failure(error)
+    let preferences = Folders::of_user().map(|folders| Preferences::load(&folders.data)).unwrap_or_default();
+    Printer::new(preferences.language()).warning(&text!("cli.error", message = error.message));
+    ExitCode::FAILURE
 }
 
 /// A project's files must not be able to send escape sequences to the terminal.
@@ -27,8 +30,7 @@ fn inert(text: &str) -> String {
 }
 
 impl Printer {
-    pub fn new() -> Self {
-        let language = data_folder().map(|data| Preferences::load(&data)).unwrap_or_default().language();
+    pub fn new(language: Language) -> Self {
         Self { language, out: BufWriter::new(std::io::stdout()) }
     }
 
@@ -55,11 +57,6 @@ impl Printer {
 
     pub fn warning(&self, text: &Text) {
         eprintln!("{}", inert(&self.words(text)));
-    }
-
-    pub fn failure(&self, error: &Error) -> ExitCode {
-        self.warning(&text!("cli.error", message = error.0));
-        ExitCode::FAILURE
     }
 
     pub fn outcome(&mut self, outcome: &Outcome) {
@@ -94,9 +91,9 @@ impl Printer {
     }
 
     pub fn report(&mut self, report: &Report) {
-        let verdict = match (report.startup, &report.start.model) {
+        let verdict = match (report.startup, &report.in_use.model) {
             (Startup::Ready, Some(model)) => {
-                text!("cli.ready", model = model.name, level = words::level(&report.start.level))
+                text!("cli.ready", model = model.name, level = words::level(&report.in_use.level))
             }
             (Startup::Setup, _) => text!("cli.setup"),
             _ => text!("overview.crash"),
@@ -117,7 +114,8 @@ impl Printer {
                 &text!("cli.value_from", value = row.shown, source = source),
             );
         }
-        let allowed: Vec<Text> = powers::of_project(report).into_iter().map(|power| power.words).collect();
+        let allowed: Vec<Text> =
+            capabilities::of_project(report).into_iter().map(|capability| capability.words).collect();
         if !allowed.is_empty() {
             self.raw("");
             self.nested(&[(text!("overview.powers"), allowed)]);
@@ -139,10 +137,9 @@ impl Printer {
             self.raw("");
             self.raw(&heading);
             self.line("  ", &problem.message);
-            problem
-                .repair
-                .iter()
-                .for_each(|repair| self.line("  ", &text!("cli.repair", repair = repair.label)));
+            if let Some(repair) = &problem.repair {
+                self.line("  ", &text!("cli.repair", repair = repair.label));
+            }
         }
     }
 }

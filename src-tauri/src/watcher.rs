@@ -2,15 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
-use fermi_core::app::Notice;
-use fermi_core::log;
+use api::App;
+use base::{log, platform};
 use notify::{EventKindMask, PathOp, RecommendedWatcher, Watcher as _};
-use tauri::{AppHandle, Manager};
-
-use crate::commands::Session;
 
 /// Lets an editor finish a save of several steps.
 const SETTLE: Duration = Duration::from_millis(80);
@@ -25,7 +23,8 @@ enum Wake {
 pub struct Watcher(Sender<Wake>);
 
 impl Watcher {
-    pub fn start(handle: AppHandle) -> Self {
+    /// `announce` is called when the window has something new to show.
+    pub fn start(app: Arc<App>, announce: impl Fn() + Send + 'static) -> Self {
         let (sender, wakes) = channel();
         let events = sender.clone();
         std::thread::spawn(move || {
@@ -33,9 +32,8 @@ impl Watcher {
             let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
             let system = RecommendedWatcher::new(move |_| _ = events.send(Wake::FileEvent), config);
             let system = system.inspect_err(|cause| log::write(&format!("files are polled: {cause}"))).ok();
-            let session = handle.state::<Session>();
-            session.app.tidy_up();
-            watch(&session, system, &wakes);
+            app.tidy_up();
+            watch(&app, announce, system, &wakes);
         });
         Self(sender)
     }
@@ -45,22 +43,22 @@ impl Watcher {
     }
 }
 
-fn watch(session: &Session, mut system: Option<RecommendedWatcher>, wakes: &Receiver<Wake>) {
+fn watch(app: &App, announce: impl Fn(), mut system: Option<RecommendedWatcher>, wakes: &Receiver<Wake>) {
     let (mut watched, mut reviewed) = (BTreeSet::new(), None);
     let mut may_have_changed = true;
     loop {
-        let disk = session.app.report().snapshot.disk.clone();
-        let extent = Some((std::sync::Arc::as_ptr(&disk), disk.extent()));
+        let disk = app.report().snapshot.disk.clone();
+        let extent = Some((Arc::as_ptr(&disk), disk.extent()));
         if may_have_changed || extent != reviewed {
             reviewed = extent;
             // Watching comes first, so that nothing can happen unseen between the two.
             may_have_changed |= follow(&mut system, &mut watched, disk.folders_to_watch());
         }
         drop(disk);
-        if may_have_changed && session.app.catch_up() {
-            session.tell(Notice::Changed);
+        if may_have_changed && app.catch_up() {
+            announce();
         }
-        fermi_core::platform::release_memory();
+        platform::release_memory();
         let first = if system.is_some() { wakes.recv().ok() } else { wakes.recv_timeout(POLL).ok() };
         std::thread::sleep(SETTLE);
         let reasons = std::iter::once(first).chain(wakes.try_iter().map(Some));

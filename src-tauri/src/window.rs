@@ -5,13 +5,12 @@ use std::sync::LazyLock;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use fermi_core::app::preferences::{Preferences, Theme, data_folder, home_folder};
-use fermi_core::app::{App, Notice, Rigging};
-use fermi_core::env::Shell;
-use fermi_core::env::shell::ShellState;
-use fermi_core::log::OrLog;
-use fermi_core::platform::{self, OS};
-use fermi_core::{Layout, Result, error, log};
+use api::pages::frame::{frame, wording};
+use api::{App, Context, Folders, Notice, Preferences, TestOverrides, Theme};
+use base::log::{self, OrLog};
+use base::platform::{self, OS};
+use base::{Result, error};
+use fermi::{Layout, Shell, ShellState};
 use serde_json::json;
 use tauri::window::Color;
 use tauri::{
@@ -19,17 +18,18 @@ use tauri::{
 };
 use tauri_plugin_window_state::StateFlags;
 
-use crate::commands::{self, Session};
+use crate::arguments::Arguments;
+use crate::desktop::WINDOW_LABEL;
+use crate::session::{self, Session};
 
-pub const LABEL: &str = "main";
 /// The page's own background, shown until it paints.
 const LIGHT: Color = Color(0xf7, 0xf7, 0xf8, 0xff);
 const DARK: Color = Color(0x1a, 0x1b, 0x1e, 0xff);
 
 /// Only a debug build can be pointed at stand-in services.
-fn rigging() -> Rigging {
+fn overrides() -> TestOverrides {
     let variable = |name| std::env::var(name).ok().filter(|_| cfg!(debug_assertions));
-    Rigging {
+    TestOverrides {
         detour: variable("FERMI_SETTINGS_DETOUR"),
         patience: variable("FERMI_SETTINGS_PATIENCE_MS")
             .and_then(|text| text.parse().ok())
@@ -38,18 +38,18 @@ fn rigging() -> Rigging {
 }
 
 pub fn run(project: Option<PathBuf>) -> Result<()> {
-    let (home, data, shell) = (home_folder()?, data_folder()?, Shell::of_process(ShellState::Checking));
-    Layout::new(&home, project.as_deref())?;
+    let (folders, shell) = (Folders::of_user()?, Shell::of_process(ShellState::Checking));
+    Layout::new(&folders.home, project.as_deref())?;
     if OS.lacks_display(|name| shell.get(name).is_some()) {
         return Err(error!("error.no_display"));
     }
     platform::prepare_graphics();
-    log::start(&data);
-    let theme = Preferences::load(&data).appearance.theme;
+    log::start(&folders.data);
+    let theme = Preferences::load(&folders.data).appearance.theme;
     // The files are read while the toolkit and the web view start.
     let loading = std::thread::spawn(move || {
-        let app = App::open(&home, &data, shell, project.as_deref(), rigging())?;
-        let boot = json!({ "wording": app.wording(), "frame": app.frame() });
+        let app = App::for_window(&folders, shell, project.as_deref(), overrides())?;
+        let boot = json!({ "wording": wording(&app), "frame": frame(Context::headless(&app))? });
         // With no `<` in it, nothing that a file says can end the element.
         let boot = boot.to_string().replace('<', "\\u003c");
         Ok((app, format!(r#"<script type="application/json" id="boot">{boot}</script>"#)))
@@ -64,7 +64,7 @@ pub fn run(project: Option<PathBuf>) -> Result<()> {
                 .build(),
         )
         .plugin(tauri_plugin_dialog::init())
-        .invoke_handler(tauri::generate_handler![commands::call, commands::cancel, commands::subscribe])
+        .invoke_handler(tauri::generate_handler![session::call, session::cancel, session::subscribe])
         .on_window_event(on_window_event)
         .setup(move |tauri| {
             open(tauri.handle(), loading, theme)?;
@@ -99,7 +99,7 @@ fn start_session(handle: &AppHandle, loading: Loading) -> String {
 fn open(handle: &AppHandle, loading: Loading, theme: Option<Theme>) -> tauri::Result<()> {
     let owner = handle.clone();
     let boot = LazyLock::new(move || start_session(&owner, loading));
-    let window = WebviewWindowBuilder::new(handle, LABEL, WebviewUrl::default())
+    let window = WebviewWindowBuilder::new(handle, WINDOW_LABEL, WebviewUrl::default())
         .title("Fermi Settings")
         .inner_size(1080.0, 720.0)
         .min_inner_size(800.0, 560.0)
@@ -124,7 +124,7 @@ fn on_window_event(window: &Window, event: &WindowEvent) {
 }
 
 fn on_second_launch(handle: &AppHandle, arguments: Vec<String>, working_folder: String) {
-    let arguments = <crate::cli::Arguments as clap::Parser>::try_parse_from(arguments).ok();
+    let arguments = <Arguments as clap::Parser>::try_parse_from(arguments).ok();
     let folder = arguments.and_then(|arguments| arguments.folder.or(arguments.project));
     if let Some(session) = handle.try_state::<Session>() {
         // The second copy may have begun to open a project before it learnt of this one.
@@ -135,7 +135,7 @@ fn on_second_launch(handle: &AppHandle, arguments: Vec<String>, working_folder: 
         }
     }
     let raise = |window: tauri::WebviewWindow| window.unminimize().and_then(|()| window.set_focus());
-    if let Some(Err(cause)) = handle.get_webview_window(LABEL).map(raise) {
+    if let Some(Err(cause)) = handle.get_webview_window(WINDOW_LABEL).map(raise) {
         log::write(&format!("the window was not raised: {cause}"));
     }
 }

@@ -108,7 +108,7 @@ fn a_key_is_in_no_file_but_env_and_all_that_we_write_is_private() {
     for (path, bytes) in sandbox.everything() {
         assert_eq!(reveals(&bytes, "marker"), path == sandbox.path(ENV));
         let is_ours = !theirs.contains_key(&path);
-        assert!(!is_ours || fermi_core::platform::mode(&path.metadata().unwrap()) & 0o077 == 0, "{path:?}");
+        assert!(!is_ours || base::platform::mode(&path.metadata().unwrap()) & 0o077 == 0, "{path:?}");
     }
 }
 

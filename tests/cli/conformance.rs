@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use fermi_core::files::jsonc::{entries, same, strings};
+use files::jsonc::{self, entries, same, strings};
 use serde_json::Value;
 
 use crate::leaks::reveals;
@@ -42,7 +42,7 @@ fn failures(case: &Value, baseline: &Value) -> Vec<String> {
     let mut sandbox = Sandbox::empty();
     entries(&case["files"]).for_each(|(name, text)| sandbox.write(name, text.as_str().unwrap()));
     entries(&case["links"]).for_each(|(name, target)| sandbox.link(name, target.as_str().unwrap()));
-    sandbox.env.extend(fermi_core::files::jsonc::string_map(&case["env"]));
+    sandbox.env.extend(jsonc::string_map(&case["env"]));
 
     let (untouched, report) = (sandbox.everything(), sandbox.inspect());
     let mut failures = differences(&report, &case["fermi"], baseline);

@@ -51,7 +51,7 @@ fn variables_that_double_on_each_line_hide_no_proxy() {
 
 #[test]
 fn yaml_aliases_do_not_multiply() {
-    each([("skills", "SKILL.md"), ("agent_templates", "agent.yaml")], |(shelf, file)| {
+    each([("skills", "SKILL.md"), ("agent_templates", "agent.yaml")], |(kind, file)| {
         // Each file of the second kind stays under any limit that is set for one file alone.
         for aliases in
             [nested_aliases(), nested_aliases().lines().take(5).map(|line| format!("{line}\n")).collect()]
@@ -59,8 +59,8 @@ fn yaml_aliases_do_not_multiply() {
             let sandbox = Sandbox::ready(json!({}));
             for index in 0..100 {
                 let fields = format!("name: s{index}\ntype: agent\nmax_tool_rounds: 100\n{aliases}");
-                let text = if shelf == "skills" { format!("---\n{fields}---\nSteps.\n") } else { fields };
-                sandbox.write(&format!("project/.fermi/{shelf}/s{index}/{file}"), text);
+                let text = if kind == "skills" { format!("---\n{fields}---\nSteps.\n") } else { fields };
+                sandbox.write(&format!("project/.fermi/{kind}/s{index}/{file}"), text);
             }
             survives(&sandbox);
         }

@@ -34,7 +34,7 @@ fn folder(name: &str, children: Vec<(String, Node)>) -> (String, Node) {
     (name.into(), Node::Folder(children))
 }
 
-fn shelf(random: &mut Rng, name: &str, item: fn(&mut Rng) -> Vec<(String, Node)>) -> (String, Node) {
+fn kind(random: &mut Rng, name: &str, item: fn(&mut Rng) -> Vec<(String, Node)>) -> (String, Node) {
     let count = random.usize(1..=3);
     let names = random.choose_multiple(NAMES, count);
     folder(name, names.into_iter().map(|name| folder(name, item(random))).collect())
@@ -83,9 +83,9 @@ fn project(random: &mut Rng) -> Node {
     let fermi = vec![
         file(random, &["settings.json", "settings.json", "settings.jsonc"], &settings),
         file(random, &["permissions.json"], &rules),
-        shelf(random, "skills", skill),
-        shelf(random, "hooks", hook),
-        shelf(random, "agent_templates", agent),
+        kind(random, "skills", skill),
+        kind(random, "hooks", hook),
+        kind(random, "agent_templates", agent),
     ];
     let prompts =
         vec![folder("sub-agent", vec![file(random, &["oneshot.md", "persistent.md"], &["MARK\n"])])];

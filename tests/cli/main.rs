@@ -19,8 +19,9 @@ use std::io::{Read, Write};
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
-use sandbox::Sandbox;
 use serde_json::Value;
+
+use sandbox::Sandbox;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_fermi-settings");
 const DATA: &str = if cfg!(target_os = "macos") {

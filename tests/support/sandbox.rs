@@ -5,14 +5,19 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use fermi_core::layout::slug;
-use fermi_core::platform;
+use base::platform;
+use fermi::slug;
+use files::{content, jsonc};
 use serde_json::{Value, json};
 
 pub const SETTINGS: &str = "~/.fermi/settings.json";
+
 pub const SHARED: &str = "project/.fermi/settings.json";
+
 pub const PRIVATE: &str = "private/.fermi/settings.json";
+
 pub const ENV: &str = "~/.fermi/.env";
+
 pub const KEY: &str = "sk-ant-marker0000000000000000-a1b2";
 
 pub struct Sandbox {
@@ -26,7 +31,7 @@ pub struct Sandbox {
 impl Sandbox {
     pub fn empty() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let root = fermi_core::files::content::real_path(folder.path());
+        let root = content::real_path(folder.path());
         let (home, project) = (root.join("home"), root.join("project"));
         fs::create_dir(&home).unwrap();
         fs::create_dir(&project).unwrap();
@@ -66,7 +71,7 @@ impl Sandbox {
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         let path = self.prepared(name);
         if !path.exists() {
-            let is_secret = fermi_core::files::holds_credentials(&path);
+            let is_secret = files::holds_credentials(&path);
             platform::create(&path, Some(if is_secret { 0o600 } else { 0o644 })).unwrap();
         }
         fs::write(path, content).unwrap();
@@ -86,7 +91,7 @@ impl Sandbox {
     }
 
     pub fn json(&self, name: &str) -> Value {
-        fermi_core::files::jsonc::parse_object(&self.read(name), true).unwrap()
+        jsonc::parse_object(&self.read(name), true).unwrap()
     }
 
     pub fn exists(&self, name: &str) -> bool {

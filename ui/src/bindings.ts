@@ -1,4 +1,5 @@
 // Generated from the Rust types by the `bindings` test.
+import type { MessageKey } from "./lib/messages";
 
 export type Access = "key" | "sign_in" | "local" | "custom";
 
@@ -7,6 +8,8 @@ export type Account = { name: string | null, plan: string | null, usage: Array<U
  * Why there is less to show.
  */
 remark: Text | null, };
+
+export type Action = "allow" | "deny" | string;
 
 export type Address = {
 /**
@@ -64,6 +67,8 @@ clashes_in: Array<Layer>,
  */
 already_in: Array<Layer>, };
 
+export type Capability = { area: Area, layer: Layer, words: Text, };
+
 export type Cell = { layer: Layer, state: CellState, value: JsonValue | null, shown: Text | null,
 /**
  * What applies with this layer on top, its own value or an inherited one.
@@ -120,7 +125,7 @@ export type Document = { file: FileRef, text: string, exists: boolean, };
 
 export type DocumentChange = { "do": "save", id: string, base: string, text: string, keep_both: boolean, } | { "do": "delete", id: string, };
 
-export type Endpoint = { label: string, base_url: string, protocol: string, models: Array<EndpointModel>, };
+export type Endpoint = { label: string, base_url: string, protocol: Protocol, models: Array<EndpointModel>, };
 
 export type EndpointModel = { id: string, context_length: number | null, max_output_tokens: number | null, multimodal: boolean, thinking_levels: Array<string>, web_search: boolean, };
 
@@ -148,7 +153,7 @@ trashed: boolean, };
 
 export type EnvChange = { "do": "add", name: string, value: string, } | { "do": "set", name: string, value: string, } | { "do": "remove", name: string, };
 
-export type Errand = "check_for_update" | "update" | "fix";
+export type FermiCommand = "check_for_update" | "update" | "fix";
 
 export type Field = string | { keep: string, shown: string, };
 
@@ -160,7 +165,9 @@ remark: Text | null, lines: Array<DiffLine>, };
 
 export type FileRef = { id: string, path: string, };
 
-export type FolderChange = { "do": "move", shelf: Shelf, id: string, to: Layer, } | { "do": "delete", shelf: Shelf, id: string, };
+export type FolderChange = { "do": "move", kind: FolderKind, id: string, to: Layer, } | { "do": "delete", kind: FolderKind, id: string, };
+
+export type FolderKind = "skills" | "hooks" | "agents";
 
 export type Found<T> = { name: string, layer: Layer,
 /**
@@ -186,15 +193,13 @@ export type Frame = { home: string, project: Project | null, layers: Array<Layer
 /**
  * Nothing is set up, and that is not because a file is broken.
  */
-is_first_run: boolean, shell: ShellState, start: Start, provider: string | null, level: Text, mode: Text, mode_layer: Layer | null, is_yolo: boolean, counts: Counts,
+is_first_run: boolean, shell: ShellState, in_use: ModelInUse, provider: string | null, level: Text, mode: Text, mode_layer: Layer | null, is_yolo: boolean, counts: Counts,
 /**
  * What the project's shared files run or allow.
  */
-powers: Array<Power>, problems: Array<Problem>, dismissed: Array<Problem>, };
+capabilities: Array<Capability>, problems: Array<Problem>, dismissed: Array<Problem>, };
 
 export type Group = "safety" | "model" | "context" | "sub_agents" | "appearance" | "updates" | "tiers" | "pins" | "servers" | "skills" | "hidden";
-
-export type Holds = "switch" | { "choice": Array<string> } | { "percent": { min: number, max: number, } } | "colour" | "model" | "level" | "skill_names" | "fields" | "model_entries" | "servers" | "providers";
 
 export type HookChange = { "do": "create", layer: Layer, now: HookForm, } | { "do": "save", id: string, was: HookForm, now: HookForm, } | { "do": "switch", id: string, layer: Layer, on: boolean, };
 
@@ -258,6 +263,12 @@ levels: Array<string>, };
 
 export type ModelChange = { "do": "pick", key: string, layer: Layer, name: string, level: string | null, };
 
+export type ModelInUse = {
+/**
+ * None if Fermi cannot build the model that it needs.
+ */
+model: Model | null, model_source: Source, level: string, level_source: Source, };
+
 export type Models = {
 /**
  * What can be used now, by the name of its provider.
@@ -266,7 +277,7 @@ usable: Array<[string, Array<Model>]>,
 /**
  * With the layer on top.
  */
-start: Start, sets_model: boolean, sets_level: boolean,
+in_use: ModelInUse, sets_model: boolean, sets_level: boolean,
 /**
  * A higher layer decides the model in this project.
  */
@@ -292,7 +303,13 @@ works_in: Layer | null, };
 
 export type Override = { shown: Text, layer: Layer, is_yolo: boolean, };
 
-export type PastedKey = { suggests: string | null, ending: string | null, };
+export type PastedKey = {
+/**
+ * The provider whose keys begin like this.
+ */
+suggests: string | null, ending: string | null, };
+
+export type PathAccess = "read" | "write_reversible" | string;
 
 export type Pick = {
 /**
@@ -307,8 +324,6 @@ replace: boolean, };
 export type Pickable = "folder" | "zip" | "file";
 
 export type Position = { line: number, column: number, };
-
-export type Power = { area: Area, layer: Layer, words: Text, };
 
 export type Probe = { tools: Array<Tool>, failure: Text | null, remarks: Array<Text>,
 /**
@@ -341,6 +356,8 @@ export type ProjectRow = { project: Project, overrides: { [key in string]: Overr
 is_broken: boolean, };
 
 export type Prompt = { name: string, file: FileRef, overridden: boolean, bundled: FileRef | null, };
+
+export type Protocol = "openai-chat" | "anthropic";
 
 export type Provider = { id: string, name: string, brand: string, access: Access,
 /**
@@ -384,29 +401,27 @@ export type Repair = { label: Text,
  */
 certain: boolean, };
 
-export type Replies = { frame: Frame, ask_login_shell: null, set_appearance: Wording, pick: FileRef | null, open_address: null, show_in_folder: null, copy: null, unsaved: Array<Unsaved>, keep_unsaved: null, discard_unsaved: null, projects: Array<Project>, open_project: null, matrix: Matrix, copy_overrides: Outcome, apply: Outcome, repair: Outcome, repair_all: Outcome, dismiss: null, history: Array<Entry>, history_diff: Array<FileDiff>, undo: Outcome, clear_history: null, general: Array<Row>, comparison: Comparison, document: Document, preview_document: Document, check_document: Array<Problem>, render_markdown: Rendered, memory: Memory, providers: ProvidersView, models: Models, examine_key: PastedKey, reveal_variable: string | null, check_key: KeyCheck, address: Address, discover_models: Array<EndpointModel>, find_local_servers: Array<[string, Endpoint]>, spares: Array<Spare>, use_spare: Outcome, sign_in: Outcome, account: Account, servers: Array<Found<ServerView>>, split_command: Array<Field>, join_command: string, test_server: Probe, test_candidate: Probe, import_servers: Outcome, paste_servers: Array<Candidate>, find_servers: Array<ImportSource>, read_servers: ImportSource, search_registry: RegistryPage, skills: Array<Found<Skill>>, skill: SkillForm, find_skills: Array<SkillOffer>, install_skills: Outcome, hooks: [Array<Found<HookView>>, Array<HookEvent>], hook_sample: string | null, try_hook: Trial, agents: AgentsView, agent: AgentView, rules: [Array<FoundRule>, Array<string>], installation: Installation | null, run_fermi: Ran, conversations: Array<Conversation>, };
+export type Replies = { frame: Frame, ask_login_shell: null, apply: Outcome, pick: FileRef | null, open_address: null, show_in_folder: null, copy: null, unsaved: Array<Unsaved>, keep_unsaved: null, discard_unsaved: null, projects: Array<Project>, open_project: null, matrix: Matrix, copy_overrides: Outcome, document: Document, preview_document: Document, check_document: Array<Problem>, render_markdown: Rendered, repair: Outcome, repair_all: Outcome, dismiss: null, providers: ProvidersView, examine_key: PastedKey, check_key: KeyCheck, address: Address, discover_models: Array<EndpointModel>, find_local_servers: Array<[string, Endpoint]>, spares: Array<Spare>, use_spare: Outcome, sign_in: Outcome, account: Account, reveal_variable: string | null, models: Models, general: Array<Row>, comparison: Comparison, servers: Array<Found<ServerView>>, test_server: Probe, paste_servers: Array<Candidate>, find_servers: Array<ImportSource>, read_servers: ImportSource, search_registry: RegistryPage, test_candidate: Probe, import_servers: Outcome, split_command: Array<Field>, join_command: string, skills: Array<Found<Skill>>, skill: SkillForm, find_skills: Array<SkillOffer>, install_skills: Outcome, hooks: [Array<Found<HookView>>, Array<HookEvent>], hook_sample: string | null, try_hook: Trial, agents: AgentsView, agent: AgentView, rules: [Array<FoundRule>, Array<string>], memory: Memory, history: Array<Entry>, history_diff: Array<FileDiff>, undo: Outcome, clear_history: null, set_appearance: Wording, installation: Installation | null, run_fermi: Ran, conversations: Array<Conversation>, };
 
-export type Request = { "call": "frame", } | { "call": "ask_login_shell", } | { "call": "set_appearance", appearance: Appearance, } | { "call": "pick", what: Pickable, } | { "call": "open_address", url: string, } | { "call": "show_in_folder", id: string, } | { "call": "copy", text: string, } | { "call": "unsaved", } | { "call": "keep_unsaved", unsaved: Unsaved, } | { "call": "discard_unsaved", key: string, } | { "call": "projects", } | { "call": "open_project", id: string | null, } | { "call": "matrix", } | { "call": "copy_overrides", from: string, keys: Array<string>, to: Array<string>, layer: Layer, consent: Consent, } | { "call": "apply", change: Change, consent: Consent, } | { "call": "repair", id: string, consent: Consent, } | { "call": "repair_all", consent: Consent, } | { "call": "dismiss", id: string, dismissed: boolean, } | { "call": "history", } | { "call": "history_diff", id: string, } | { "call": "undo", id: string, consent: Consent, } | { "call": "clear_history", } | { "call": "general", } | { "call": "comparison", budget: number | null, templates: string | null, } | { "call": "document", id: string, follow_link: boolean, } | { "call": "preview_document", id: string, follow_link: boolean, } | { "call": "check_document", id: string, text: string, } | { "call": "render_markdown", text: string, } | { "call": "memory", } | { "call": "providers", } | { "call": "models", layer: Layer, } | { "call": "examine_key", pasted: string, } | { "call": "reveal_variable", name: string, } | { "call": "check_key", id: string | null, endpoint: Endpoint | null, pasted: string, } | { "call": "address", url: string, protocol: string, } | { "call": "discover_models", id: string | null, endpoint: Endpoint, pasted: string, } | { "call": "find_local_servers", } | { "call": "spares", id: string, change: SpareChange | null, } | { "call": "use_spare", id: string, name: string, consent: Consent, } | { "call": "sign_in", service: Service, by_code: boolean, } | { "call": "account", service: Service, } | { "call": "servers", } | { "call": "split_command", line: string, was: Array<Field>, } | { "call": "join_command", command: Field, args: Array<Field>, } | { "call": "test_server", id: string | null, form: ServerForm, } | { "call": "test_candidate", pick: Pick, } | { "call": "import_servers", picks: Array<Pick>, layer: Layer, consent: Consent, } | { "call": "paste_servers", text: string, } | { "call": "find_servers", } | { "call": "read_servers", id: string, } | { "call": "search_registry", words: string, cursor: string | null, } | { "call": "skills", layer: Layer, } | { "call": "skill", id: string, } | { "call": "find_skills", source: SkillSource, } | { "call": "install_skills", chosen: Array<number>, layer: Layer, consent: Consent, } | { "call": "hooks", } | { "call": "hook_sample", hook: HookForm, } | { "call": "try_hook", id: string | null, hook: HookForm, sample: string, } | { "call": "agents", } | { "call": "agent", id: string, } | { "call": "rules", } | { "call": "installation", } | { "call": "run_fermi", errand: Errand, } | { "call": "conversations", };
+export type Request = { "call": "frame", } | { "call": "ask_login_shell", } | { "call": "apply", change: Change, consent: Consent, } | { "call": "pick", what: Pickable, } | { "call": "open_address", url: string, } | { "call": "show_in_folder", id: string, } | { "call": "copy", text: string, } | { "call": "unsaved", } | { "call": "keep_unsaved", unsaved: Unsaved, } | { "call": "discard_unsaved", key: string, } | { "call": "projects", } | { "call": "open_project", id: string | null, } | { "call": "matrix", } | { "call": "copy_overrides", from: string, keys: Array<string>, to: Array<string>, layer: Layer, consent: Consent, } | { "call": "document", id: string, follow_link: boolean, } | { "call": "preview_document", id: string, follow_link: boolean, } | { "call": "check_document", id: string, text: string, } | { "call": "render_markdown", text: string, } | { "call": "repair", id: string, consent: Consent, } | { "call": "repair_all", consent: Consent, } | { "call": "dismiss", id: string, dismissed: boolean, } | { "call": "providers", } | { "call": "examine_key", pasted: string, } | { "call": "check_key", id: string | null, endpoint: Endpoint | null, pasted: string, } | { "call": "address", url: string, protocol: Protocol, } | { "call": "discover_models", id: string | null, endpoint: Endpoint, pasted: string, } | { "call": "find_local_servers", } | { "call": "spares", id: string, change: SpareChange | null, } | { "call": "use_spare", id: string, name: string, consent: Consent, } | { "call": "sign_in", service: Service, by_code: boolean, } | { "call": "account", service: Service, } | { "call": "reveal_variable", name: string, } | { "call": "models", layer: Layer, } | { "call": "general", } | { "call": "comparison", budget: number | null, templates: string | null, } | { "call": "servers", } | { "call": "test_server", id: string | null, form: ServerForm, } | { "call": "paste_servers", text: string, } | { "call": "find_servers", } | { "call": "read_servers", id: string, } | { "call": "search_registry", words: string, cursor: string | null, } | { "call": "test_candidate", pick: Pick, } | { "call": "import_servers", picks: Array<Pick>, layer: Layer, consent: Consent, } | { "call": "split_command", line: string, was: Array<Field>, } | { "call": "join_command", command: Field, args: Array<Field>, } | { "call": "skills", layer: Layer, } | { "call": "skill", id: string, } | { "call": "find_skills", source: SkillSource, } | { "call": "install_skills", chosen: Array<number>, layer: Layer, consent: Consent, } | { "call": "hooks", } | { "call": "hook_sample", hook: HookForm, } | { "call": "try_hook", id: string | null, hook: HookForm, sample: string, } | { "call": "agents", } | { "call": "agent", id: string, } | { "call": "rules", } | { "call": "memory", } | { "call": "history", } | { "call": "history_diff", id: string, } | { "call": "undo", id: string, consent: Consent, } | { "call": "clear_history", } | { "call": "set_appearance", appearance: Appearance, } | { "call": "installation", } | { "call": "run_fermi", command: FermiCommand, } | { "call": "conversations", };
 
-export type Row = { key: string, label: Text, group: Group, holds: Holds, global_only: boolean, options: Array<Choice>, cells: Array<Cell>, shown: Text, source: Source,
+export type Row = { key: string, label: Text, group: Group, kind: ValueKind, global_only: boolean, options: Array<Choice>, cells: Array<Cell>, shown: Text, source: Source,
 /**
  * A project's layer, or an ignored value, makes it worth a look.
  */
 differs: boolean, };
 
-export type Rule = {
-/**
- * `tool_pattern` or `external_path`.
- */
-kind: string, action: string, tool: string, pattern: string, access: string, path: string, };
+export type Rule = { kind: RuleKind, action: Action, tool: string, pattern: string, access: PathAccess, path: string, };
 
 export type RuleChange = { "do": "add", layer: Layer, now: Rule, } | { "do": "save", was: RuleRef, now: Rule, } | { "do": "move", was: RuleRef, to: Layer, } | { "do": "revoke", was: RuleRef, };
+
+export type RuleKind = "tool_pattern" | "external_path" | string;
 
 export type RuleRef = { id: string, layer: Layer, rule: Rule, };
 
 export type ServerChange = { "do": "add", layer: Layer, name: string, now: ServerForm, } | { "do": "save", id: string, name: string, was: ServerForm, now: ServerForm, } | { "do": "switch", id: string, layer: Layer, on: boolean, } | { "do": "duplicate", id: string, } | { "do": "move", id: string, to: Layer, } | { "do": "delete", id: string, } | { "do": "activate", id: string, };
 
-export type ServerForm = { transport: string, url: Field, env_allowlist: Array<string>, sensitive_tools: Array<string>, disabled: boolean, command: Field, args: Array<Field>, env: { [key in string]: Field }, };
+export type ServerForm = { transport: Transport, url: Field, env_allowlist: Array<string>, sensitive_tools: Array<string>, disabled: boolean, command: Field, args: Array<Field>, env: { [key in string]: Field }, };
 
 export type ServerView = { form: ServerForm,
 /**
@@ -427,8 +442,6 @@ export type SettingChange = { "do": "set", key: string, layer: Layer, value: Jso
 was?: [JsonValue], } | { "do": "unset", key: string, layer: Layer, } | { "do": "move", key: string, from: Layer, to: Layer, copy: boolean, } | { "do": "drop_repeats" };
 
 export type Severity = "error" | "warning" | "note";
-
-export type Shelf = "skills" | "hooks" | "agents";
 
 export type ShellState = "known" | "checking" | "silent";
 
@@ -466,21 +479,21 @@ export type SpareChange = { "do": "add", name: string, pasted: string, } | { "do
 
 export type Standing = "loaded" | "off" | "hidden" | "skipped";
 
-export type Start = {
-/**
- * None if Fermi cannot build the model that it needs.
- */
-model: Model | null, model_source: Source, level: string, level_source: Source, };
-
 export type Startup = "ready" | "setup" | "crash" | "checking";
 
 export type Status = "saved" | "unchanged" | "proposed";
 
-export type Text = { key: string, args: { [key in string]: Arg }, };
+export type Text = {
+/**
+ * History stores it, so it may also be one that a newer version has.
+ */
+key: MessageKey, args: { [key in string]: Arg }, };
 
 export type Theme = "light" | "dark";
 
 export type Tool = { name: string, description: string, };
+
+export type Transport = "stdio" | "sse" | string;
 
 export type Trial = {
 /**
@@ -507,6 +520,8 @@ export type UsageWindow = { hours: number, percent_left: number,
  * Unix seconds.
  */
 resets_at: number | null, };
+
+export type ValueKind = "switch" | { "choice": Array<string> } | { "percent": { min: number, max: number, } } | "colour" | "model" | "level" | "skill_names" | "fields" | "model_entries" | "servers" | "providers";
 
 export type Variable = { name: string, origin: Origin, ending: string | null,
 /**

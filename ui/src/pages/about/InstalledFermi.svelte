@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Errand, Ran } from "#/bindings";
+  import type { FermiCommand, Ran } from "#/bindings";
   import ExternalLink from "#/components/ExternalLink.svelte";
   import JobStatus from "#/components/JobStatus.svelte";
   import Note from "#/components/Note.svelte";
@@ -10,7 +10,7 @@
   import { short, t, wording } from "#/lib/words.svelte";
   import Conversations from "./Conversations.svelte";
 
-  const ERRANDS: Errand[] = ["check_for_update", "update", "fix"];
+  const COMMANDS: FermiCommand[] = ["check_for_update", "update", "fix"];
   const installation = derivedJob((control) => call("installation", {}, control));
   const ran = lastingJob<Ran>("run_fermi");
 </script>
@@ -25,15 +25,15 @@
             <strong>Fermi {version ?? t("about.unknown_version")}</strong>
             <p class="small">{short(path)}</p>
           </div>
-          {#each ERRANDS as errand (errand)}
+          {#each COMMANDS as command (command)}
             <button
               type="button"
               class="button"
-              title={t(`about.${errand}.hint`)}
+              title={t(`about.${command}.hint`)}
               disabled={ran.running}
-              onclick={() => ran.run((control) => call("run_fermi", { errand }, control))}
+              onclick={() => ran.run((control) => call("run_fermi", { command }, control))}
             >
-              {t(`about.${errand}`)}
+              {t(`about.${command}`)}
             </button>
           {/each}
         </div>

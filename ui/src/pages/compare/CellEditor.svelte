@@ -19,7 +19,7 @@
   const { key, layer } = untrack(() => ({ key: row.key, layer: cell.layer }));
   const label = $derived(say(row.label));
   const models = derivedJob(() => call("models", { layer }));
-  const servers = derivedJob(async () => (untrack(() => row.holds) === "servers" ? call("servers", {}) : []));
+  const servers = derivedJob(async () => (untrack(() => row.kind) === "servers" ? call("servers", {}) : []));
   const server = $derived(
     servers.value?.findLast(
       (found) =>
@@ -66,9 +66,9 @@
     <p><strong>{label}</strong> <span class="tag">{layerName(layer)}</span></p>
     {#if row.global_only && layer !== "global"}
       <p class="small">{t("general.global_only")}</p>
-    {:else if row.holds === "model" || row.holds === "level" || row.holds === "model_entries"}
+    {:else if row.kind === "model" || row.kind === "level" || row.kind === "model_entries"}
       {#if models.value}<ModelControl {key} {label} {layer} models={models.value} />{/if}
-    {:else if row.holds === "servers"}
+    {:else if row.kind === "servers"}
       {#if server}
         <div class="line">
           <code class="clip grow muted">{server.details.target}</code>

@@ -28,19 +28,19 @@
   const onbegin = (): void => void (was ??= [cell.value]);
 </script>
 
-{#if row.holds === "switch"}
+{#if row.kind === "switch"}
   <Switch {label} {disabled} on={cell.applies === true} onchange={set} />
-{:else if row.holds === "skill_names"}
+{:else if row.kind === "skill_names"}
   <Switch {label} on={cell.applies !== true} onchange={(on) => set(!on)} />
-{:else if row.holds === "colour"}
+{:else if row.kind === "colour"}
   <ColourControl
     {label}
     value={typeof cell.applies === "string" ? cell.applies : ""}
     {onbegin}
     onchange={set}
   />
-{:else if typeof row.holds === "object" && "percent" in row.holds}
-  <PercentControl {label} {...row.holds.percent} value={Number(cell.applies)} {onbegin} onchange={set} />
+{:else if typeof row.kind === "object" && "percent" in row.kind}
+  <PercentControl {label} {...row.kind.percent} value={Number(cell.applies)} {onbegin} onchange={set} />
 {:else}
   <Segmented
     {label}

@@ -9,7 +9,7 @@
 
   const { key, label, layer, models }: { key: string; label: string; layer: Layer; models: Models } =
     $props();
-  const { model, level } = $derived(models.start);
+  const { model, level } = $derived(models.in_use);
   const assignment = $derived([...models.tiers, ...models.pins].find((assignment) => assignment.key === key));
 
   function pickLevel(select: HTMLSelectElement): void {

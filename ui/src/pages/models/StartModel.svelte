@@ -10,13 +10,13 @@
   const rows = $derived([
     {
       key: "default_model",
-      source: models.start.model_source,
+      source: models.in_use.model_source,
       isSet: models.sets_model,
       overriddenBy: models.overridden_by,
     },
     {
       key: "thinking_level",
-      source: models.start.level_source,
+      source: models.in_use.level_source,
       isSet: models.sets_level,
       overriddenBy: null,
     },

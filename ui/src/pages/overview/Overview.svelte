@@ -3,7 +3,7 @@
   import Section from "#/components/Section.svelte";
   import { app } from "#/lib/app.svelte";
   import { t } from "#/lib/words.svelte";
-  import Powers from "./Powers.svelte";
+  import Capabilities from "./Capabilities.svelte";
   import ProblemsSection from "./ProblemsSection.svelte";
   import Verdict from "./Verdict.svelte";
   import Welcome from "./Welcome.svelte";
@@ -18,7 +18,7 @@
   <Page>
     <Verdict />
     <ProblemsSection />
-    {#if frame.project}{#key app.projectId}<Powers />{/key}{/if}
+    {#if frame.project}{#key app.projectId}<Capabilities />{/key}{/if}
     <Section title={t("overview.loaded")}>
       <div class="tiles">
         {#each AREAS as area (area)}

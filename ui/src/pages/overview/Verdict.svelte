@@ -8,7 +8,7 @@
   import ModelPicker from "../models/ModelPicker.svelte";
 
   const { frame } = $derived(app);
-  const { model } = $derived(frame.start);
+  const { model } = $derived(frame.in_use);
   const tone = $derived(frame.startup === "ready" ? "good" : frame.startup === "checking" ? "muted" : "bad");
   const Icon = $derived({ good: CircleCheck, muted: Clock, bad: CircleAlert }[tone]);
   const sentence = $derived.by(() => {
@@ -47,7 +47,7 @@
             plain
           />
         </dd>
-        <dd class="small">{sourceName(frame.start.model_source)}</dd>
+        <dd class="small">{sourceName(frame.in_use.model_source)}</dd>
       </div>
       <div>
         <dt class="small">{t("setting.thinking_level")}</dt>
@@ -56,7 +56,7 @@
             {say(frame.level)}
           </button>
         </dd>
-        <dd class="small">{sourceName(frame.start.level_source)}</dd>
+        <dd class="small">{sourceName(frame.in_use.level_source)}</dd>
       </div>
       <div>
         <dt class="small">{t("setting.permission_mode")}</dt>

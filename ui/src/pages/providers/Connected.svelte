@@ -58,7 +58,7 @@
             <span class="tag warn">
               {t(access === "sign_in" ? "providers.signed_out" : "providers.no_key")}
             </span>
-          {:else if app.frame.start.model?.provider === id}
+          {:else if app.frame.in_use.model?.provider === id}
             <span class="tag good">{t("providers.in_use")}</span>
           {/if}
         </div>

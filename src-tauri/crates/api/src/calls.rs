@@ -1,0 +1,195 @@
+//! Every call that the window can make, by the page whose file has its handler. The TypeScript bindings are
+//! generated from this table.
+
+use base::log::{self, Loggable};
+use base::secrets::Field;
+use base::{Result, error};
+use changes::diff::FileDiff;
+use changes::history::Entry;
+use changes::hooks::form::HookForm;
+use changes::mcp::form::ServerForm;
+use changes::skills::SkillForm;
+use changes::{Change, Consent, Outcome};
+use fermi::compare::Row;
+use fermi::compare::matrix::Matrix;
+use fermi::documents::Document;
+use fermi::found::Found;
+use fermi::hooks::events::HookEvent;
+use fermi::memory::Memory;
+use fermi::permissions::FoundRule;
+use fermi::problem::Problem;
+use fermi::projects::Project;
+use fermi::providers::endpoint::{Address, Endpoint, EndpointModel, Protocol};
+use fermi::providers::sign_in::Service;
+use fermi::skills::Skill;
+use fermi::{FileRef, Layer};
+use imports::mcp::Candidate;
+use imports::mcp::pick::Pick;
+use imports::mcp::registry::RegistryPage;
+use imports::mcp::sources::ImportSource;
+use imports::skills::SkillOffer;
+use serde::Deserialize;
+use serde_json::Value;
+use services::hooks::Trial;
+use services::installed::{Conversation, FermiCommand, Installation, Ran};
+use services::mcp::probe::Probe;
+use services::providers::check::KeyCheck;
+use services::providers::spares::Spare;
+use services::sign_in::account::Account;
+use ts_rs::TS;
+
+use crate::app::preferences::Appearance;
+use crate::markdown::Rendered;
+use crate::pages::agents::{AgentView, AgentsView};
+use crate::pages::compare::Comparison;
+use crate::pages::frame::{Frame, Wording};
+use crate::pages::hooks::HookView;
+use crate::pages::mcp::ServerView;
+use crate::pages::models::Models;
+use crate::pages::providers::{PastedKey, ProvidersView, SpareChange};
+use crate::pages::skills::SkillSource;
+use crate::pages::unsaved::Unsaved;
+use crate::{Context, Pickable, pages};
+
+macro_rules! calls {
+    ($($page:ident { $($name:ident($($arg:ident: $kind:ty),*) $(.$wait:ident)? -> $reply:ty;)+ })+) => {
+        /// A call, with its arguments.
+        #[derive(Deserialize, TS)]
+        #[serde(tag = "call")]
+        #[expect(non_camel_case_types, reason = "the names are the window's")]
+        pub enum Request { $($($name { $($arg: $kind),* },)+)+ }
+
+        /// What each call answers with.
+        #[derive(TS)]
+        pub struct Replies { $($(pub $name: $reply,)+)+ }
+
+        async fn dispatch(context: Context<'_>, request: Request) -> Result<Value> {
+            match request {
+                $($(Request::$name { $($arg),* } => {
+                    let reply: $reply = pages::$page::$name(context, $($arg),*)$(.$wait)??;
+                    Ok(serde_json::to_value(reply).unwrap_or_default())
+                })+)+
+            }
+        }
+    };
+}
+
+calls! {
+    frame {
+        frame() -> Frame;
+        ask_login_shell().await -> ();
+        apply(change: Box<Change>, consent: Consent) -> Outcome;
+        pick(what: Pickable) -> Option<FileRef>;
+        open_address(url: String) -> ();
+        show_in_folder(id: String) -> ();
+        copy(text: String) -> ();
+    }
+    unsaved {
+        unsaved() -> Vec<Unsaved>;
+        keep_unsaved(unsaved: Unsaved) -> ();
+        discard_unsaved(key: String) -> ();
+    }
+    projects {
+        projects() -> Vec<Project>;
+        open_project(id: Option<String>) -> ();
+        matrix() -> Matrix;
+        copy_overrides(from: String, keys: Vec<String>, to: Vec<String>, layer: Layer, consent: Consent) -> Outcome;
+    }
+    documents {
+        document(id: String, follow_link: bool) -> Document;
+        preview_document(id: String, follow_link: bool) -> Document;
+        check_document(id: String, text: String) -> Vec<Problem>;
+        render_markdown(text: String) -> Rendered;
+    }
+    overview {
+        repair(id: String, consent: Consent) -> Outcome;
+        repair_all(consent: Consent) -> Outcome;
+        dismiss(id: String, dismissed: bool) -> ();
+    }
+    providers {
+        providers() -> ProvidersView;
+        examine_key(pasted: String) -> PastedKey;
+        check_key(id: Option<String>, endpoint: Option<Endpoint>, pasted: String).await -> KeyCheck;
+        address(url: String, protocol: Protocol) -> Address;
+        discover_models(id: Option<String>, endpoint: Endpoint, pasted: String).await -> Vec<EndpointModel>;
+        find_local_servers().await -> Vec<(String, Endpoint)>;
+        spares(id: String, change: Option<SpareChange>).await -> Vec<Spare>;
+        use_spare(id: String, name: String, consent: Consent).await -> Outcome;
+    }
+    sign_in {
+        sign_in(service: Service, by_code: bool).await -> Outcome;
+        account(service: Service).await -> Account;
+    }
+    variables {
+        reveal_variable(name: String) -> Option<String>;
+    }
+    models {
+        models(layer: Layer) -> Models;
+    }
+    settings {
+        general() -> Vec<Row>;
+    }
+    compare {
+        comparison(budget: Option<u8>, templates: Option<String>) -> Comparison;
+    }
+    mcp {
+        servers() -> Vec<Found<ServerView>>;
+        test_server(id: Option<String>, form: Box<ServerForm>).await -> Probe;
+        paste_servers(text: String) -> Vec<Candidate>;
+        find_servers().await -> Vec<ImportSource>;
+        read_servers(id: String) -> ImportSource;
+        search_registry(words: String, cursor: Option<String>).await -> RegistryPage;
+        test_candidate(pick: Pick).await -> Probe;
+        import_servers(picks: Vec<Pick>, layer: Layer, consent: Consent) -> Outcome;
+    }
+    command {
+        split_command(line: String, was: Vec<Field>) -> Vec<Field>;
+        join_command(command: Field, args: Vec<Field>) -> String;
+    }
+    skills {
+        skills(layer: Layer) -> Vec<Found<Skill>>;
+        skill(id: String) -> SkillForm;
+        find_skills(source: SkillSource).await -> Vec<SkillOffer>;
+        install_skills(chosen: Vec<usize>, layer: Layer, consent: Consent) -> Outcome;
+    }
+    hooks {
+        hooks() -> (Vec<Found<HookView>>, Vec<HookEvent>);
+        hook_sample(hook: HookForm) -> Option<String>;
+        try_hook(id: Option<String>, hook: HookForm, sample: String).await -> Trial;
+    }
+    agents {
+        agents() -> AgentsView;
+        agent(id: String) -> AgentView;
+    }
+    permissions {
+        rules() -> (Vec<FoundRule>, Vec<&'static str>);
+    }
+    memory {
+        memory() -> Memory;
+    }
+    history {
+        history() -> Vec<Entry>;
+        history_diff(id: String) -> Vec<FileDiff>;
+        undo(id: String, consent: Consent) -> Outcome;
+        clear_history() -> ();
+    }
+    about {
+        set_appearance(appearance: Appearance) -> Wording;
+    }
+    installed {
+        installation().await -> Option<Installation>;
+        run_fermi(command: FermiCommand).await -> Ran;
+        conversations().await -> Vec<Conversation>;
+    }
+}
+
+/// Answers one call, given as JSON.
+pub async fn answer(context: Context<'_>, request: Value) -> Result<Value> {
+    let name = request["call"].as_str().unwrap_or_default().to_owned();
+    // Serde would quote the value that it choked on, which may be a secret.
+    let request = Request::deserialize(request).map_err(|_| error!("error.bad_request"))?;
+    dispatch(context, request).await.map_err(|error| {
+        log::write(&format!("{name}: {}", error.for_log()));
+        context.app.report().redactor.error(error)
+    })
+}

@@ -1,0 +1,28 @@
+//! The text editor.
+
+use base::Result;
+use fermi::documents::{self, Document};
+use fermi::problem::Problem;
+
+use crate::Context;
+use crate::markdown::{self, Rendered};
+
+/// A file's real text, to be edited.
+pub fn document(Context { app, .. }: Context, id: String, follow_link: bool) -> Result<Document> {
+    documents::open(&app.report(), &id, follow_link)
+}
+
+/// A file's text without its secrets, to be looked at.
+pub fn preview_document(Context { app, .. }: Context, id: String, follow_link: bool) -> Result<Document> {
+    documents::preview(&app.report(), &id, follow_link)
+}
+
+/// The problems that a file would have with this text.
+pub fn check_document(Context { app, .. }: Context, id: String, text: String) -> Result<Vec<Problem>> {
+    documents::check(&app.report(), &id, &text)
+}
+
+/// HTML that can neither run nor load anything.
+pub fn render_markdown(_: Context, text: String) -> Result<Rendered> {
+    Ok(markdown::render(&text))
+}

@@ -1,0 +1,193 @@
+//! What every page needs: the verdict, the layers and the problems.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use base::{Language, Result, Text, text};
+use changes::history::loss;
+use changes::{Change, Consent, Outcome};
+use fermi::capabilities::{self, Capability};
+use fermi::found::Standing;
+use fermi::models::ModelInUse;
+use fermi::problem::{Area, Problem, Severity};
+use fermi::projects::Project;
+use fermi::report::Startup;
+use fermi::settings::table::{Group, SETTINGS, Setting};
+use fermi::settings::{PermissionMode, words};
+use fermi::version::MODELLED_VERSION;
+use fermi::{FileRef, Layer, Report, ShellState, Snapshot, documents};
+use files::jsonc::JsonFile;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::app::preferences::{Appearance, Preferences};
+use crate::{App, Context, Pickable};
+
+#[derive(Serialize, TS)]
+pub struct Frame {
+    pub home: String,
+    pub project: Option<Project>,
+    pub layers: Vec<LayerFile>,
+    pub startup: Startup,
+    /// Nothing is set up, and that is not because a file is broken.
+    pub is_first_run: bool,
+    pub shell: ShellState,
+    pub in_use: ModelInUse,
+    pub provider: Option<String>,
+    pub level: Text,
+    pub mode: Text,
+    pub mode_layer: Option<Layer>,
+    pub is_yolo: bool,
+    pub counts: Counts,
+    /// What the project's shared files run or allow.
+    pub capabilities: Vec<Capability>,
+    pub problems: Vec<Problem>,
+    pub dismissed: Vec<Problem>,
+}
+
+#[derive(Serialize, TS)]
+pub struct LayerFile {
+    pub layer: Layer,
+    pub file: FileRef,
+    pub exists: bool,
+    pub is_broken: bool,
+}
+
+#[derive(Serialize, TS)]
+pub struct Counts {
+    pub providers: usize,
+    pub mcp: usize,
+    pub skills: usize,
+    pub hooks: usize,
+    pub agents: usize,
+    pub permissions: usize,
+}
+
+#[derive(Serialize, TS)]
+pub struct Wording {
+    pub appearance: Appearance,
+    pub language: Language,
+    pub messages: BTreeMap<&'static str, &'static str>,
+    /// For search: each setting's key, and whether it is on the Models page.
+    pub settings: Vec<(&'static str, Group)>,
+    pub version: &'static str,
+    pub modelled_version: &'static str,
+}
+
+/// The words of the chosen language.
+pub fn wording(app: &App) -> Wording {
+    let preferences = app.preferences.get();
+    let language = preferences.language();
+    Wording {
+        appearance: preferences.appearance,
+        language,
+        messages: language.messages(),
+        settings: SETTINGS
+            .iter()
+            .filter(|setting| setting.group != Group::Hidden)
+            .map(|setting| (setting.key, setting.group))
+            .collect(),
+        version: env!("CARGO_PKG_VERSION"),
+        modelled_version: MODELLED_VERSION,
+    }
+}
+
+/// Problems that are about this app's own data, which Fermi's files alone do not show.
+fn own_problems(app: &App, report: &Report) -> Vec<Problem> {
+    let about = |file: &Path, message| {
+        let mut problem = Problem { editable: false, ..Problem::new(Area::General, file, message) };
+        problem.identify();
+        problem
+    };
+    let is_newer = app.preferences.get().is_newer;
+    let newer =
+        is_newer.then(|| about(&Preferences::file(&app.config.data), text!("problem.preferences_newer")));
+    let skipped = app.skipped_project.as_ref().filter(|_| report.snapshot.layout.project.is_none());
+    let skipped = skipped.map(|folder| about(folder, text!("problem.project_not_reopened", folder = folder)));
+    [skipped, newer, loss::problem(&app.config.history, report)].into_iter().flatten().collect()
+}
+
+/// Notes the report as drawn, so that only a newer one is announced.
+pub fn frame(Context { app, .. }: Context) -> Result<Frame> {
+    let report = app.report_for_showing();
+    let (layout, settings) = (&report.snapshot.layout, &report.settings);
+    let hidden: HashSet<String> = app.preferences.get().dismissed.iter().cloned().collect();
+    let mut problems = report.problems.clone();
+    let after_errors = problems.partition_point(|problem| problem.severity == Severity::Error);
+    problems.splice(after_errors..after_errors, own_problems(app, &report));
+    let (dismissed, problems): (Vec<_>, Vec<_>) = problems
+        .into_iter()
+        .partition(|problem| problem.severity != Severity::Error && hidden.contains(&problem.id));
+    let layer_file = |(layer, file): &(Layer, Arc<JsonFile>)| LayerFile {
+        layer: *layer,
+        file: FileRef::new(&file.path),
+        exists: report.snapshot.disk.exists(&file.path),
+        is_broken: file.fault.is_some() || report.snapshot.disk.bytes(&file.path).is_err(),
+    };
+    let layers: Vec<LayerFile> = settings.files.iter().map(layer_file).collect();
+    Ok(Frame {
+        home: layout.home.display().to_string(),
+        project: layout.project.as_deref().map(|project| Project::at(project, 0)),
+        is_first_run: report.startup == Startup::Setup
+            && !layers.iter().any(|file| file.layer == Layer::Global && file.is_broken),
+        layers,
+        startup: report.startup,
+        shell: report.snapshot.shell.state,
+        in_use: report.in_use.clone(),
+        provider: report
+            .in_use
+            .model
+            .as_ref()
+            .and_then(|model| Some(report.providers.get(&model.provider)?.name.clone())),
+        level: words::level(&report.in_use.level),
+        mode: words::scalar(Setting::named("permission_mode"), &settings.value("permission_mode")),
+        mode_layer: settings.raw_of("permission_mode").map(|(layer, _)| layer),
+        is_yolo: settings.permission_mode() == PermissionMode::Yolo,
+        counts: Counts {
+            providers: report.providers.listed().filter(|provider| provider.is_usable()).count(),
+            mcp: report.servers.active().count(),
+            skills: report.skills.all.iter().filter(|skill| skill.standing == Standing::Loaded).count(),
+            hooks: report.hooks.active().count(),
+            agents: report.agents.names().count(),
+            permissions: report.rules.all.len(),
+        },
+        capabilities: capabilities::of_project(&report),
+        problems,
+        dismissed,
+    })
+}
+
+/// Asks once for the environment of the user's terminal. Calls that need it wait until then.
+pub async fn ask_login_shell(Context { app, .. }: Context<'_>) -> Result<()> {
+    let Snapshot { shell, layout, .. } = app.report().snapshot.clone();
+    if shell.state == ShellState::Checking {
+        app.take_shell(services::shell::after_login(&shell, &layout.home).await);
+    }
+    Ok(())
+}
+
+/// Makes a change, or says what must be agreed to first.
+pub fn apply(Context { app, .. }: Context, change: Box<Change>, consent: Consent) -> Result<Outcome> {
+    app.change(consent, |draft| change.plan(draft))
+}
+
+/// Shows a file dialog.
+pub fn pick(Context { app, desktop, .. }: Context, what: Pickable) -> Result<Option<FileRef>> {
+    Ok(desktop.pick(what).map(|path| app.admit(&path)))
+}
+
+/// Opens a web address in the user's browser.
+pub fn open_address(context: Context, url: String) -> Result<()> {
+    context.open_in_browser(&url)
+}
+
+/// Opens the folder of one of Fermi's files.
+pub fn show_in_folder(Context { app, desktop, .. }: Context, id: String) -> Result<()> {
+    desktop.show_in_folder(&documents::path_of(&app.report(), &id)?)
+}
+
+/// Puts text on the clipboard.
+pub fn copy(Context { desktop, .. }: Context, text: String) -> Result<()> {
+    desktop.copy(&text)
+}

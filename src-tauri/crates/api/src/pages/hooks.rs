@@ -1,0 +1,48 @@
+//! The Hooks page.
+
+use base::Result;
+use changes::hooks::form::HookForm;
+use fermi::found::{Found, by_id};
+use fermi::hooks::Hook;
+use fermi::hooks::events::{EVENTS, HookEvent};
+use serde::Serialize;
+use services::hooks::Trial;
+use ts_rs::TS;
+
+use crate::Context;
+
+/// A hook without its secrets.
+#[derive(Serialize, TS)]
+pub struct HookView {
+    pub form: HookForm,
+    pub command_line: String,
+}
+
+/// The hooks, and the events that one can have.
+pub fn hooks(Context { app, .. }: Context) -> Result<(Vec<Found<HookView>>, Vec<HookEvent>)> {
+    let report = app.report();
+    let view = |hook: &Hook| HookView {
+        form: HookForm::of(hook, &report.redactor),
+        command_line: hook.shown_command(&report.redactor),
+    };
+    Ok((report.hooks.all.iter().map(|found| found.with(view(&found.details.hook))).collect(), EVENTS.into()))
+}
+
+/// An event that would make this hook fire.
+pub fn hook_sample(_: Context, hook: HookForm) -> Result<Option<String>> {
+    Ok(HookEvent::named(&hook.event)
+        .map(|event| format!("{:#}", event.sample(&hook.tool_names, &hook.agent_ids))))
+}
+
+/// Runs a hook once on `sample`. `id` is the stored hook's, where the form began from one.
+pub async fn try_hook(
+    Context { app, .. }: Context<'_>,
+    id: Option<String>,
+    hook: HookForm,
+    sample: String,
+) -> Result<Trial> {
+    let report = app.settled_report().await;
+    let stored = id.map(|id| by_id(&report.hooks.all, &id)).transpose()?;
+    let hook = hook.filled(&stored.map(|found| found.details.hook.clone()).unwrap_or_default())?;
+    services::hooks::run(&report, &hook, &sample).await
+}

@@ -1,0 +1,137 @@
+//! MCP servers: listing, testing and importing them.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use base::{Result, error};
+use changes::mcp::form::ServerForm;
+use changes::{Consent, Outcome};
+use fermi::Layer;
+use fermi::found::{Found, by_id};
+use fermi::mcp::FoundServer;
+use fermi::mcp::server::Server;
+use imports::mcp::convert::Converter;
+use imports::mcp::pick::{self, Answered, Fate, Pick};
+use imports::mcp::registry::RegistryPage;
+use imports::mcp::sources::{self, ImportSource};
+use imports::mcp::{Candidate, paste};
+use serde::Serialize;
+use services::mcp::probe::{self, Probe};
+use services::mcp::registry;
+use ts_rs::TS;
+
+use crate::{App, Context};
+
+/// A server without its secrets.
+#[derive(Serialize, TS)]
+pub struct ServerView {
+    pub form: ServerForm,
+    /// What it runs or connects to. For an entry that only switches a server off, that server's.
+    pub target: String,
+    /// Fermi reads the place where it stands.
+    pub is_read: bool,
+}
+
+/// Lowest layer first.
+pub fn servers(Context { app, .. }: Context) -> Result<Vec<Found<ServerView>>> {
+    let (report, mut targets) = (app.report(), HashMap::<String, String>::new());
+    let view = |found: &FoundServer| {
+        let (server, target) = (&found.details.server, targets.entry(found.name.clone()).or_default());
+        if !server.target().is_empty() {
+            *target = server.shown_target(&report.redactor);
+        }
+        let form = ServerForm::of(server, &report.redactor);
+        found.with(ServerView { form, target: target.clone(), is_read: found.details.is_read })
+    };
+    Ok(report.servers.all.iter().map(view).collect())
+}
+
+/// Starts a server as Fermi would. `id` is the stored server's, where the form began from one.
+pub async fn test_server(context: Context<'_>, id: Option<String>, form: Box<ServerForm>) -> Result<Probe> {
+    let report = context.app.report();
+    let stored = id.map(|id| by_id(&report.servers.all, &id)).transpose()?;
+    let server = form.filled(&stored.map(|found| found.details.server.clone()).unwrap_or_default())?;
+    test(context, &server.checked()?, &[]).await
+}
+
+/// The same for one that has not been imported yet.
+pub async fn test_candidate(context: Context<'_>, pick: Pick) -> Result<Probe> {
+    let answered = answered(context.app, &pick)?;
+    test(context, &answered.server, &answered.secrets).await
+}
+
+async fn test(
+    Context { app, progress, .. }: Context<'_>,
+    server: &Server,
+    answers: &[String],
+) -> Result<Probe> {
+    let (net, report) = (app.net().await?, app.report());
+    let patience = app.overrides.patience.unwrap_or(probe::PATIENCE);
+    Ok(probe::test(&report, &net, (server, answers), patience, progress).await)
+}
+
+fn offer<'a>(app: &App, candidates: impl IntoIterator<Item = &'a Candidate>) {
+    for candidate in candidates {
+        app.offers.servers.keep(&candidate.id, candidate.clone());
+    }
+}
+
+fn answered(app: &App, pick: &Pick) -> Result<Answered> {
+    app.offers.servers.get(&pick.id).ok_or_else(|| error!("error.item_gone"))?.answered(pick)
+}
+
+/// The servers in text from a README.
+pub fn paste_servers(Context { app, .. }: Context, text: String) -> Result<Vec<Candidate>> {
+    let candidates = paste::pasted(Converter::new(&app.report()), &text)?;
+    offer(app, &candidates);
+    Ok(candidates)
+}
+
+/// The servers of the other tools on this computer.
+pub async fn find_servers(Context { app, .. }: Context<'_>) -> Result<Vec<ImportSource>> {
+    let found = sources::find(&*app.settled_report().await);
+    offer(app, found.iter().flat_map(|source| &source.candidates));
+    Ok(found)
+}
+
+/// The servers in a file that the user picked.
+pub fn read_servers(Context { app, .. }: Context, id: String) -> Result<ImportSource> {
+    let path = app.picked(&id)?;
+    let source = ImportSource::new("", &path, sources::read(&app.report(), &path));
+    offer(app, &source.candidates);
+    Ok(source)
+}
+
+/// One page of the official registry's results.
+pub async fn search_registry(
+    Context { app, .. }: Context<'_>,
+    words: String,
+    cursor: Option<String>,
+) -> Result<RegistryPage> {
+    let page = registry::search(&app.net().await?, &app.report(), &words, cursor.as_deref()).await?;
+    offer(app, page.entries.iter().flat_map(|entry| &entry.ways).map(|(_, candidate)| candidate));
+    Ok(page)
+}
+
+/// Adds the candidates that the user picked.
+pub fn import_servers(
+    Context { app, .. }: Context,
+    picks: Vec<Pick>,
+    layer: Layer,
+    consent: Consent,
+) -> Result<Outcome> {
+    let picks: Vec<Answered> = picks.iter().map(|pick| answered(app, pick)).collect::<Result<_>>()?;
+    app.change(consent, |draft| changes::mcp::import::plan(draft, layer, &picks))
+}
+
+/// For the command line: adds each server in `file` that needs no answer, and says what became of all.
+pub fn import_file(
+    Context { app, .. }: Context,
+    file: &Path,
+    layer: Layer,
+    consent: Consent,
+) -> Result<(Outcome, Vec<Fate>)> {
+    let report = app.report();
+    let (picks, fates) = pick::unattended(&report, &sources::read(&report, file)?, layer);
+    Ok((app.change(consent, |draft| changes::mcp::import::plan(draft, layer, &picks))?, fates))
+}

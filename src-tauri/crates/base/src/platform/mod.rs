@@ -1,0 +1,187 @@
+//! Everything that differs between operating systems. Decisions take the [`Os`] as a value, so
+//! that each is tested on all of them; only system calls are compiled conditionally.
+
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+#[cfg(unix)]
+pub use unix::*;
+#[cfg(windows)]
+pub use windows::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Os {
+    Linux,
+    Mac,
+    Windows,
+}
+
+pub const OS: Os = if cfg!(windows) {
+    Os::Windows
+} else if cfg!(target_os = "macos") {
+    Os::Mac
+} else {
+    Os::Linux
+};
+
+impl Os {
+    /// The file names that `command` may have. Windows finds `npx.cmd` for `npx`.
+    pub fn program_names(self, command: &str, pathext: Option<&str>) -> Vec<String> {
+        let endings = pathext.unwrap_or(".COM;.EXE;.BAT;.CMD").to_lowercase();
+        let endings: Vec<&str> = endings.split(';').filter(|ending| !ending.is_empty()).collect();
+        if self != Self::Windows || endings.iter().any(|ending| command.to_lowercase().ends_with(ending)) {
+            return vec![command.to_owned()];
+        }
+        endings.iter().map(|ending| format!("{command}{ending}")).collect()
+    }
+
+    /// Windows treats `Path` and `PATH` as one variable.
+    pub fn variable_key(self, name: &str) -> String {
+        if self == Self::Windows { name.to_uppercase() } else { name.to_owned() }
+    }
+
+    /// A line that runs `words` in `folder`, for the usual shell: PowerShell on Windows.
+    pub fn shell_line(self, folder: Option<&Path>, words: &[String]) -> String {
+        let quote = |word: &str| match self {
+            _ if !word.is_empty()
+                && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_=./".contains(c)) =>
+            {
+                word.to_owned()
+            }
+            // PowerShell also ends a quoted string at a curly quote.
+            Self::Windows => format!("'{}'", ['\'', '‘', '’'].iter().fold(word.to_owned(), doubled)),
+            _ => shell_words::quote(word).into_owned(),
+        };
+        let command = words.iter().map(|word| quote(word)).collect::<Vec<_>>().join(" ");
+        match folder.map(|folder| quote(&folder.to_string_lossy())) {
+            Some(folder) if self == Self::Windows => format!("Set-Location -LiteralPath {folder}; {command}"),
+            Some(folder) => format!("cd {folder} && {command}"),
+            None => command,
+        }
+    }
+
+    /// Where desktop apps keep their settings. `variable` looks in the user's environment.
+    pub fn app_settings(self, home: &Path, variable: impl Fn(&str) -> Option<PathBuf>) -> PathBuf {
+        match self {
+            Self::Linux => home.join(".config"),
+            Self::Mac => home.join("Library").join("Application Support"),
+            Self::Windows => variable("APPDATA").unwrap_or_else(|| home.join("AppData").join("Roaming")),
+        }
+    }
+
+    /// The same for each Microsoft Store app whose package's name begins so. These keep their own copy.
+    pub fn store_app_settings(
+        self,
+        home: &Path,
+        variable: impl Fn(&str) -> Option<PathBuf>,
+        package: &str,
+    ) -> Vec<PathBuf> {
+        if self != Self::Windows {
+            return Vec::new();
+        }
+        let local = variable("LOCALAPPDATA").unwrap_or_else(|| home.join("AppData").join("Local"));
+        let packages = std::fs::read_dir(local.join("Packages")).into_iter().flatten().flatten();
+        let own = packages.filter(|entry| entry.file_name().to_string_lossy().starts_with(package));
+        own.map(|entry| entry.path().join("LocalCache").join("Roaming")).collect()
+    }
+
+    /// Zed follows Linux's custom on macOS too.
+    pub fn zed_settings(self, home: &Path, app_settings: &Path) -> PathBuf {
+        if self == Self::Windows { app_settings.join("Zed") } else { home.join(".config/zed") }
+    }
+
+    /// Whether `cmd /c` can start a program.
+    pub fn has_cmd(self) -> bool {
+        self == Self::Windows
+    }
+
+    /// Windows hands an app the user's whole environment; elsewhere only a login shell knows it.
+    pub fn asks_login_shell(self) -> bool {
+        self != Self::Windows
+    }
+
+    /// A windowed program on Windows has no console, so with arguments it borrows its parent's.
+    pub fn borrows_console(self, argument_count: usize) -> bool {
+        self == Self::Windows && argument_count > 1
+    }
+
+    /// `CREATE_NO_WINDOW` keeps a console from flashing up for each program that we start.
+    pub fn process_flags(self) -> u32 {
+        if self == Self::Windows { 0x0800_0000 } else { 0 }
+    }
+
+    /// Copy and paste reach a macOS web view only through an Edit menu.
+    pub fn needs_edit_menu(self) -> bool {
+        self == Self::Mac
+    }
+
+    /// Over SSH, say, where GTK would only panic.
+    pub fn lacks_display(self, is_set: impl Fn(&str) -> bool) -> bool {
+        self == Self::Linux && !["DISPLAY", "WAYLAND_DISPLAY"].into_iter().any(is_set)
+    }
+
+    /// WebKitGTK's DMA-BUF renderer draws nothing on NVIDIA's driver, and only costs time with no GPU.
+    pub fn disables_dmabuf(self, user_chose: bool, nvidia: bool, has_gpu: bool) -> bool {
+        self == Self::Linux && !user_chose && (nvidia || !has_gpu)
+    }
+}
+
+fn doubled(text: String, quote: &char) -> String {
+    text.replace(*quote, &format!("{quote}{quote}"))
+}
+
+/// Arguments that make `icacls` leave a file to its owner alone, named by SID to work in any language.
+pub fn owner_only_acl() -> [&'static str; 3] {
+    ["/inheritance:r", "/grant:r", "*S-1-3-4:F"]
+}
+
+/// Chooses WebKitGTK's renderer. Call it before any thread starts.
+pub fn prepare_graphics() {
+    const VARIABLE: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
+    let (nvidia, has_gpu) = (Path::new("/sys/module/nvidia").exists(), Path::new("/dev/dri").exists());
+    if OS.disables_dmabuf(std::env::var_os(VARIABLE).is_some(), nvidia, has_gpu) {
+        // SAFETY: no other thread is running yet.
+        unsafe { std::env::set_var(VARIABLE, "1") };
+    }
+}
+
+/// glibc keeps freed memory for each thread that has built a report, unless it is asked to give it back.
+pub fn release_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        unsafe extern "C" {
+            safe fn malloc_trim(keep: usize) -> i32;
+        }
+        malloc_trim(0);
+    }
+}
+
+pub const OWNER_ONLY: u32 = 0o600;
+
+/// Writes and syncs a new file. On Linux it has no name until it is whole, so being killed while
+/// writing leaves nothing behind.
+pub fn write_new(path: &Path, bytes: &[u8], mode: Option<u32>) -> io::Result<()> {
+    let fill = |mut file: &File| io::Write::write_all(&mut file, bytes).and_then(|()| file.sync_all());
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
+        use std::os::fd::AsRawFd;
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        let folder = path.parent().unwrap_or(path);
+        if let Ok(file) = open(folder, flags, Mode::from_raw_mode(mode.unwrap_or(0o666))).map(File::from) {
+            set_mode(&file, mode)?;
+            fill(&file)?;
+            let handle = format!("/proc/self/fd/{}", file.as_raw_fd());
+            if linkat(CWD, handle, CWD, path, AtFlags::SYMLINK_FOLLOW).is_ok() {
+                return Ok(());
+            }
+        }
+    }
+    fill(&create(path, mode)?)
+}

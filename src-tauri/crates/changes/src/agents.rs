@@ -1,0 +1,188 @@
+//! Creating and editing agent templates.
+
+use std::path::Path;
+
+use base::{Result, Text, bail, error, message, text};
+use fermi::agents::BUNDLED;
+use fermi::agents::parts::refuse_ways_out;
+use fermi::agents::template::{Agent, FILE_NAME, Template};
+use fermi::found::by_id;
+use fermi::skills::file::is_valid_name;
+use fermi::{Layer, Report};
+use files::content::real_path;
+use files::merge::{for_editing, with_line_ends_of};
+use files::{Content, Disk, Step, child, is_named};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use ts_rs::TS;
+
+use crate::Draft;
+use crate::folders::{self, root_for};
+
+const PROMPT_FILE: &str = "system_prompt.md";
+
+#[derive(Clone, Serialize, Deserialize, TS)]
+pub struct AgentForm {
+    pub agent: Agent,
+    pub prompt: String,
+}
+
+impl AgentForm {
+    fn read(disk: &Disk, folder: &Path) -> Result<Self> {
+        let template = Template::parse(&disk.text(&folder.join(FILE_NAME))?.unwrap_or_default());
+        let prompt = match template.prompt_file(folder) {
+            Some(file) => disk.text(&file)?.unwrap_or_default(),
+            None => template.spec()["system_prompt"].as_str().unwrap_or_default().to_owned(),
+        };
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        Ok(Self { agent: Agent::read(template.spec(), &name), prompt: for_editing(&prompt) })
+    }
+
+    pub fn of(report: &Report, id: &str) -> Result<Self> {
+        let found = by_id(&report.agents.all, id)?;
+        if found.file.path.is_empty() {
+            bail!("error.not_installed");
+        }
+        refuse_ways_out(&report.snapshot, found)?;
+        Self::read(&report.snapshot.disk, found.folder())
+    }
+
+    /// Writes only what differs from the template as it stands in `folder`.
+    fn write(&self, draft: &mut Draft, folder: &Path) -> Result<()> {
+        let (path, old) = (folder.join(FILE_NAME), Self::read(draft.disk(), folder)?);
+        draft.set_yaml(&path, "type", Some(&"agent".into()))?;
+        for ((key, value), (_, was)) in self.agent.fields().into_iter().zip(old.agent.fields()) {
+            if value != was {
+                draft.set_yaml(&path, key, value.as_ref())?;
+            }
+        }
+        let template = Template::parse(&draft.text(&path)?);
+        match template.prompt_file(folder) {
+            Some(file) => draft.write(&file, &with_line_ends_of(&draft.text(&file)?, &self.prompt))?,
+            None if self.prompt != old.prompt => {
+                draft.set_yaml(&path, "system_prompt", Some(&self.prompt.clone().into()))?
+            }
+            None => {}
+        }
+        refuse_new_faults(draft)
+    }
+}
+
+#[derive(Deserialize, TS)]
+#[serde(tag = "do", rename_all = "snake_case")]
+pub enum AgentChange {
+    Create { layer: Layer, copy_of: Option<String>, now: AgentForm },
+    Save { id: String, was: AgentForm, now: AgentForm },
+    AddKnowledge { id: String, name: String },
+}
+
+impl AgentChange {
+    pub fn plan(&self, draft: &mut Draft) -> Result<Text> {
+        let report = draft.report.clone();
+        let all = &report.agents.all;
+        match self {
+            Self::Create { layer, copy_of, now } => {
+                let name = &now.agent.name;
+                check_name(&report, *layer, name)?;
+                let root = root_for(draft, *layer)?;
+                let folder = folders::new_folder(draft, all, &root, *layer, name)?;
+                let content = match copy_of {
+                    Some(id) => {
+                        let original = by_id(all, id)?;
+                        refuse_ways_out(&report.snapshot, original)?;
+                        Content::read(&real_path(original.folder()))?
+                            .ok_or_else(|| error!("error.not_installed"))?
+                    }
+                    None => {
+                        let spec = format!(
+                            "type: agent\nname: {}\nsystem_prompt_file: {PROMPT_FILE}\n",
+                            json!(name)
+                        );
+                        Content::Folder(
+                            [
+                                (FILE_NAME.to_owned(), Content::text(&spec)),
+                                (PROMPT_FILE.to_owned(), Content::text("")),
+                            ]
+                            .into(),
+                        )
+                    }
+                };
+                draft.create(&folder, content.writable())?;
+                now.write(draft, &folder)?;
+                Ok(text!("did.added", name = name))
+            }
+            Self::Save { id, was, now } => {
+                let found = folders::editable(all, id)?;
+                refuse_ways_out(&report.snapshot, found)?;
+                let theirs = AgentForm::read(draft.disk(), found.folder())?;
+                let merged = draft.merged(
+                    found.file.as_path(),
+                    [was, now, &theirs].map(|form| json!(form)).each_ref().map(Some),
+                )?;
+                let now =
+                    AgentForm::deserialize(merged.unwrap_or_default()).expect("merging keeps the shape");
+                if now.agent.name != found.name {
+                    check_name(&report, found.layer, &now.agent.name)?;
+                    rename_pins(draft, &found.name, &now.agent.name)?;
+                }
+                now.write(draft, found.folder())?;
+                Ok(text!("did.edited", name = now.agent.name))
+            }
+            Self::AddKnowledge { id, name } => {
+                let name = format!("{}.md", name.trim().trim_start_matches('.').trim_end_matches(".md"));
+                let path = child(&folders::editable(all, id)?.folder().join("knowledge"), &name)?;
+                if name == ".md" || draft.disk().exists(&path) {
+                    bail!(
+                        if name == ".md" {
+                            message!("error.name_needed")
+                        } else {
+                            message!("error.name_taken")
+                        },
+                        name = name
+                    );
+                }
+                draft.write(&path, "\n")?;
+                Ok(text!("did.added", name = name))
+            }
+        }
+    }
+}
+
+/// Only a project may take a built-in agent's name, and only on purpose.
+fn check_name(report: &Report, layer: Layer, name: &str) -> Result<()> {
+    if !is_valid_name(name) {
+        bail!("error.skill_name");
+    }
+    let is_taken = report.agents.all.iter().any(|found| found.name == name && found.layer == layer);
+    if is_taken || (layer != Layer::Project && BUNDLED.contains(&name)) {
+        bail!("error.name_taken", name = name);
+    }
+    Ok(())
+}
+
+fn rename_pins(draft: &mut Draft, old: &str, new: &str) -> Result<()> {
+    let report = draft.report.clone();
+    let is_only_one = report.agents.all.iter().filter(|found| found.name == old).count() == 1;
+    let pinning = report
+        .settings
+        .files
+        .iter()
+        .filter(|(_, file)| is_only_one && file.get(&["agent_models", old]).is_some());
+    pinning.into_iter().try_for_each(|(_, file)| draft.rename_json(&file.path, &["agent_models", old], new))
+}
+
+/// A template that would crash Fermi is never saved, not even where another hides it today.
+pub(crate) fn refuse_new_faults(draft: &Draft) -> Result<()> {
+    let edits = || draft.steps().iter().filter_map(Step::as_edit);
+    let is_edited = |path: &Path| edits().any(|edit| path.starts_with(&edit.path));
+    if !edits().any(|edit| is_named(&edit.path, FILE_NAME) || matches!(edit.after, Some(Content::Folder(_))))
+    {
+        return Ok(());
+    }
+    let after = draft.resolve();
+    let edited = after.agents.all.iter().filter(|found| is_edited(found.file.as_path()));
+    edited
+        .filter_map(|found| found.details.fault.as_ref())
+        .next()
+        .map_or(Ok(()), |fault| bail!("error.agent_would_crash", cause = fault))
+}

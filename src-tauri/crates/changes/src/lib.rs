@@ -1,0 +1,33 @@
+//! The one way out: a [`Change`] fills a [`Draft`], which [`Config`] judges, commits and records.
+
+// The path that every change takes.
+mod change;
+mod config;
+pub mod diff;
+mod draft;
+pub mod history;
+mod plan;
+pub mod repair;
+pub mod scrub;
+
+// What the writers share.
+pub mod command;
+pub mod folders;
+mod selection;
+
+// A writer for each feature.
+pub mod agents;
+pub mod documents;
+pub mod hooks;
+pub mod mcp;
+pub mod models;
+pub mod permissions;
+pub mod projects;
+pub mod providers;
+pub mod settings;
+pub mod skills;
+pub mod variables;
+
+pub use change::Change;
+pub use config::{Config, Consent, Outcome, Status};
+pub use draft::Draft;

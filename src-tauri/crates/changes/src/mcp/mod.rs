@@ -1,0 +1,177 @@
+//! Adding, editing, switching and moving MCP servers.
+
+pub mod form;
+pub mod import;
+pub mod secrets;
+
+use base::spelling::free_name;
+use base::{Result, Text, bail, message, text};
+use fermi::found::by_id;
+use fermi::mcp::secrets::is_storable_secret;
+use fermi::mcp::server::{Server, checked_name};
+use fermi::mcp::{FoundServer, LOADED};
+use fermi::{Layer, Report};
+use files::{is_named, jsonc};
+use imports::mcp::Verdict;
+use imports::mcp::convert::Converter;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use ts_rs::TS;
+
+use crate::{Draft, folders};
+use form::ServerForm;
+use secrets::{store, with_secrets_stored};
+
+#[derive(Deserialize, TS)]
+#[serde(tag = "do", rename_all = "snake_case")]
+pub enum ServerChange {
+    Add {
+        layer: Layer,
+        name: String,
+        now: ServerForm,
+    },
+    Save {
+        id: String,
+        name: String,
+        was: Box<ServerForm>,
+        now: ServerForm,
+    },
+    /// In a `layer` above the server's own, switches it off for this project only.
+    Switch {
+        id: String,
+        layer: Layer,
+        on: bool,
+    },
+    Duplicate {
+        id: String,
+    },
+    Move {
+        id: String,
+        to: Layer,
+    },
+    Delete {
+        id: String,
+    },
+    /// Copies a server from a place that Fermi does not read into its settings.
+    Activate {
+        id: String,
+    },
+}
+
+fn add(draft: &mut Draft, layer: Layer, name: &str, entry: Value) -> Result<()> {
+    let path = draft.layout().settings(layer)?;
+    if draft.value(&path, &[LOADED, name])?.is_some() {
+        bail!("error.name_taken", name = name);
+    }
+    let entry = with_secrets_stored(draft, name, entry)?;
+    draft.set_json(&path, &[LOADED, name], entry)
+}
+
+fn entry_of(draft: &Draft, found: &FoundServer) -> Result<Value> {
+    Ok(draft.value(found.file.as_path(), &found.keys())?.unwrap_or_default())
+}
+
+impl ServerChange {
+    pub fn plan(&self, draft: &mut Draft) -> Result<Text> {
+        let report = draft.report.clone();
+        let find = |id| by_id(&report.servers.all, id);
+        match self {
+            Self::Add { layer, name, now } => {
+                add(
+                    draft,
+                    *layer,
+                    checked_name(name)?,
+                    now.filled(&Server::default())?.checked()?.to_entry(),
+                )?;
+                Ok(text!("did.added", name = name.trim()))
+            }
+            Self::Save { id, name, was, now } => {
+                let found = find(id)?;
+                let stored = &found.details.server;
+                save(draft, found, checked_name(name)?, &was.filled(stored)?, &now.filled(stored)?)
+            }
+            Self::Switch { id, layer, on } => switch(draft, find(id)?, *layer, *on),
+            Self::Duplicate { id } => {
+                let found = find(id)?;
+                let name = free_name(&found.name, '-', |name| {
+                    report.servers.all.iter().any(|other| other.name == name)
+                });
+                add(draft, found.layer, &name, entry_of(draft, found)?)?;
+                Ok(text!("did.added", name = name))
+            }
+            Self::Move { id, to } => {
+                let found = find(id)?;
+                add(draft, *to, &found.name, entry_of(draft, found)?)?;
+                draft.remove_json(found.file.as_path(), &found.keys())?;
+                Ok(text!("did.moved", name = found.name, layer = to))
+            }
+            Self::Delete { id } => {
+                let found = find(id)?;
+                draft.remove_json(found.file.as_path(), &found.keys())?;
+                draft.cautions.push(text!("effect.deletes", name = found.name));
+                Ok(text!("did.removed", name = found.name))
+            }
+            Self::Activate { id } => activate(draft, &report, id),
+        }
+    }
+}
+
+fn save(draft: &mut Draft, found: &FoundServer, name: &str, was: &Server, now: &Server) -> Result<Text> {
+    let (path, keys) = (found.file.as_path(), found.keys());
+    // A file that Fermi does not read may hold another tool's forms, which are not ours to judge.
+    let mut now = if found.details.is_read { now.checked()? } else { now.clone() };
+    if now.args != was.args {
+        now = now.with_secrets_as_variables(|_| false);
+    }
+    for (variable, value) in &mut now.env {
+        if was.env.get(variable) != Some(value) && is_storable_secret(variable, value) {
+            *value = store(draft, name, variable, value)?;
+        }
+    }
+    draft.save_form(path, &keys, [was, &now, &found.details.server].map(Server::to_entry).each_ref())?;
+    if name != found.name {
+        draft.rename_json(path, &keys, name)?;
+    }
+    Ok(text!("did.edited", name = name))
+}
+
+fn switch(draft: &mut Draft, found: &FoundServer, layer: Layer, on: bool) -> Result<Text> {
+    let (path, keys) = (found.file.as_path(), found.keys());
+    let flag = [&keys[..], &["disabled"]].concat();
+    folders::ask_if_only_shared(draft, found, layer);
+    let only_switches_off = found.details.server.target().is_empty();
+    match on {
+        true if only_switches_off => draft.remove_json(path, &keys)?,
+        true => draft.remove_json(path, &flag)?,
+        false if layer > found.layer => add(draft, layer, &found.name, json!({ "disabled": true }))?,
+        false => draft.set_json(path, &flag, true)?,
+    }
+    Ok(text!(if on { message!("did.switched_on") } else { message!("did.switched_off") }, name = found.name))
+}
+
+/// Rewrites a server in Fermi's form, in a place that Fermi reads. `mcp.json` and `.mcp.json` stay as they are.
+pub fn activate(draft: &mut Draft, report: &Report, id: &str) -> Result<Text> {
+    let found = by_id(&report.servers.all, id)?;
+    let (path, name) = (found.file.as_path(), found.name.as_str());
+    draft.reach(path)?;
+    let entry = match found.details.is_read {
+        true => entry_of(draft, found)?,
+        false => jsonc::get(draft.disk().json(path).intended(), &found.keys()).cloned().unwrap_or_default(),
+    };
+    let candidate = Converter::new(report).convert(name, &entry);
+    if candidate.verdict >= Verdict::NeedsInput {
+        bail!("error.needs_answers", name = name);
+    }
+    draft.notes.extend(candidate.notes.iter().cloned());
+    let converted = with_secrets_stored(draft, name, candidate.server.to_entry())?;
+    if found.details.is_read {
+        draft.set_json(path, &found.keys(), converted)?;
+    } else if is_named(path, "settings.json") {
+        add(draft, found.layer, name, converted)?;
+        draft.remove_json(path, &found.keys())?;
+    } else {
+        // One person's click should not start a command for everyone who shares the project.
+        add(draft, found.layer.min(Layer::Private), name, converted)?;
+    }
+    Ok(text!("did.activated", name = name))
+}

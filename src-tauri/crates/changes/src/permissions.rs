@@ -1,0 +1,143 @@
+//! Each change finds its rule in the file as it is now, so rules that Fermi added meanwhile stay.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use base::{Result, Text, bail, clock, error, text};
+use fermi::Layer;
+use fermi::permissions::file_for;
+use fermi::permissions::rule::Rule;
+use files::jsonc::entries;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use ts_rs::TS;
+
+use crate::Draft;
+
+#[derive(Deserialize, TS)]
+pub struct RuleRef {
+    pub id: String,
+    pub layer: Layer,
+    pub rule: Rule,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(tag = "do", rename_all = "snake_case")]
+pub enum RuleChange {
+    Add { layer: Layer, now: Rule },
+    Save { was: RuleRef, now: Rule },
+    Move { was: RuleRef, to: Layer },
+    Revoke { was: RuleRef },
+}
+
+impl RuleRef {
+    /// The file, and the rule's number in it.
+    fn locate(&self, draft: &Draft) -> Result<(PathBuf, String)> {
+        let mut all = draft.report.rules.all.iter();
+        let found =
+            all.find(|found| found.layer == self.layer && found.id == self.id && found.rule == self.rule);
+        Ok((
+            file_for(draft.layout(), self.layer)?,
+            found.ok_or_else(|| error!("error.item_gone"))?.index.to_string(),
+        ))
+    }
+}
+
+fn checked(draft: &Draft, layer: Layer, typed: &Rule) -> Result<Rule> {
+    let path = match typed.path.trim().strip_prefix('~') {
+        Some(rest) => format!("{}{rest}", draft.layout().home.display()),
+        None => typed.path.trim().to_owned(),
+    };
+    let pattern = typed.pattern.split_whitespace().collect::<Vec<_>>().join(" ");
+    let rule =
+        Rule { tool: typed.tool.trim().into(), pattern, path: path.replace('\\', "/"), ..typed.clone() };
+    let rule = Rule::read(&rule.to_entry());
+    if let Some(never) = rule.never_matches() {
+        bail!("error.rule_never", cause = never.cause);
+    }
+    if draft
+        .report
+        .rules
+        .all
+        .iter()
+        .any(|found| found.layer == layer && found.rule == rule && found.rule != *typed)
+    {
+        bail!("error.rule_exists");
+    }
+    Ok(rule)
+}
+
+/// `entry` with the id and scope by which Fermi finds a rule of `layer`.
+fn placed(entry: &Value, layer: Layer) -> Value {
+    let (prefix, scope) = if layer == Layer::Global { ('g', "global") } else { ('p', "project") };
+    let mut placed = json!({ "id": "" });
+    for (field, value) in entries(entry) {
+        placed[field] = value.clone();
+    }
+    placed["id"] = format!("{prefix}_{:08x}", fastrand::u32(..)).into();
+    placed["scope"] = scope.into();
+    if placed["createdAt"].is_null() {
+        placed["createdAt"] = clock::now().into();
+    }
+    placed
+}
+
+fn append(draft: &mut Draft, path: &Path, entries: &[Value]) -> Result<()> {
+    let file = draft.json(path)?;
+    let is_new = file.value.as_object().is_some_and(|fields| fields.is_empty());
+    if !is_new
+        && (file.value["version"].as_f64() != Some(1.0)
+            || file.get(&["rules"]).is_some_and(|rules| !rules.is_array()))
+    {
+        bail!("error.other_version", file = path);
+    }
+    let mut rules = file.value["rules"].as_array().cloned().unwrap_or_default();
+    let mut known: HashSet<Rule> = rules.iter().map(Rule::read).collect();
+    rules.extend(entries.iter().filter(|entry| known.insert(Rule::read(entry))).cloned());
+    draft.batched(|draft| {
+        draft.set_json(path, &["version"], 1)?;
+        draft.set_json(path, &["rules"], rules)
+    })
+}
+
+/// Moves every rule of a file that Fermi does not read into one that it does.
+pub(crate) fn move_all(draft: &mut Draft, from: &Path, to: &Path) -> Result<()> {
+    let file = draft.json(from)?;
+    append(draft, to, file.value["rules"].as_array().ok_or_else(|| error!("problem.no_rules_list"))?)?;
+    draft.remove(from)
+}
+
+impl RuleChange {
+    pub fn plan(&self, draft: &mut Draft) -> Result<Text> {
+        match self {
+            Self::Add { layer, now } => {
+                let rule = checked(draft, *layer, now)?;
+                append(draft, &file_for(draft.layout(), *layer)?, &[placed(&rule.to_entry(), *layer)])?;
+                Ok(text!("did.rule_added", rule = rule.sentence()))
+            }
+            Self::Save { was, now } => {
+                let ((path, index), rule) = (was.locate(draft)?, checked(draft, was.layer, now)?);
+                draft.save_form(
+                    &path,
+                    &["rules", &index],
+                    [&was.rule, &rule, &was.rule].map(Rule::to_entry).each_ref(),
+                )?;
+                Ok(text!("did.rule_changed", rule = rule.sentence()))
+            }
+            Self::Move { was, to } if *to != was.layer => {
+                let (path, index) = was.locate(draft)?;
+                let entry = draft.json(&path)?.get(&["rules", &index]).cloned().unwrap_or_default();
+                append(draft, &file_for(draft.layout(), *to)?, &[placed(&entry, *to)])?;
+                draft.remove_json(&path, &["rules", &index])?;
+                Ok(text!("did.moved", name = was.rule.sentence(), layer = to))
+            }
+            Self::Move { was, to } => Ok(text!("did.moved", name = was.rule.sentence(), layer = to)),
+            Self::Revoke { was } => {
+                let (path, index) = was.locate(draft)?;
+                draft.remove_json(&path, &["rules", &index])?;
+                draft.cautions.push(text!("effect.revokes", rule = was.rule.sentence()));
+                Ok(text!("did.rule_revoked", rule = was.rule.sentence()))
+            }
+        }
+    }
+}

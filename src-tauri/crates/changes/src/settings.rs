@@ -1,0 +1,223 @@
+//! Setting, resetting and moving settings.
+
+use base::{Error, Result, Text, bail, error, message, text};
+use fermi::mcp::server;
+use fermi::settings::table::{Group, TIERS, ValueKind};
+use fermi::settings::{HINT_LEVELS, Key, Settings};
+use fermi::{Layer, Layout, compare, models, providers};
+use files::Step;
+use files::jsonc::{entries, plain, same, strings, truthy};
+use serde::Deserialize;
+use serde_json::Value;
+use ts_rs::TS;
+
+use crate::draft::clash;
+use crate::mcp::secrets;
+use crate::{Draft, selection};
+
+#[derive(Deserialize, TS)]
+#[serde(tag = "do", rename_all = "snake_case")]
+pub enum SettingChange {
+    Set {
+        key: String,
+        layer: Layer,
+        value: Value,
+        /// What the layer said when the user began to edit, to notice a clash.
+        #[ts(optional)]
+        was: Option<[Value; 1]>,
+    },
+    Unset {
+        key: String,
+        layer: Layer,
+    },
+    Move {
+        key: String,
+        from: Layer,
+        to: Layer,
+        copy: bool,
+    },
+    /// Removes the project's values that repeat what would apply anyway.
+    DropRepeats,
+}
+
+impl SettingChange {
+    pub fn plan(&self, draft: &mut Draft) -> Result<Text> {
+        let report = draft.report.clone();
+        let layout = &report.snapshot.layout;
+        match self {
+            Self::Set { key, layer, value, was } => {
+                let key = Key::parse(key)?;
+                if let Some([was]) = was.as_ref().filter(|_| !draft.overwrite) {
+                    let path = layout.settings(*layer)?;
+                    let theirs = key.value_in(&draft.json(&path)?.value);
+                    if ![was, value].iter().any(|mine| same(mine, theirs.as_ref().unwrap_or_default())) {
+                        return Err(clash(&draft.redactor, &path, "", [Some(value.clone()), theirs]));
+                    }
+                }
+                set(draft, layout, *layer, key, value)?;
+                say_if_overridden(draft, *layer, key, value);
+                Ok(text!(
+                    "did.set",
+                    label = key.label(),
+                    value = compare::describe(key, value, &report.providers)
+                ))
+            }
+            Self::Unset { key, layer } => {
+                let key = Key::parse(key)?;
+                if key.setting.kind == ValueKind::Servers {
+                    draft.cautions.push(text!("effect.deletes", name = key.label()));
+                }
+                unset(draft, layout, *layer, key)?;
+                Ok(text!("did.reset", label = key.label()))
+            }
+            Self::Move { key, from, to, copy } => {
+                let key = Key::parse(key)?;
+                let value = key.value_in(&draft.json(&layout.settings(*from)?)?.value);
+                set(
+                    draft,
+                    layout,
+                    *to,
+                    key,
+                    &value.ok_or_else(|| error!("error.gone", name = key.label()))?,
+                )?;
+                if !copy && from != to {
+                    unset(draft, layout, *from, key)?;
+                }
+                Ok(text!(
+                    if *copy { message!("did.copied") } else { message!("did.moved") },
+                    name = key.label(),
+                    layer = to
+                ))
+            }
+            Self::DropRepeats => drop_repeats(draft, layout),
+        }
+    }
+}
+
+/// Says so if a higher layer keeps `value` from counting in the open project.
+pub(crate) fn say_if_overridden(draft: &mut Draft, layer: Layer, key: Key, value: &Value) {
+    let settings = &draft.report.settings;
+    let Some((top, winner)) = settings.raw(key).filter(|(top, _)| settings.below(*top).file(layer).is_some())
+    else {
+        return;
+    };
+    if layer == Layer::Private && top == Layer::Project && !same(&winner, value) {
+        // Only me is for this project alone, so here the change would do nothing at all.
+        draft.cautions.push(text!("effect.only_shared_works", name = key.label()));
+        draft.works_in = Some(top);
+    } else {
+        draft.notes.push(text!("effect.overridden", layer = top));
+    }
+}
+
+pub fn set(draft: &mut Draft, layout: &Layout, layer: Layer, key: Key, value: &Value) -> Result<()> {
+    let (setting, path) = (key.setting, layout.settings(layer)?);
+    if setting.global_only && layer != Layer::Global {
+        bail!("error.global_only", name = setting.key);
+    }
+    draft.json(&path)?;
+    if let Some(skill) = key.skill() {
+        let off =
+            value.as_bool().ok_or_else(|| invalid(key, text!("expected.one_of", options = "true, false")))?;
+        return switch_skill(draft, layout, layer, skill, off);
+    }
+    let value = checked(draft, key, value)?;
+    draft.set_json(&path, &key.path(), value.clone())?;
+    match setting.kind {
+        ValueKind::Model => selection::check_default(draft, &plain(&value)),
+        ValueKind::Level => selection::make_level_count(draft, layout, layer, &plain(&value)),
+        _ if setting.kind == ValueKind::Fields || HINT_LEVELS.contains(&setting.key) => {
+            let settings = Settings::read(draft.disk(), layout);
+            match [settings.up_to(layer), settings].iter().find(|settings| !settings.hint_levels_are_valid())
+            {
+                Some(settings) => bail!(
+                    "error.hint_order",
+                    first = settings.hint_levels()[0],
+                    second = settings.hint_levels()[1]
+                ),
+                None => Ok(()),
+            }
+        }
+        _ => Ok(()),
+    }
+}
+
+fn invalid(key: Key, expected: Text) -> Error {
+    error!("error.bad_value", name = key.to_string(), expected = expected)
+}
+
+/// The value as it will be written, or why it cannot be.
+fn checked(draft: &mut Draft, key: Key, value: &Value) -> Result<Value> {
+    let setting = key.setting;
+    let Some(name) = key.entry else {
+        setting.check(value).map_err(|expected| invalid(key, expected))?;
+        if !setting.merges_by_key() {
+            return Ok(value.clone());
+        }
+        let entry = |(name, entry): (&String, &Value)| {
+            Ok((name.clone(), checked(draft, Key::parse(&format!("{key}.{name}"))?, entry)?))
+        };
+        return entries(value).map(entry).collect();
+    };
+    let fault = match setting.kind {
+        ValueKind::ModelEntries if setting.group == Group::Tiers && !TIERS.contains(&name) => {
+            bail!("error.unknown_key", name = key.to_string())
+        }
+        ValueKind::ModelEntries => models::entry_form_fault(value, &draft.report.providers),
+        ValueKind::Providers => providers::entry_fault(value),
+        _ => server::entry_fault(value),
+    };
+    match fault {
+        Some(fault) => bail!("error.bad_entry", name = key.to_string(), cause = fault),
+        None if setting.kind == ValueKind::Servers => {
+            secrets::with_secrets_stored(draft, name, value.clone())
+        }
+        None => Ok(value.clone()),
+    }
+}
+
+pub fn unset(draft: &mut Draft, layout: &Layout, layer: Layer, key: Key) -> Result<()> {
+    draft.picks_model |= matches!(key.setting.kind, ValueKind::Model | ValueKind::Level);
+    match key.skill() {
+        Some(skill) => {
+            let inherited = Settings::read(draft.disk(), layout).below(layer).raw(key);
+            switch_skill(draft, layout, layer, skill, inherited.is_some_and(|(_, off)| truthy(&off)))
+        }
+        None => draft.remove_json(&layout.settings(layer)?, &key.path()),
+    }
+}
+
+/// A layer's list replaces the one below it, so a new list starts as a copy of that one.
+fn switch_skill(draft: &mut Draft, layout: &Layout, layer: Layer, skill: &str, off: bool) -> Result<()> {
+    const LIST: &str = "disabled_skills";
+    let settings = Settings::read(draft.disk(), layout);
+    let inherited = strings(&settings.below(layer).value(LIST));
+    let mut names = strings(&settings.up_to(layer).value(LIST));
+    if !off {
+        names.retain(|name| name != skill);
+    } else if !names.iter().any(|name| name == skill) {
+        names.push(skill.to_owned());
+    }
+    let path = layout.settings(layer)?;
+    let is_inherited = names.len() == inherited.len() && names.iter().all(|name| inherited.contains(name));
+    if is_inherited { draft.remove_json(&path, &[LIST]) } else { draft.set_json(&path, &[LIST], names) }
+}
+
+fn drop_repeats(draft: &mut Draft, layout: &Layout) -> Result<Text> {
+    let settings = draft.report.settings.clone();
+    let mut keys = compare::keys(&settings);
+    keys.retain(|key| !key.starts_with("disabled_skills."));
+    keys.push("disabled_skills".into());
+    for (layer, file) in &settings.files {
+        let keys = keys.iter().filter_map(|key| Key::parse(key).ok());
+        let mut repeats = keys.filter(|key| compare::repeats_below(&settings, *layer, *key));
+        draft.batched(|draft| repeats.try_for_each(|key| draft.remove_json(&file.path, &key.path())))?;
+    }
+    let touches_shared = draft.steps().iter().flat_map(Step::paths).any(|path| layout.is_projects(path));
+    draft.cautions.push(text!(if touches_shared {
+        message!("effect.drops_shared_repeats")
+    } else {
+        message!("effect.drops_repeats")
+    }));
+    Ok(text!("did.dropped_repeats"))
+}

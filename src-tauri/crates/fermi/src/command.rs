@@ -1,0 +1,58 @@
+//! Commands that would not start, since Fermi runs them with no shell.
+
+use std::path::Path;
+
+use base::command_line::split_command;
+use base::{Text, text};
+use files::jsonc::JsonFile;
+
+use crate::problem::{Problem, Problems, Remedy, keys_of};
+use crate::variables::Variables;
+
+/// Names what to install, where the command tells.
+pub fn missing_program(command: &str) -> Text {
+    let package = match command {
+        "npx" | "node" | "npm" => "Node.js (nodejs.org)",
+        "uvx" | "uv" => "uv (docs.astral.sh/uv)",
+        "python" | "python3" | "pipx" => "Python (python.org)",
+        "docker" => "Docker (docker.com)",
+        "bun" | "bunx" => "Bun (bun.sh)",
+        "deno" => "Deno (deno.com)",
+        "dnx" | "dotnet" => ".NET (dotnet.microsoft.com)",
+        _ => return text!("problem.command_missing", command = command),
+    };
+    text!("problem.command_needs", command = command, package = package)
+}
+
+/// Says if the `command` in the object at `keys` would not start, since no shell reads it.
+pub(crate) fn check_command<'a>(
+    file: &JsonFile,
+    keys: &[&str],
+    (command, args, search_path): (&str, &[String], Option<&str>),
+    variables: &Variables,
+    problems: &'a mut Problems,
+) -> Option<&'a mut Problem> {
+    let finds = |command: &str| variables.find_program(command, search_path).is_some();
+    if finds(command) {
+        return None;
+    }
+    let at = [keys, &["command"]].concat();
+    // In JSON, the \n and \t of a Windows path are a new line and a tab.
+    if command.contains(char::is_control) {
+        return Some(problems.warn_at(file, &at, text!("problem.command_backslash")));
+    }
+    let words = split_command(command).unwrap_or_default();
+    let is_path_with_spaces =
+        Path::new(command).is_absolute() && words.first().is_none_or(|first| !finds(first));
+    if words.len() > 1 && !is_path_with_spaces {
+        let needs_shell =
+            words.iter().any(|word| word.contains(['|', '&', ';', '>', '<', '$', '*', '=', '~']));
+        let words = [words, args.to_vec()].concat();
+        let values = [("command", words[0].clone().into()), ("args", words[1..].into())];
+        let values = values.map(|(field, value)| (keys_of(&[keys, &[field]].concat()), Some(value)));
+        let problem = problems.warn_at(file, &at, text!("problem.command_has_arguments", command = command));
+        problem.offer(text!("fix.split_command"), Remedy::SetValues(values.into()));
+        return Some(problem.certain(!needs_shell));
+    }
+    Some(problems.warn_at(file, &at, missing_program(command)).unless_shell_helps())
+}

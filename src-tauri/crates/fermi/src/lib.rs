@@ -1,0 +1,35 @@
+//! What Fermi will do: a [`Snapshot`] of the disk resolves to a [`Report`]. Nothing here writes or goes out.
+
+// What the readers share.
+pub mod catalog;
+pub mod command;
+pub mod found;
+pub mod problem;
+mod snapshot;
+pub mod version;
+
+// A reader for each feature.
+pub mod agents;
+pub mod hooks;
+pub mod installed;
+pub mod mcp;
+pub mod memory;
+pub mod models;
+pub mod permissions;
+pub mod projects;
+pub mod providers;
+pub mod settings;
+pub mod skills;
+pub mod variables;
+
+// The report, and what is read off it.
+pub mod capabilities;
+pub mod compare;
+pub mod documents;
+pub mod report;
+
+pub use report::Report;
+pub use snapshot::file_ref::FileRef;
+pub use snapshot::layout::{Layer, Layout, slug};
+pub use snapshot::shell::{Shell, ShellState};
+pub use snapshot::{Launch, Snapshot, links};

@@ -1,0 +1,48 @@
+//! The two `AGENTS.md` files that Fermi adds to its system prompt.
+
+use std::path::PathBuf;
+
+use base::{Language, text};
+use files::js_trim;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::problem::Problems;
+use crate::{FileRef, Layer, Snapshot};
+
+#[derive(Serialize, TS)]
+pub struct Memory {
+    pub files: Vec<(Layer, FileRef)>,
+    /// Both, as Fermi joins them.
+    pub text: String,
+}
+
+pub fn files(Snapshot { layout, .. }: &Snapshot) -> Vec<(Layer, PathBuf)> {
+    let project = layout.project.iter().map(|project| (Layer::Project, project.join("AGENTS.md")));
+    std::iter::once((Layer::Global, layout.fermi().join("AGENTS.md"))).chain(project).collect()
+}
+
+pub fn check(snapshot: &Snapshot, problems: &mut Problems) {
+    for (_, path) in files(snapshot) {
+        problems.check_text(&snapshot.disk, &path);
+    }
+}
+
+pub fn load(snapshot: &Snapshot, language: Language) -> Memory {
+    let files = files(snapshot);
+    let section = |(layer, path): &(Layer, PathBuf)| {
+        let bytes = snapshot.disk.bytes(path).ok()??;
+        let text = match snapshot.way_out(path) {
+            Some(target) => text!("memory.behind_link", target = target).render(language).into(),
+            None => String::from_utf8_lossy(&bytes),
+        };
+        let heading = if *layer == Layer::Global { "Global" } else { "Project" };
+        Some(js_trim(&text))
+            .filter(|text| !text.is_empty())
+            .map(|text| format!("## {heading} Memory\n\n{text}"))
+    };
+    Memory {
+        text: files.iter().filter_map(section).collect::<Vec<_>>().join("\n\n---\n\n"),
+        files: files.iter().map(|(layer, path)| (*layer, FileRef::new(path))).collect(),
+    }
+}

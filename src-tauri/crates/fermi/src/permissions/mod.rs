@@ -1,0 +1,156 @@
+//! The allow and deny rules in the three `permissions.json` files.
+
+pub mod rule;
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use base::{Result, Text, text};
+use files::Disk;
+use files::jsonc::{JsonFile, plain};
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::problem::{Problems, Remedy, Severity};
+use crate::settings::{PermissionMode, Settings};
+use crate::{Layer, Layout, Snapshot};
+use rule::{Action, Rule};
+
+const FILE_NAME: &str = "permissions.json";
+
+#[derive(Clone, Serialize, TS)]
+pub struct FoundRule {
+    pub id: String,
+    pub layer: Layer,
+    pub rule: Rule,
+    pub sentence: Text,
+    /// Why it does nothing at present.
+    pub idle: Option<Text>,
+    /// Its place in its file's list.
+    #[serde(skip)]
+    pub index: usize,
+}
+
+pub struct Rules {
+    /// In Fermi's order.
+    pub all: Vec<FoundRule>,
+}
+
+pub fn file_for(layout: &Layout, layer: Layer) -> Result<PathBuf> {
+    let root = layout.root(layer)?;
+    Ok(if layer == Layer::Private { root.with_file_name(FILE_NAME) } else { root.join(FILE_NAME) })
+}
+
+/// Lowest first.
+pub fn files(layout: &Layout) -> Vec<(Layer, PathBuf)> {
+    layout.places(|layer| file_for(layout, layer))
+}
+
+impl Rules {
+    pub fn load(
+        Snapshot { disk, layout, .. }: &Snapshot,
+        settings: &Settings,
+        problems: &mut Problems,
+    ) -> Self {
+        let files =
+            files(layout).into_iter().rev().map(|(layer, path)| (layer, problems.read_json(disk, &path)));
+        let files: Vec<_> = files.collect();
+        let mut all: Vec<FoundRule> =
+            files.iter().flat_map(|(layer, file)| read(*layer, file, problems)).collect();
+        check_misplaced(disk, layout, problems);
+
+        let denials = all.iter().filter(|found| found.rule.action == Action::Deny && found.idle.is_none());
+        let denials: HashSet<(String, String)> =
+            denials.map(|found| (found.rule.tool.clone(), found.rule.pattern.clone())).collect();
+        for found in all.iter_mut().filter(|found| found.idle.is_none() && !found.rule.is_for_path()) {
+            let Rule { tool, pattern, action, .. } = &found.rule;
+            let covering = [
+                String::new(),
+                pattern.clone(),
+                pattern.split_once(' ').map_or_else(String::new, |(program, _)| format!("{program} *")),
+            ];
+            if *action == Action::Allow
+                && !denials.is_empty()
+                && covering.into_iter().any(|pattern| denials.contains(&(tool.clone(), pattern)))
+            {
+                found.idle = Some(text!("rule.beaten"));
+                if let Some((_, file)) = files.iter().find(|(layer, _)| *layer == found.layer) {
+                    let message = text!("problem.rule_beaten", rule = found.sentence);
+                    problems
+                        .warn_at(file, &["rules", &found.index.to_string()], message)
+                        .about(&found.id)
+                        .severity(Severity::Note);
+                }
+            } else if settings.permission_mode() == PermissionMode::ReadOnly {
+                found.idle = Some(text!("rule.skipped_in_mode"));
+            }
+        }
+        if let Some((_, file)) = files
+            .last()
+            .filter(|_| settings.permission_mode() == PermissionMode::ReadOnly && !denials.is_empty())
+        {
+            problems.warn(&file.path, text!("problem.denials_skipped")).severity(Severity::Note);
+        }
+        Self { all }
+    }
+}
+
+fn read(layer: Layer, file: &JsonFile, problems: &mut Problems) -> Vec<FoundRule> {
+    if file.fault.is_some() || file.is_blank() {
+        return Vec::new();
+    }
+    let Some(rules) = file.value["rules"].as_array() else {
+        if file.value.as_object().is_some_and(|fields| fields.keys().any(|key| key != "version")) {
+            problems.warn(&file.path, text!("problem.no_rules_list")).severity(Severity::Error);
+        }
+        return Vec::new();
+    };
+    if file.value["version"].as_f64() != Some(1.0) {
+        problems.check_version(file);
+        return Vec::new();
+    }
+    let describe = |(index, entry): (usize, &serde_json::Value)| {
+        let (id, rule) = (plain(&entry["id"]), Rule::read(entry));
+        let (sentence, never) = (rule.sentence(), rule.never_matches());
+        if let Some(never) = &never {
+            let index = index.to_string();
+            let problem = problems.warn_at(
+                file,
+                &["rules", &index],
+                text!("problem.rule_never", rule = sentence, cause = never.cause),
+            );
+            match &never.cure {
+                Some((field, value)) => {
+                    problem.offer_value(&["rules", &index, field], value.clone()).certain(*field != "pattern")
+                }
+                None => problem.offer_removal(&["rules", &index]),
+            }
+            .about(&id);
+        }
+        FoundRule {
+            id,
+            layer,
+            rule,
+            sentence,
+            idle: never.map(|never| text!("rule.never", cause = never.cause)),
+            index,
+        }
+    };
+    rules.iter().enumerate().map(describe).collect()
+}
+
+/// Fermi's docs give a place for the private rules that Fermi does not read.
+fn check_misplaced(disk: &Disk, layout: &Layout, problems: &mut Problems) {
+    let Some((documented, real)) =
+        layout.root(Layer::Private).ok().zip(file_for(layout, Layer::Private).ok())
+    else {
+        return;
+    };
+    let documented = documented.join(FILE_NAME);
+    if disk.exists(&documented) {
+        let problem = problems
+            .warn(&documented, text!("problem.rules_misplaced", file = real))
+            .severity(Severity::Error);
+        problem.offer(text!("fix.move_rules"), Remedy::MoveRules { to: real }).certain(true);
+    }
+}

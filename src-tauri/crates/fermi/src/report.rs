@@ -1,0 +1,154 @@
+//! What Fermi would do if it started now.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use base::digest::digest;
+use base::secrets::{self, Redactor, Secret, TextKind};
+use base::text;
+use files::Kind;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::agents::Agents;
+use crate::hooks::Hooks;
+use crate::installed::Installed;
+use crate::mcp::Servers;
+use crate::models::ModelInUse;
+use crate::permissions::Rules;
+use crate::problem::{Area, Problem, Problems};
+use crate::providers::Providers;
+use crate::settings::Settings;
+use crate::skills::Skills;
+use crate::variables::Variables;
+use crate::{ShellState, Snapshot, memory};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Startup {
+    Ready,
+    /// Fermi opens its set-up wizard.
+    Setup,
+    Crash,
+    /// It depends on the login shell, which has not answered yet.
+    Checking,
+}
+
+pub struct Report {
+    pub snapshot: Snapshot,
+    pub startup: Startup,
+    pub settings: Settings,
+    pub variables: Variables,
+    pub installed: Option<Installed>,
+    pub providers: Providers,
+    pub in_use: ModelInUse,
+    pub servers: Servers,
+    pub skills: Skills,
+    pub hooks: Hooks,
+    pub agents: Agents,
+    pub rules: Rules,
+    /// Gravest first.
+    pub problems: Vec<Problem>,
+    /// Knows the user's keys, tokens and secret variables.
+    pub redactor: Arc<Redactor>,
+}
+
+impl Report {
+    pub fn resolve(snapshot: Snapshot) -> Self {
+        let mut found = Problems::new(Area::General);
+        let settings = Settings::load(&snapshot, &mut found);
+        let variables = Variables::load(&snapshot, found.of(Area::Providers));
+        let installed = Installed::find(&snapshot, &variables);
+        let bundle = installed.as_ref().map(|installed| installed.folder.as_path());
+        let providers = Providers::load(&snapshot, &settings, &variables, found.of(Area::Providers));
+        let agents = Agents::load(&snapshot, bundle, &providers, found.of(Area::Agents));
+        let in_use = ModelInUse::load(&snapshot, &settings, &providers, &agents, found.of(Area::Models));
+        let servers = Servers::load(&snapshot, &settings, &variables, found.of(Area::Mcp));
+        let skills = Skills::load(&snapshot, bundle, &settings, found.of(Area::Skills));
+        let hooks = Hooks::load(&snapshot, &variables, found.of(Area::Hooks));
+        let rules = Rules::load(&snapshot, &settings, found.of(Area::Permissions));
+        memory::check(&snapshot, found.of(Area::Memory));
+
+        check_project_folder(&snapshot, found.of(Area::General));
+
+        let mut problems = found.finish();
+        let would_crash = problems.iter().any(|problem| problem.stops_fermi);
+        if snapshot.shell.state == ShellState::Checking {
+            problems.retain(|problem| !problem.needs_shell);
+        }
+        let startup = match problems.iter().any(|problem| problem.stops_fermi) {
+            _ if !providers.any_configured => Startup::Setup,
+            true => Startup::Crash,
+            false if would_crash => Startup::Checking,
+            false => Startup::Ready,
+        };
+        problems.sort_by_key(|problem| (!problem.stops_fermi, problem.severity));
+        let redactor = Arc::new(redactor_for(&variables, &providers));
+        prepare_for_showing(&mut problems, &snapshot, &redactor);
+        Self {
+            snapshot,
+            startup,
+            settings,
+            variables,
+            installed,
+            providers,
+            in_use,
+            servers,
+            skills,
+            hooks,
+            agents,
+            rules,
+            problems,
+            redactor,
+        }
+    }
+
+    /// The first reason that Fermi would not start.
+    pub fn obstacle(&self) -> Option<&Problem> {
+        self.problems.first().filter(|problem| problem.stops_fermi)
+    }
+}
+
+fn check_project_folder(Snapshot { disk, layout, .. }: &Snapshot, problems: &mut Problems) {
+    if let Some(project) = layout.project.as_ref().filter(|project| !disk.is_folder(project)) {
+        problems.warn(project, text!("problem.project_gone"));
+    }
+    // Each file under it would only seem to be missing.
+    for (_, root) in layout.places(|layer| layout.root(layer)) {
+        if disk.kind(&root) == Kind::Dangling {
+            problems.check_text(disk, &root);
+        }
+    }
+}
+
+/// Ordinary variables, such as `NODE_ENV=production`, are not secrets and must stay readable elsewhere.
+fn redactor_for(variables: &Variables, providers: &Providers) -> Redactor {
+    let keys =
+        providers.all.iter().flat_map(|provider| [&provider.secret, &provider.misplaced_key]).flatten();
+    let stored = variables.file.assignments().filter(|(name, value)| secrets::is_secret(name, value));
+    // Of an address with a password in it, only the password is.
+    let parts = stored.flat_map(|(name, value)| match secrets::find(value, TextKind::Configuration) {
+        parts if parts.is_empty() || secrets::is_secret_name(name) => vec![value],
+        parts => parts.into_iter().map(|part| &value[part.range]).collect(),
+    });
+    Redactor::default().with(keys.map(Secret::expose).chain(providers.logins.secrets()).chain(parts))
+}
+
+/// Gives each problem its id, and takes out of it what must not be seen or done unasked.
+fn prepare_for_showing(problems: &mut [Problem], snapshot: &Snapshot, redactor: &Redactor) {
+    // Of problems that say the same, each takes its id from the one before.
+    let mut latest: HashMap<String, String> = HashMap::new();
+    for problem in problems {
+        problem.identify();
+        let id = latest.entry(problem.id.clone()).and_modify(|id| *id = digest(id.as_bytes()));
+        problem.id = id.or_insert_with(|| problem.id.clone()).clone();
+        problem.message = redactor.message(&problem.message);
+        if let Some(repair) = &mut problem.repair {
+            repair.label = redactor.message(&repair.label);
+            let path = problem.file.as_path();
+            let is_link_alone = snapshot.disk.kind(path) == Kind::Dangling;
+            repair.certain &=
+                snapshot.way_out(path.parent().filter(|_| is_link_alone).unwrap_or(path)).is_none();
+        }
+    }
+}

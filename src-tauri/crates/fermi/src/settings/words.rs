@@ -1,0 +1,28 @@
+//! Values in plain words.
+
+use base::{Text, message, text};
+use files::jsonc::{plain, truthy};
+use serde_json::Value;
+
+use super::table::{Setting, ValueKind};
+
+pub(crate) fn on_or_off(on: bool) -> Text {
+    text!(if on { message!("word.on") } else { message!("word.off") })
+}
+
+pub fn level(level: &str) -> Text {
+    Text::or_verbatim(&["level.", level], level)
+}
+
+pub fn scalar(setting: &Setting, value: &Value) -> Text {
+    match setting.kind {
+        _ if setting.check(value).is_err() => Text::verbatim(&value.to_string()),
+        ValueKind::Switch => on_or_off(truthy(value)),
+        ValueKind::Choice(_) => {
+            Text::or_verbatim(&["value.", setting.key, ".", &plain(value)], &plain(value))
+        }
+        ValueKind::Percent { .. } => Text::verbatim(&format!("{value}%")),
+        ValueKind::Level => level(&plain(value)),
+        _ => Text::verbatim(&plain(value)),
+    }
+}

@@ -1,0 +1,201 @@
+//! Skills: which Fermi loads, from where, and why not the others.
+
+pub mod file;
+pub mod search;
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use base::spelling::{kebab, nearest};
+use base::{Text, text};
+use files::jsonc::{plain, strings};
+use files::{Disk, Kind};
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::found::{self, Found, Standing};
+use crate::problem::{Area, Problem, Problems, Remedy, Severity};
+use crate::settings::Settings;
+use crate::{Layer, Snapshot};
+use file::{FILE_NAME, SkillFile};
+
+const BUNDLED: [&str; 6] = ["config-guide", "custom-template", "docx", "pptx", "skill-manager", "xlsx"];
+/// Each guess at a misspelt name is compared with every skill's, so only the first few are made.
+const MOST_COMPARISONS: usize = 100_000;
+pub const FLAGS: [&str; 2] = ["disable-model-invocation", "user-invocable"];
+
+#[derive(Clone, Default, Serialize, TS)]
+pub struct Skill {
+    pub description: String,
+    pub departures: Vec<Text>,
+}
+
+pub struct Skills {
+    /// Lowest layer first.
+    pub all: Vec<Found<Skill>>,
+}
+
+impl Skills {
+    pub fn load(
+        snapshot: &Snapshot,
+        bundle: Option<&Path>,
+        settings: &Settings,
+        problems: &mut Problems,
+    ) -> Self {
+        let disk = &snapshot.disk;
+        let mut all = match bundle.map(|bundle| bundle.join("skills")).filter(|root| disk.is_folder(root)) {
+            Some(root) => load_root(disk, Layer::Bundled, &root, &mut Problems::new(Area::Skills)),
+            None => BUNDLED.map(|name| Found::known_by_name(name, Skill::default())).into(),
+        };
+        for (layer, root) in snapshot.layout.in_layers("skills") {
+            all.extend(load_root(disk, layer, &root, problems));
+        }
+        for skill in all.iter_mut().filter(|skill| skill.layer != Layer::Bundled) {
+            if snapshot.way_out(skill.file.as_path()).is_some() {
+                skill.details = Skill::default();
+            }
+        }
+        found::settle(&mut all, |skill| skill.name.clone());
+        let off: HashSet<String> = strings(&settings.value("disabled_skills")).into_iter().collect();
+        for skill in
+            all.iter_mut().filter(|skill| skill.standing == Standing::Loaded && off.contains(&skill.name))
+        {
+            skill.standing = Standing::Off;
+        }
+        check_disabled_names(&all, settings, problems);
+        Self { all }
+    }
+}
+
+fn load_root(disk: &Disk, layer: Layer, root: &Path, problems: &mut Problems) -> Vec<Found<Skill>> {
+    let mut names = HashSet::new();
+    let mut skills = Vec::new();
+    let crashes = |problem: &mut Problem| _ = problem.fatal();
+    for (folder_name, folder) in found::folders(disk, root, problems, crashes) {
+        let path = folder.join(FILE_NAME);
+        if !disk.exists(&path) {
+            check_misplaced(disk, &folder, problems);
+            continue;
+        }
+        let unreadable =
+            problems.check_text(disk, &path).map(|problem| problem.about(&folder_name).message.clone());
+        let file = disk.parsed(&path, SkillFile::parse).ok().flatten();
+        let read = file.clone().unwrap_or_default();
+        let details = Skill {
+            description: read.description.chars().take(300).collect(),
+            departures: read.departures(&folder_name),
+        };
+        let mut skill = Found::new(read.name(&folder_name), layer, &path, details);
+        if !problems.check_line_ends(disk, &path) {
+            check_frontmatter(&read, &skill, problems);
+        }
+        if let Some(why) = unreadable.filter(|_| file.is_none()) {
+            skill.skip(why);
+        } else if !file::is_valid_name(&skill.name) {
+            skill.skip(text!("problem.skill_name", name = skill.name));
+            let problem =
+                problems.warn(&path, text!("problem.skill_name", name = skill.name)).about(&skill.name);
+            if let Some(name) =
+                [kebab(&skill.name), kebab(&folder_name)].into_iter().find(|name| !name.is_empty())
+            {
+                let is_sure = skill.name.is_ascii() && read.fault.is_none();
+                problem.offer(
+                    text!("fix.rename", name = name),
+                    Remedy::SetSkillField { name: "name", value: name.into() },
+                );
+                problem.certain(is_sure);
+            }
+        } else if !names.insert(skill.name.clone()) {
+            skill.skip(text!("problem.skill_twice", name = skill.name));
+            problems.warn(&path, text!("problem.skill_twice", name = skill.name)).about(&skill.name);
+        }
+        skills.push(skill);
+    }
+    for name in disk
+        .list(root)
+        .unwrap_or_default()
+        .iter()
+        .filter(|name| name.ends_with(".md") && *name != "README.md")
+    {
+        problems.warn(&root.join(name), text!("problem.skill_loose", name = name));
+    }
+    skills
+}
+
+fn check_frontmatter(file: &SkillFile, skill: &Found<Skill>, problems: &mut Problems) {
+    let path = skill.file.as_path();
+    if let Some(fault) = &file.fault {
+        let problem =
+            problems.warn(path, text!("problem.skill_frontmatter", name = skill.name, cause = fault.cause));
+        problem.at(fault.position).about(&skill.name);
+        if file.mended.is_some() {
+            problem.offer(text!("fix.yaml"), Remedy::MendFrontmatter).certain(true);
+        }
+    }
+    for flag in FLAGS.into_iter().filter(|flag| file.fields[flag].is_string()) {
+        let problem = problems
+            .warn(path, text!("problem.quoted_flag", name = flag, value = file.fields[flag]))
+            .about(&skill.name);
+        let meant = ["true", "yes", "on"].contains(&plain(&file.fields[flag]).to_lowercase().as_str());
+        problem.offer(
+            text!("fix.set", name = flag, value = meant.to_string()),
+            Remedy::SetSkillField { name: flag, value: meant.into() },
+        );
+    }
+}
+
+/// A folder with no `SKILL.md` of its own, that was meant to be a skill all the same.
+fn check_misplaced(disk: &Disk, folder: &Path, problems: &mut Problems) {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    let children = disk.list(folder).unwrap_or_default();
+    let is_lookalike = |child: &&String| {
+        [FILE_NAME, "SKILL.md.txt", "SKILLS.md"].iter().any(|known| child.eq_ignore_ascii_case(known))
+    };
+    if let Some(lookalike) =
+        children.iter().find(is_lookalike).filter(|child| disk.kind(&folder.join(child)) == Kind::File)
+    {
+        let problem = problems.warn(
+            &folder.join(lookalike),
+            text!("problem.wrong_file_name", name = lookalike, meant = FILE_NAME),
+        );
+        problem.offer_file_name(FILE_NAME);
+        return;
+    }
+    let nested = if name.starts_with('.') { Vec::new() } else { search::skill_folders(disk, folder, 3) };
+    if !nested.is_empty() {
+        let problem = problems.warn(folder, text!("problem.skill_nested", name = name, count = nested.len()));
+        problem.offer(text!("fix.move_up"), Remedy::MoveSkillsUp(nested));
+    }
+}
+
+fn check_disabled_names(all: &[Found<Skill>], settings: &Settings, problems: &mut Problems) {
+    let Some((file, list)) =
+        settings.raw_of("disabled_skills").and_then(|(layer, list)| Some((settings.file(layer)?, list)))
+    else {
+        return;
+    };
+    let known: HashSet<&str> = all.iter().map(|skill| skill.name.as_str()).collect();
+    let by_folder: HashMap<&str, &str> =
+        all.iter().map(|skill| (skill.folder_name(), skill.name.as_str())).collect();
+    let mut guesses_left = MOST_COMPARISONS / all.len().max(1);
+    for (index, name) in strings(&list).iter().enumerate().filter(|(_, name)| !known.contains(name.as_str()))
+    {
+        let keys = ["disabled_skills", &index.to_string()];
+        let is_sure = by_folder.get(name.as_str()).or(known.get(kebab(name).as_str()));
+        let meant = is_sure.map(|meant| (*meant, true)).or_else(|| {
+            guesses_left = guesses_left.checked_sub(1)?;
+            nearest(name, all.iter().map(|skill| skill.name.as_str())).map(|guess| (guess.word, false))
+        });
+        match meant {
+            Some((meant, certain)) => problems
+                .warn_at(file, &keys, text!("problem.disabled_wrong_name", name = name, meant = meant))
+                .offer_value(&keys, meant)
+                .certain(certain),
+            None => problems
+                .warn_at(file, &keys, text!("problem.disabled_unknown", name = name))
+                .severity(Severity::Note),
+        }
+        .about(&format!("disabled_skills.{name}"))
+        .ignored();
+    }
+}

@@ -1,0 +1,36 @@
+//! Everything that decides what Fermi does: its folders, the shell's environment and the disk.
+
+pub(crate) mod file_ref;
+pub(crate) mod layout;
+pub mod links;
+pub(crate) mod shell;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use files::Disk;
+
+use layout::Layout;
+use shell::Shell;
+
+/// Flags for one launch of Fermi, which are never saved.
+#[derive(Clone, Default)]
+pub struct Launch {
+    pub budget: Option<u8>,
+    pub templates: Option<PathBuf>,
+}
+
+/// Everything that decides what Fermi does.
+#[derive(Clone)]
+pub struct Snapshot {
+    pub layout: Layout,
+    pub shell: Arc<Shell>,
+    pub disk: Arc<Disk>,
+    pub launch: Launch,
+}
+
+impl Snapshot {
+    pub fn new(layout: Layout, shell: Arc<Shell>) -> Self {
+        Self { layout, shell, disk: Arc::default(), launch: Launch::default() }
+    }
+}

@@ -1,0 +1,16 @@
+//! Whatever leaves the process: requests, other programs and the keychain. Each job is bounded, is cancelled by
+//! being dropped, and writes none of Fermi's files.
+
+// What the jobs share.
+pub mod net;
+mod process;
+pub mod progress;
+
+// The jobs of each feature.
+pub mod hooks;
+pub mod installed;
+pub mod mcp;
+pub mod providers;
+pub mod shell;
+pub mod sign_in;
+pub mod skills;

@@ -1,0 +1,24 @@
+//! Searching the official MCP registry.
+
+use base::Result;
+use fermi::Report;
+use imports::mcp::registry::{RegistryPage, read_page};
+
+use crate::net::{self, Net};
+
+pub async fn search(net: &Net, report: &Report, words: &str, cursor: Option<&str>) -> Result<RegistryPage> {
+    let query = [
+        ("limit", Some("30")),
+        ("version", Some("latest")),
+        ("search", Some(words.trim())),
+        ("cursor", cursor),
+    ];
+    let query: Vec<_> = query
+        .into_iter()
+        .filter_map(|(name, value)| Some((name, value.filter(|value| !value.is_empty())?)))
+        .collect();
+    let page = net::send(net.get("https://registry.modelcontextprotocol.io/v0.1/servers").query(&query))
+        .await?
+        .success()?;
+    read_page(report, &page)
+}

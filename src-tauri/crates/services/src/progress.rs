@@ -1,0 +1,16 @@
+//! What a slow job has to say before it ends.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+/// What a slow job has to say before it ends.
+#[derive(Clone, Serialize, TS)]
+#[serde(tag = "step", rename_all = "snake_case")]
+pub enum Progress {
+    Browser { url: String },
+    Code { code: String, url: String },
+    Downloaded { bytes: u64, total: Option<u64> },
+    Output { line: String },
+}
+
+pub type Reporter<'a> = &'a dyn Fn(Progress);

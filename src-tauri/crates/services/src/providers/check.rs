@@ -1,0 +1,89 @@
+//! Asking a provider whether it accepts a key.
+
+use base::{Text, text};
+use fermi::providers::directory;
+use fermi::providers::endpoint::Endpoint;
+use reqwest::RequestBuilder;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::discover::list_request;
+use crate::net::{self, Net, Reply};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum KeyVerdict {
+    Works,
+    Rejected,
+    /// Out of credit, or rate-limited.
+    Limited,
+    Unreachable,
+    Unknown,
+}
+
+#[derive(Serialize, TS)]
+pub struct KeyCheck {
+    pub verdict: KeyVerdict,
+    pub detail: Option<Text>,
+}
+
+pub(crate) fn authenticated(
+    request: RequestBuilder,
+    as_anthropic: bool,
+    key: Option<&str>,
+) -> RequestBuilder {
+    match key {
+        Some(key) if as_anthropic => {
+            request.header("x-api-key", key).header("anthropic-version", "2023-06-01")
+        }
+        Some(key) => request.bearer_auth(key),
+        None => request,
+    }
+}
+
+pub async fn check(net: &Net, provider: &str, endpoint: Option<&Endpoint>, key: &str) -> KeyCheck {
+    let unknown = |detail| KeyCheck { verdict: KeyVerdict::Unknown, detail: Some(detail) };
+    let facts = directory::about(provider).filter(|facts| endpoint.is_none() && !facts.check.is_empty());
+    let request = |key| match (endpoint, facts) {
+        (Some(endpoint), _) => Some(list_request(net, endpoint, key)),
+        (None, facts) => facts.map(|facts| authenticated(net.get(facts.check), provider == "anthropic", key)),
+    };
+    let (Some(with_key), Some(without_key)) = (request(Some(key)), request(None)) else {
+        return unknown(text!("check.no_way"));
+    };
+    // Some lists are public, so success counts only if the same request fails without the key.
+    let needs_a_key = async {
+        facts.is_some_and(|facts| facts.check_is_proven)
+            || net::send(without_key).await.is_ok_and(|reply| [400, 401, 403].contains(&status_of(&reply)))
+    };
+    let (reply, needs_a_key) = tokio::join!(net::send(with_key), needs_a_key);
+    let reply = match reply {
+        Ok(reply) => reply,
+        Err(error) => return KeyCheck { verdict: KeyVerdict::Unreachable, detail: Some(error.message) },
+    };
+    let is_out_of_credit = reply.json["is_available"] == false
+        || reply.json["data"]["available_balance"].as_f64().is_some_and(|balance| balance <= 0.0);
+    let verdict = match status_of(&reply) {
+        401 => KeyVerdict::Rejected,
+        402 | 429 => KeyVerdict::Limited,
+        200 if !reply.json.is_object() && !reply.json.is_array() => return unknown(text!("error.bad_reply")),
+        200 if is_out_of_credit => KeyVerdict::Limited,
+        200 if needs_a_key => KeyVerdict::Works,
+        200 => return unknown(text!("check.public")),
+        // Coding plans and restricted keys get this with a key that is good.
+        403 => return unknown(text!("check.forbidden")),
+        status => return unknown(net::refusal(status).message),
+    };
+    KeyCheck { verdict, detail: None }
+}
+
+/// GLM and MiniMax put the real status in the body of a 200.
+fn status_of(reply: &Reply) -> u16 {
+    let (code, minimax) = (&reply.json["code"], &reply.json["base_resp"]["status_code"]);
+    match reply.status {
+        200 if *code == 401 || *code == "401" || *minimax == 1004 || reply.json["status_code"] == 1004 => 401,
+        200 if *minimax == 1008 => 402,
+        200 if reply.json["success"] == false || reply.json["error"].is_object() => 400,
+        status => status,
+    }
+}

@@ -1,0 +1,5 @@
+//! Asking providers about keys and models, and keeping spare keys.
+
+pub mod check;
+pub mod discover;
+pub mod spares;

@@ -1,0 +1,98 @@
+//! Skills from a GitHub repository or one of its folders, fetched as a zip so that no git is needed.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use base::error::At;
+use base::{Result, bail, error};
+use fermi::skills::file::FILE_NAME;
+use files::MEGABYTE;
+use files::content::Allowance;
+use imports::skills::SkillOffer;
+use imports::skills::archive::{self, Source};
+use reqwest::{Method, Response};
+
+use crate::net::{self, Net};
+use crate::progress::{Progress, Reporter};
+
+struct Location {
+    owner: String,
+    repository: String,
+    /// A branch and then a path, with nothing to say where one ends.
+    rest: Vec<String>,
+}
+
+fn locate(typed: &str) -> Option<Location> {
+    let typed = typed.trim().replace("git@github.com:", "");
+    let path = typed.split(['?', '#']).next()?.trim_start_matches("https://").trim_start_matches("http://");
+    let path = path.trim_start_matches("www.").trim_start_matches("github.com/");
+    let decoded = |part: &str| {
+        url::form_urlencoded::parse(part.replace('+', "%2B").as_bytes())
+            .map(|(part, _)| part.into_owned())
+            .collect()
+    };
+    let parts: Vec<String> =
+        path.split('/').filter(|part| !part.is_empty() && *part != FILE_NAME).map(decoded).collect();
+    let is_word =
+        |word: &str, extra: &str| word.chars().all(|c| c.is_ascii_alphanumeric() || extra.contains(c));
+    let rest = match parts.get(2..)? {
+        [] => Vec::new(),
+        [view, rest @ ..]
+            if ["tree", "blob"].contains(&view.as_str()) && !rest.iter().any(|part| part == "..") =>
+        {
+            rest.to_vec()
+        }
+        _ => return None,
+    };
+    let (owner, repository) = (parts[0].clone(), parts[1].trim_end_matches(".git").to_owned());
+    (is_word(&owner, "-_") && is_word(&repository, "-_.")).then_some(Location { owner, repository, rest })
+}
+
+pub async fn offers(net: &Net, typed: &str, report: Reporter<'_>) -> Result<Vec<SkillOffer>> {
+    let Location { owner, repository, rest } = locate(typed).ok_or_else(|| error!("error.not_github"))?;
+    for branch_parts in rest.len().min(1)..=rest.len().min(3) {
+        let (branch, subfolder) = rest.split_at(branch_parts);
+        let branch = if branch.is_empty() { "HEAD".to_owned() } else { branch.join("/") };
+        let url = format!("https://codeload.github.com/{owner}/{repository}/zip/{branch}");
+        let response = net::in_time(net.request(Method::GET, &url).send()).await?;
+        match response.status().as_u16() {
+            200 => {}
+            404 => continue,
+            status => return Err(net::refusal(status)),
+        }
+        let shown = PathBuf::from(format!("github.com/{owner}/{repository}"));
+        let file = download(response, &shown, report).await?;
+        let offers = archive::offers(
+            file.path(),
+            &Source { shown, name: repository, subfolder: Some(subfolder.iter().collect()) },
+        )?;
+        return if offers.is_empty() { bail!("error.no_skills") } else { Ok(offers) };
+    }
+    bail!("error.no_repository")
+}
+
+async fn download(
+    mut response: Response,
+    shown: &Path,
+    report: Reporter<'_>,
+) -> Result<tempfile::NamedTempFile> {
+    let mut file = tempfile::NamedTempFile::new().at(shown)?;
+    let (total, limit) = (response.content_length(), Allowance::default().bytes);
+    let (mut bytes, mut reported) = (0, None::<Instant>);
+    while let Some(chunk) = net::in_time(response.chunk())
+        .await
+        .map_err(|cause| error!("error.download_cut", cause = cause.message))?
+    {
+        bytes += chunk.len() as u64;
+        if total.unwrap_or(0).max(bytes) > limit {
+            bail!("error.too_large", file = shown, megabytes = limit / MEGABYTE);
+        }
+        file.write_all(&chunk).at(shown)?;
+        if reported.is_none_or(|then| then.elapsed() > Duration::from_millis(100)) {
+            reported = Some(Instant::now());
+            report(Progress::Downloaded { bytes, total });
+        }
+    }
+    Ok(file)
+}

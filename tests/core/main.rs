@@ -1,0 +1,28 @@
+#[path = "../support/sandbox.rs"]
+mod sandbox;
+#[macro_use]
+mod support;
+
+mod agents;
+mod architecture;
+mod bindings;
+mod edits;
+mod env;
+mod fuzz;
+mod history;
+mod hooks;
+mod layers;
+mod mcp;
+mod mcp_import;
+mod messages;
+mod models;
+mod permissions;
+mod platform;
+mod providers;
+mod repairs;
+mod saving;
+mod secrets;
+mod skills;
+mod window;
+mod window_loss;
+mod window_secrets;

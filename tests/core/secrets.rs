@@ -1,0 +1,77 @@
+use api::markdown;
+use base::secrets::{Redactor, hidden};
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn secrets_are_hidden_wherever_their_place_or_shape_marks_them() {
+    for text in [
+        r#"{"api_key": "MARKER"}"#,
+        r#"{'GITHUB_TOKEN'：'MARKER',}"#,
+        r#"{"env": {"dbPassword": "MARKER"}}"#,
+        r#"["--api-key", "MARKER"]"#,
+        "run --token MARKER --verbose",
+        "docker run --env=SLACK_BOT_TOKEN=MARKER image",
+        "https://example.com/sse?user=a&key=MARKER",
+        "postgresql://admin:MARKER@localhost/db",
+        "--header Authorization: Bearer MARKER",
+        "X-API-Key: MARKER",
+        r"first line\napi_key=MARKER",
+        r"first line\nsk-MARKER0123456789abcdef",
+        "anything sk-MARKER0123456789abcdef at all",
+    ] {
+        let shown = Redactor::default().text(text);
+        let (before, after) = text.split_once("MARKER").unwrap();
+        assert!(!shown.contains("MARKER") && shown.contains("‹••••"), "{shown}");
+        assert!(
+            shown.starts_with(before.trim_end_matches("sk-"))
+                && shown.ends_with(after.trim_start_matches("0123456789abcdef")),
+            "{shown}"
+        );
+    }
+}
+
+#[test]
+fn what_only_looks_like_a_secret_stays_readable() {
+    for text in [
+        r#"{"api_key_env": "OPENAI_API_KEY", "selection_key": "gpt-5.4", "max_output_tokens": "8192"}"#,
+        r#"{"TOKEN": "${TOKEN}", "TOKEN_FILE": "/run/token", "AUTH_MODE": "oauth"}"#,
+        "--header Authorization:Bearer ${TOKEN} --max-tokens 100",
+        "postgres://postgres:postgres@localhost/dev",
+        "ssh://git@github.com/a/b task-management-for-everyone",
+    ] {
+        assert_eq!(Redactor::default().text(text), text);
+    }
+}
+
+#[test]
+fn only_a_long_secret_shows_its_last_four_characters() {
+    assert_eq!([KEY, "short"].map(hidden), ["‹••••a1b2›", "‹••••›"]);
+}
+
+#[test]
+fn no_secret_goes_into_a_projects_file() {
+    let sandbox = Sandbox::ready(json!({}));
+    let in_arguments = json!({ "command": "sh", "args": ["--token", "hunter2"] });
+    assert_eq!(sandbox.refuses(set("project", "mcp_servers.a", in_arguments)), "secret_in_project");
+    assert_eq!(
+        sandbox.refuses(set("project", "mcp_servers.a", json!({ "command": "sh", "args": [KEY] }))),
+        "secret_in_project"
+    );
+
+    sandbox.apply(set("project", "mcp_servers.a", json!({ "command": "sh", "env": { "TOKEN": "hunter2" } })));
+    assert_eq!(sandbox.json(SHARED)["mcp_servers"]["a"]["env"]["TOKEN"], "${MCP_A_TOKEN}");
+    assert!(sandbox.read(ENV).ends_with("MCP_A_TOKEN=hunter2\n"));
+}
+
+#[test]
+fn markdown_can_neither_run_nor_load_anything() {
+    let source = "<script>alert(1)</script>\n\n![x](https://example.com/x.png) <img src=x onerror=y> [a](javascript:alert(1)) [b](https://example.com)";
+    let html = markdown::render(source).html;
+    assert!(
+        !["<script", "<img", "javascript:", "x.png"].iter().any(|active| html.contains(active)),
+        "{html}"
+    );
+    assert!(html.contains("&lt;script&gt;") && html.contains(r#"<a href="https://example.com">b</a>"#));
+}
