@@ -16,8 +16,8 @@ jobs:
         # The window and command-line tests need Linux to keep away from the real home and display.
         include:
           - { os: ubuntu-22.04, bundle: deb, test: bash .ci/run }
-          - { os: macos-latest, bundle: dmg, test: cargo test --locked -p fermi-core }
-          - { os: windows-latest, bundle: nsis, test: cargo test --locked -p fermi-core }
+          - { os: macos-latest, bundle: dmg, test: cargo test --locked -p core-tests }
+          - { os: windows-latest, bundle: nsis, test: cargo test --locked -p core-tests }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     defaults:
