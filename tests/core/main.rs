@@ -18,6 +18,7 @@ mod messages;
 mod models;
 mod permissions;
 mod platform;
+mod problem_codes;
 mod providers;
 mod repairs;
 mod saving;
