@@ -51,7 +51,9 @@ impl Printer {
     pub fn nested(&mut self, lines: &[(Text, Vec<Text>)]) {
         for (line, details) in lines {
             self.line("", line);
-            details.iter().for_each(|detail| self.line("  ", detail));
+            for detail in details {
+                self.line("  ", detail);
+            }
         }
     }
 
@@ -65,7 +67,9 @@ impl Printer {
             Status::Saved => self.line("", &outcome.summary),
             Status::Proposed => self.line("", &text!("cli.dry_run", change = outcome.summary)),
         }
-        outcome.cautions.iter().chain(&outcome.notes).for_each(|remark| self.line("  ", remark));
+        for remark in outcome.cautions.iter().chain(&outcome.notes) {
+            self.line("  ", remark);
+        }
         for diff in &outcome.diffs {
             let remark = diff.remark.as_ref().map(|remark| format!(" ({})", self.words(remark)));
             self.raw(&format!("--- {0}", diff.path));
@@ -81,7 +85,9 @@ impl Printer {
             }
         }
         if outcome.status == Status::Saved {
-            outcome.files.iter().for_each(|file| self.line("  ", &text!("word.saved_to", file = file)));
+            for file in &outcome.files {
+                self.line("  ", &text!("word.saved_to", file = file));
+            }
         }
     }
 

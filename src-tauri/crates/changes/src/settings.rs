@@ -214,10 +214,10 @@ fn drop_repeats(draft: &mut Draft, layout: &Layout) -> Result<Text> {
         draft.batched(|draft| repeats.try_for_each(|key| draft.remove_json(&file.path, &key.path())))?;
     }
     let touches_shared = draft.steps().iter().flat_map(Step::paths).any(|path| layout.is_projects(path));
-    draft.cautions.push(text!(if touches_shared {
-        message!("effect.drops_shared_repeats")
+    draft.cautions.push(if touches_shared {
+        text!("effect.drops_shared_repeats")
     } else {
-        message!("effect.drops_repeats")
-    }));
+        text!("effect.drops_repeats")
+    });
     Ok(text!("did.dropped_repeats"))
 }

@@ -1,13 +1,13 @@
 //! The only code that writes to Fermi's files.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use base::error::At;
 use base::log::OrLog;
-use base::{Result, bail, error, platform};
+use base::{Error, ErrorKind, Result, bail, error, platform};
 
 use crate::step::real_entry;
 use crate::{Content, Edit, Move, Step, tree};
@@ -17,8 +17,8 @@ pub const TEMPORARY: &str = ".fermi-settings-tmp";
 pub const LOCK_PATIENCE: Duration = Duration::from_millis(4500);
 
 /// The error for a file that changed between being read and being written.
-pub fn moved(file: &Path) -> base::Error {
-    error!("error.moved", file = file).of_kind(base::ErrorKind::Moved)
+pub fn moved(file: &Path) -> Error {
+    error!("error.moved", file = file).of_kind(ErrorKind::Moved)
 }
 
 /// The right to write, held by one window or CLI at a time.
@@ -35,7 +35,7 @@ impl Lock {
         let path = data.join("lock");
         platform::create_private_folder(data).at(data)?;
         match platform::create(&path, Some(platform::OWNER_ONLY)) {
-            Err(cause) if cause.kind() != ErrorKind::AlreadyExists => return Err(cause).at(&path),
+            Err(cause) if cause.kind() != io::ErrorKind::AlreadyExists => return Err(cause).at(&path),
             _ => {}
         }
         let (file, began) = (File::options().read(true).write(true).open(&path).at(&path)?, Instant::now());
@@ -110,7 +110,7 @@ impl Lock {
         let is_ours = to.starts_with(&self.data);
         if is_ours { platform::create_private_folder(parent) } else { fs::create_dir_all(parent) }.at(to)?;
         match tree::rename(&source, &target) {
-            Err(cause) if cause.kind() == ErrorKind::CrossesDevices => {}
+            Err(cause) if cause.kind() == io::ErrorKind::CrossesDevices => {}
             renamed => return renamed.at(from),
         }
         // The copy is whole and in place before the original goes.

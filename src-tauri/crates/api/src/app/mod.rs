@@ -1,4 +1,4 @@
-//! What lasts from one call to the next. No lock here is held while files are read or a service is asked.
+//! What lasts from one call to the next. No reader waits on a lock while files are read or a service is asked.
 
 mod offers;
 mod opening;

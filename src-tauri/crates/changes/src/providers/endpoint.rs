@@ -3,7 +3,7 @@
 use base::spelling::{free_name, kebab};
 use base::{Result, bail, error};
 use fermi::Layer;
-use fermi::providers::endpoint::Endpoint;
+use fermi::providers::endpoint::{Endpoint, fitting_output};
 use files::jsonc;
 use serde_json::json;
 
@@ -13,7 +13,7 @@ pub fn fit_output(draft: &mut Draft, id: &str, index: usize) -> Result<()> {
     let was = draft.report.providers.named(id)?.endpoint.clone().unwrap_or_default();
     let mut fitted = was.clone();
     let model = fitted.models.get_mut(index).ok_or_else(|| error!("error.problem_gone"))?;
-    model.max_output_tokens = model.context_length.map(fermi::providers::endpoint::fitting_output);
+    model.max_output_tokens = model.context_length.map(fitting_output);
     save_endpoint(draft, id, &was, &fitted)
 }
 

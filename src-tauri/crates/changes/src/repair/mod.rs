@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use base::{Error, Result, Text, error, text};
+use fermi::mcp::LOADED;
 use fermi::problem::{Problem, Remedy};
 use fermi::skills::file::{self, SkillFile};
 use fermi::{Layer, Report};
@@ -87,7 +88,7 @@ pub fn carry_out(draft: &mut Draft, report: &Report, problem: &Problem) -> Resul
         }
         Remedy::ActivateServer(id) => mcp::activate(draft, report, id).map(drop),
         Remedy::StoreServerSecrets(name) => {
-            let keys = [fermi::mcp::LOADED, name];
+            let keys = [LOADED, name];
             let entry = draft.value(path, &keys)?.ok_or_else(gone)?;
             let entry = secrets::with_secrets_stored(draft, name, entry)?;
             draft.set_json(path, &keys, entry)

@@ -7,7 +7,7 @@ pub mod server;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use base::{message, text};
+use base::text;
 use files::jsonc::{self, JsonFile, entries};
 use serde_json::Value;
 
@@ -98,11 +98,7 @@ impl Servers {
             for mut found in servers_in(file, file.intended(), layer, container) {
                 if jsonc::get(file.intended(), &found.keys()).is_some_and(Value::is_object) {
                     let is_activated = names.contains(&found.name);
-                    found.skip(text!(if is_activated {
-                        message!("found.unread_copy")
-                    } else {
-                        message!("found.unread")
-                    }));
+                    found.skip(if is_activated { text!("found.unread_copy") } else { text!("found.unread") });
                     if is_activated {
                         found.standing = Standing::Hidden;
                     } else {

@@ -96,7 +96,7 @@ static DIRECTORY: [ProviderInfo; 22] = [
 ];
 
 pub fn about(id: &str) -> Option<&'static ProviderInfo> {
-    DIRECTORY.iter().find(|facts| facts.id == id)
+    DIRECTORY.iter().find(|info| info.id == id)
 }
 
 /// The provider whose keys alone begin like this. A bare `sk-` is used by too many to tell.

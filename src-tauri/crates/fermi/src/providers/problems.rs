@@ -1,7 +1,7 @@
 //! Entries under `providers` that Fermi ignores, misreads or crashes on.
 
 use base::spelling::nearest;
-use base::{Text, message, text};
+use base::{Text, text};
 use files::env;
 use files::jsonc::{JsonFile, entries, plain, truthy};
 use serde_json::Value;
@@ -84,11 +84,11 @@ pub(super) fn check_auth_token(
     let names: Vec<&str> =
         providers.listed().filter(gets_it_unasked).map(|provider| provider.name.as_str()).collect();
     if !names.is_empty() {
-        let place = text!(match variable.origin {
-            Origin::EnvFile => message!("place.env_file"),
-            Origin::Shell => message!("place.shell"),
-            Origin::Project => message!("place.project"),
-        });
+        let place = match variable.origin {
+            Origin::EnvFile => text!("place.env_file"),
+            Origin::Shell => text!("place.shell"),
+            Origin::Project => text!("place.project"),
+        };
         let message = text!("problem.auth_token_sent", name = NAME, place = place, names = names.join(", "));
         problems.warn(&snapshot.layout.env_file(), message);
     }

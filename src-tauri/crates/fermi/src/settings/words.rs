@@ -1,13 +1,13 @@
 //! Values in plain words.
 
-use base::{Text, message, text};
+use base::{Text, text};
 use files::jsonc::{plain, truthy};
 use serde_json::Value;
 
 use super::table::{Setting, ValueKind};
 
 pub(crate) fn on_or_off(on: bool) -> Text {
-    text!(if on { message!("word.on") } else { message!("word.off") })
+    if on { text!("word.on") } else { text!("word.off") }
 }
 
 pub fn level(level: &str) -> Text {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use base::digest::digest;
 use base::text::{Arg, ToArg};
-use base::{Result, Text, bail, error, message, text};
+use base::{Result, Text, bail, error, text};
 use files::content::real_path;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -22,13 +22,13 @@ pub enum Layer {
 
 impl Layer {
     pub fn label(self) -> Text {
-        text!(match self {
-            Self::Bundled => message!("layer.bundled"),
-            Self::Global => message!("layer.global"),
-            Self::Private => message!("layer.private"),
-            Self::Project => message!("layer.project"),
-            Self::Launch => message!("layer.launch"),
-        })
+        match self {
+            Self::Bundled => text!("layer.bundled"),
+            Self::Global => text!("layer.global"),
+            Self::Private => text!("layer.private"),
+            Self::Project => text!("layer.project"),
+            Self::Launch => text!("layer.launch"),
+        }
     }
 }
 

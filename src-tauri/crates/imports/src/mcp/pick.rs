@@ -56,7 +56,9 @@ impl Candidate {
                 .into_iter()
                 .chain(&mut server.args)
                 .chain(server.env.values_mut());
-            texts.for_each(|text| *text = text.replace(&slot, answer));
+            for text in texts {
+                *text = text.replace(&slot, answer);
+            }
         }
         Ok(Answered { name: pick.name.clone(), server: server.checked()?, secrets, replace: pick.replace })
     }
