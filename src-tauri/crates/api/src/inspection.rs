@@ -7,6 +7,7 @@ use fermi::settings::table::SETTINGS;
 use fermi::{Report, capabilities};
 use serde_json::{Value, json};
 
+/// What `inspect --json` prints.
 pub fn json(report: &Report, language: Language) -> Value {
     let say = |message: &Text| message.render(language);
     let allowed: Value =

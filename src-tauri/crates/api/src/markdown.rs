@@ -3,11 +3,13 @@
 use base::address::is_web_address;
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
 
+/// HTML that is safe to put in the page.
 #[derive(serde::Serialize, ts_rs::TS)]
 pub struct Rendered {
     pub html: String,
 }
 
+/// A preview of text that may be a stranger's.
 pub fn render(markdown: &str) -> Rendered {
     let mut kept_links = Vec::new();
     let mut shallowest = None;

@@ -19,6 +19,7 @@ macro_rules! bail {
     ($($message:tt)+) => { return Err($crate::error!($($message)+)) };
 }
 
+/// A result whose error can be shown to the user.
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// What went wrong. The window gets only its message, whose key is the error's code.

@@ -28,6 +28,7 @@ pub fn start(data: &Path) {
     }
 }
 
+/// Appends a line to the log, or does nothing before [`start`].
 pub fn write(line: &str) {
     if let Some(Err(cause)) = FILE.get().map(|path| append(path, line)) {
         eprintln!("fermi-settings: the log cannot be written ({cause}): {line}");
@@ -70,6 +71,7 @@ impl Loggable for std::io::Error {
     }
 }
 
+/// Logs an error in place of returning it.
 pub trait OrLog<T> {
     /// For a failure that must not stop what is going on.
     fn or_log(self) -> Option<T>;

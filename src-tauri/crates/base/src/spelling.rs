@@ -1,5 +1,6 @@
 //! What a misspelt word was meant to be, and names made from other names.
 
+/// The word that was probably meant.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Guess<'a> {
     pub word: &'a str,
@@ -7,6 +8,7 @@ pub struct Guess<'a> {
     pub certain: bool,
 }
 
+/// The word that `typed` is a misspelling of, if any is close enough.
 pub fn nearest<'a>(typed: &str, words: impl IntoIterator<Item = &'a str>) -> Option<Guess<'a>> {
     let letters = |word: &str| word.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     let typed = letters(typed);
@@ -29,10 +31,12 @@ fn words_joined(name: &str, separator: &str) -> String {
     words.collect::<Vec<_>>().join(separator)
 }
 
+/// `My Server` as `my-server`.
 pub fn kebab(name: &str) -> String {
     words_joined(name, "-").to_lowercase()
 }
 
+/// `api key` as `API_KEY`, with a prefix if it would not begin with a letter.
 pub fn variable_name(name: &str) -> String {
     let name = words_joined(name, "_").to_uppercase();
     if name.starts_with(|c: char| c.is_ascii_alphabetic()) { name } else { format!("V_{name}") }

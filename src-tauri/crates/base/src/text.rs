@@ -19,6 +19,7 @@ macro_rules! text {
     };
 }
 
+/// A message's key and arguments, put into a language only when it is shown.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 pub struct Text {
     /// History stores it, so it may also be one that a newer version has.
@@ -27,6 +28,7 @@ pub struct Text {
     pub args: BTreeMap<String, Arg>,
 }
 
+/// What fills a slot of a message.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[serde(untagged)]
 pub enum Arg {
@@ -34,6 +36,7 @@ pub enum Arg {
     Nested(Text),
 }
 
+/// What `text!` accepts as an argument.
 pub trait ToArg {
     fn to_arg(&self) -> Arg;
 }

@@ -21,6 +21,7 @@ use crate::folders::{self, root_for};
 
 const PROMPT_FILE: &str = "system_prompt.md";
 
+/// A template and its prompt, as the window edits them.
 #[derive(Clone, Serialize, Deserialize, TS)]
 pub struct AgentForm {
     pub agent: Agent,
@@ -68,6 +69,7 @@ impl AgentForm {
     }
 }
 
+/// A change to an agent's template. Moving and deleting are a `FolderChange`.
 #[derive(Deserialize, TS)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum AgentChange {

@@ -17,6 +17,7 @@ use crate::settings::SettingChange;
 use crate::skills::SkillChange;
 use crate::variables::EnvChange;
 
+/// What the `apply` call takes: a variant for each writer.
 #[derive(Deserialize, TS)]
 #[serde(tag = "of", rename_all = "snake_case")]
 pub enum Change {

@@ -23,6 +23,7 @@ const SETTLING: Duration = Duration::from_millis(400);
 const PAUSE: Duration = Duration::from_millis(10);
 const ATTEMPTS: usize = 200;
 
+/// What the user has agreed to, which decides whether a plan is saved or only proposed.
 #[derive(Clone, Default, Deserialize, TS)]
 pub struct Consent {
     /// The id of the project that the user was looking at.
@@ -41,6 +42,7 @@ pub struct Consent {
     pub shared_projects: Vec<PathBuf>,
 }
 
+/// Whether a change reached the disk.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
@@ -50,6 +52,7 @@ pub enum Status {
     Proposed,
 }
 
+/// What a change did, or would do.
 #[derive(Serialize, TS)]
 pub struct Outcome {
     pub status: Status,
@@ -70,6 +73,7 @@ pub struct Outcome {
     pub projects: Vec<PathBuf>,
 }
 
+/// The current report and the history, and the only way to change Fermi's files.
 pub struct Config {
     report: Mutex<Arc<Report>>,
     pub history: History,

@@ -18,6 +18,7 @@ use crate::scrub::{has_gap, text_kind_of, with_gaps_as};
 const FILES_SHOWN: usize = 40;
 const LINES_SHOWN: usize = 2000;
 
+/// How a line of a diff is drawn.
 #[derive(Clone, Copy, PartialEq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum LineKind {
@@ -28,12 +29,14 @@ pub enum LineKind {
     Gap,
 }
 
+/// A line for display, with its secrets hidden.
 #[derive(Serialize, TS)]
 pub struct DiffLine {
     pub kind: LineKind,
     pub text: String,
 }
 
+/// What a change does to one file, for display.
 #[derive(Serialize, TS)]
 pub struct FileDiff {
     pub path: String,
@@ -61,6 +64,7 @@ fn touched(edit: &Edit) -> BTreeMap<PathBuf, Sides<'_>> {
     touched
 }
 
+/// The net effect of the steps on each file, with secrets hidden.
 pub fn diffs(steps: &[Step], trash: &Path, redactor: &Redactor) -> Vec<FileDiff> {
     let steps = net(steps);
     let moves = steps.iter().filter_map(|step| match step {

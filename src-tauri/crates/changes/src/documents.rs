@@ -8,6 +8,7 @@ use ts_rs::TS;
 
 use crate::{Draft, agents};
 
+/// A change to a whole file, from the text editor.
 #[derive(Deserialize, TS)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum DocumentChange {

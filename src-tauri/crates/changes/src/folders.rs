@@ -49,6 +49,7 @@ pub(crate) fn new_folder<T>(
     Ok(folder)
 }
 
+/// The features that keep each item in a folder of its own.
 #[derive(Clone, Copy, PartialEq, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum FolderKind {
@@ -57,6 +58,7 @@ pub enum FolderKind {
     Agents,
 }
 
+/// A change to the whole folder of a skill, hook or agent.
 #[derive(Deserialize, TS)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum FolderChange {

@@ -11,6 +11,7 @@ use crate::Draft;
 use crate::selection::choose;
 use crate::settings::{SettingChange, say_if_overridden};
 
+/// A choice of model, for Fermi itself or for its sub-agents.
 #[derive(Deserialize, TS)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum ModelChange {

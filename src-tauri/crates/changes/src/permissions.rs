@@ -14,6 +14,7 @@ use ts_rs::TS;
 
 use crate::Draft;
 
+/// A rule as the user saw it, by which it is found again in its file.
 #[derive(Deserialize, TS)]
 pub struct RuleRef {
     pub id: String,
@@ -21,6 +22,7 @@ pub struct RuleRef {
     pub rule: Rule,
 }
 
+/// A change to the permission rules of a layer.
 #[derive(Deserialize, TS)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum RuleChange {

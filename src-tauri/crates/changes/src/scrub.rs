@@ -17,6 +17,7 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+/// A file's contents with a fingerprint in place of each secret.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scrubbed(Vec<Piece>);
 
@@ -171,6 +172,7 @@ pub(crate) fn has_gap(text: &str) -> bool {
     GAP.is_match(text)
 }
 
+/// Puts `filling` in place of each mark that stands for a secret.
 pub fn with_gaps_as(text: &str, filling: &str) -> String {
     GAP.replace_all(text, filling).into_owned()
 }

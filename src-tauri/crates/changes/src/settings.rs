@@ -15,6 +15,7 @@ use crate::draft::clash;
 use crate::mcp::secrets;
 use crate::{Draft, selection};
 
+/// A change to any setting of the table, named by its dotted key.
 #[derive(Deserialize, TS)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum SettingChange {
@@ -110,6 +111,7 @@ pub(crate) fn say_if_overridden(draft: &mut Draft, layer: Layer, key: Key, value
     }
 }
 
+/// Writes one value in `layer`, refusing a global setting in any other.
 pub fn set(draft: &mut Draft, layout: &Layout, layer: Layer, key: Key, value: &Value) -> Result<()> {
     let (setting, path) = (key.setting, layout.settings(layer)?);
     if setting.global_only && layer != Layer::Global {
@@ -176,6 +178,7 @@ fn checked(draft: &mut Draft, key: Key, value: &Value) -> Result<Value> {
     }
 }
 
+/// Removes one value from `layer`, so that the layer below applies.
 pub fn unset(draft: &mut Draft, layout: &Layout, layer: Layer, key: Key) -> Result<()> {
     draft.picks_model |= matches!(key.setting.kind, ValueKind::Model | ValueKind::Level);
     match key.skill() {

@@ -17,6 +17,7 @@ use ts_rs::TS;
 
 use crate::{Draft, folders};
 
+/// The parts of a `SKILL.md` that the window edits.
 #[derive(Clone, Default, Serialize, Deserialize, TS)]
 pub struct SkillForm {
     pub name: String,
@@ -82,6 +83,7 @@ impl SkillForm {
     }
 }
 
+/// A change to a `SKILL.md`. Moving and deleting are a `FolderChange`.
 #[derive(Deserialize, TS)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum SkillChange {

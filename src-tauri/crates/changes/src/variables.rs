@@ -7,6 +7,7 @@ use ts_rs::TS;
 
 use crate::Draft;
 
+/// A change to one variable of Fermi's `.env`.
 #[derive(Deserialize, TS)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum EnvChange {

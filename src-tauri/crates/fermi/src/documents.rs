@@ -12,6 +12,7 @@ use crate::problem::Problem;
 use crate::snapshot::links;
 use crate::{FileRef, Report, Snapshot};
 
+/// A file's real text, for the editor.
 #[derive(Serialize, TS)]
 pub struct Document {
     pub file: FileRef,
@@ -24,6 +25,7 @@ pub fn path_of(report: &Report, id: &str) -> Result<PathBuf> {
     report.snapshot.disk.find(|path| FileRef::id_of(path) == id).ok_or_else(|| error!("error.unknown_file"))
 }
 
+/// The path that has this id, unless the editor may not open it.
 pub fn editable_path(report: &Report, id: &str) -> Result<PathBuf> {
     let path = path_of(report, id)?;
     if is_editable(&path) { Ok(path) } else { bail!("error.unknown_file") }

@@ -11,6 +11,7 @@ use ts_rs::TS;
 use crate::problem::{Problem, Problems, Remedy, Severity};
 use crate::{FileRef, Layer};
 
+/// Whether Fermi uses something that was found.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Standing {
@@ -23,6 +24,7 @@ pub enum Standing {
     Skipped,
 }
 
+/// A server, skill, hook or agent in some layer, whether or not Fermi loads it.
 #[derive(Clone, Serialize, TS)]
 pub struct Found<T> {
     pub name: String,
@@ -65,6 +67,7 @@ impl<T> Found<T> {
         }
     }
 
+    /// Marks it as one that Fermi does not read.
     pub fn skip(&mut self, why: Text) {
         (self.standing, self.why) = (Standing::Skipped, Some(why));
     }
@@ -121,6 +124,7 @@ pub fn folders(
     folders
 }
 
+/// Fails with a message for the user if the item has gone.
 pub fn by_id<'a, T>(all: &'a [Found<T>], id: &str) -> Result<&'a Found<T>> {
     all.iter().find(|found| found.file.id == id).ok_or_else(|| error!("error.item_gone"))
 }

@@ -7,6 +7,7 @@ use files::content::real_path;
 use crate::Snapshot;
 use crate::variables::Variables;
 
+/// The copy of Fermi on this machine, found without running it.
 pub struct Installed {
     pub program: PathBuf,
     /// Where its bundled skills, agents and prompts are.

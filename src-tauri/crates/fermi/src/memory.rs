@@ -10,6 +10,7 @@ use ts_rs::TS;
 use crate::problem::Problems;
 use crate::{FileRef, Layer, Snapshot};
 
+/// The `AGENTS.md` files that Fermi puts in its prompt.
 #[derive(Serialize, TS)]
 pub struct Memory {
     pub files: Vec<(Layer, FileRef)>,
@@ -17,17 +18,20 @@ pub struct Memory {
     pub text: String,
 }
 
+/// The global file and then the project's, whether or not they exist.
 pub fn files(Snapshot { layout, .. }: &Snapshot) -> Vec<(Layer, PathBuf)> {
     let project = layout.project.iter().map(|project| (Layer::Project, project.join("AGENTS.md")));
     std::iter::once((Layer::Global, layout.fermi().join("AGENTS.md"))).chain(project).collect()
 }
 
+/// Reports a file that cannot be read as text.
 pub fn check(snapshot: &Snapshot, problems: &mut Problems) {
     for (_, path) in files(snapshot) {
         problems.check_text(&snapshot.disk, &path);
     }
 }
 
+/// Reads the files for display. `language` is for the note that stands in for one behind a link.
 pub fn load(snapshot: &Snapshot, language: Language) -> Memory {
     let files = files(snapshot);
     let section = |(layer, path): &(Layer, PathBuf)| {

@@ -11,6 +11,7 @@ use ts_rs::TS;
 
 use crate::{FileRef, Layout};
 
+/// A folder that Fermi or this app has been opened in.
 #[derive(Clone, Serialize, TS)]
 pub struct Project {
     pub id: String,

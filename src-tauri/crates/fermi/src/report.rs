@@ -23,6 +23,7 @@ use crate::skills::Skills;
 use crate::variables::Variables;
 use crate::{ShellState, Snapshot, memory};
 
+/// What happens when Fermi is started with these files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Startup {
@@ -34,6 +35,7 @@ pub enum Startup {
     Checking,
 }
 
+/// What Fermi will use, where each part comes from, and what is wrong.
 pub struct Report {
     pub snapshot: Snapshot,
     pub startup: Startup,
@@ -54,6 +56,7 @@ pub struct Report {
 }
 
 impl Report {
+    /// Runs every reader.
     pub fn resolve(snapshot: Snapshot) -> Self {
         let mut found = Problems::new(Area::General);
         let settings = Settings::load(&snapshot, &mut found);

@@ -12,6 +12,7 @@ use base::{Error, ErrorKind, Result, bail, error, platform};
 use crate::step::real_entry;
 use crate::{Content, Edit, Move, Step, tree};
 
+/// Marks the name of a file that is still being written.
 pub const TEMPORARY: &str = ".fermi-settings-tmp";
 /// How long a change waits for another copy of the app to finish its own.
 pub const LOCK_PATIENCE: Duration = Duration::from_millis(4500);

@@ -10,6 +10,7 @@ use base::{Result, error, platform};
 
 use crate::{MEGABYTE, read_limited};
 
+/// A file, a link or a whole folder, held in memory.
 #[derive(Clone, Debug)]
 pub enum Content {
     File {

@@ -22,6 +22,7 @@ const TOTAL_LIMIT: u64 = 128 * MEGABYTE;
 const SMALL: u64 = 64 * 1024;
 const MOST_LINKS: usize = 40;
 
+/// A view of the file system that remembers what it read, and can pretend that steps were taken.
 #[derive(Default)]
 pub struct Disk {
     nodes: Mutex<HashMap<Arc<OsStr>, Arc<Node>>>,
@@ -158,6 +159,7 @@ impl Disk {
         self.node(path).stamp.kind
     }
 
+    /// False for a dangling link.
     pub fn exists(&self, path: &Path) -> bool {
         !matches!(self.kind(path), Kind::Missing | Kind::Dangling)
     }

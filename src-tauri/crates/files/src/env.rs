@@ -7,11 +7,13 @@ use regex::Regex;
 
 use crate::{js_trim, line_ending};
 
+/// The text of a `.env`, read by Fermi's rules.
 #[derive(Default)]
 pub struct EnvFile {
     pub text: String,
 }
 
+/// Letters, digits and underscores, with no digit first.
 pub fn is_name(name: &str) -> bool {
     let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     is_word && name.starts_with(|c: char| !c.is_ascii_digit())
@@ -23,6 +25,7 @@ pub fn split(line: &str) -> Option<(&str, &str)> {
     (!name.is_empty() && !name.starts_with('#')).then(|| (js_trim(name), js_trim(written)))
 }
 
+/// Drops one pair of matching quotes. Escapes stay as they are.
 pub fn unquoted(written: &str) -> &str {
     match written.chars().next() {
         Some(quote @ ('"' | '\'')) if written.ends_with(quote) => {

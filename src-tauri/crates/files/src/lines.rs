@@ -3,6 +3,7 @@
 use serde::Serialize;
 use ts_rs::TS;
 
+/// The one that most of the lines have.
 pub fn line_ending(text: &str) -> &'static str {
     if text.matches("\r\n").count() * 2 > text.matches('\n').count() { "\r\n" } else { "\n" }
 }

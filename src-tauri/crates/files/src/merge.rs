@@ -9,6 +9,7 @@ use crate::line_ending;
 /// Lists whose items do not depend on each other, so that additions from both sides can stand.
 const SETS: [&str; 2] = ["rules", "disabled_skills"];
 
+/// The rules for a three-way merge of values, key by key.
 pub struct Merger {
     /// On a clash, `mine` wins.
     pub overwrite: bool,

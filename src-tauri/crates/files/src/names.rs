@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use base::{Result, bail};
 
+/// A text file that the editor may show, which one with credentials never is.
 pub fn is_editable(path: &Path) -> bool {
     let has_text_ending = path
         .extension()
@@ -11,10 +12,12 @@ pub fn is_editable(path: &Path) -> bool {
     has_text_ending && !holds_credentials(path)
 }
 
+/// Compares the last part of the path.
 pub fn is_named(path: &Path, name: &str) -> bool {
     path.file_name().is_some_and(|own| own == name)
 }
 
+/// Goes by the extension alone.
 pub fn is_json(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "json")
 }

@@ -17,6 +17,7 @@ use crate::{TEXT_LIMIT, read_limited};
 /// Some file systems keep times this coarsely, so a newer file can change and keep its stamp.
 const CLOCK_STEP: Duration = Duration::from_secs(2);
 
+/// What is at a path, once links are followed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
     #[default]

@@ -7,7 +7,9 @@ use std::path::Path;
 use base::error::At;
 use base::{ErrorKind, Result, bail, error};
 
+/// In bytes. Limits are stated in these.
 pub const MEGABYTE: u64 = 1024 * 1024;
+/// The largest text file that is read or written.
 pub const TEXT_LIMIT: u64 = 8 * MEGABYTE;
 
 /// Refuses pipes and devices before opening them, since reading one may never end.
@@ -27,6 +29,7 @@ pub fn read_limited(path: &Path, limit: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Also refuses text with a NUL in it. `path` is for the error.
 pub fn utf8<'a>(path: &Path, bytes: &'a [u8]) -> Result<&'a str> {
     // UTF-16 with no byte-order mark is valid UTF-8 that is half NUL.
     let text = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));

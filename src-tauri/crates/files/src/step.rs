@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::Content;
 use crate::content::real_path;
 
+/// One reversible change to the disk.
 #[derive(Clone, Debug)]
 pub enum Step {
     Edit(Edit),

@@ -10,6 +10,7 @@ const MOST_VALUES: usize = 20_000;
 /// Mending and keeping comments parse line by line, which only frontmatter of a usual size is worth.
 const MOST_LINES: usize = 500;
 
+/// Why a YAML text was not read.
 #[derive(Clone, Debug)]
 pub struct Fault {
     pub position: Option<Position>,
@@ -18,6 +19,7 @@ pub struct Fault {
     pub is_past_limit: bool,
 }
 
+/// Reads YAML as JSON values, with a bound on what aliases expand to.
 pub fn parse(text: &str) -> Result<Value, Fault> {
     // Aliases can make a few lines stand for millions, so what is read is bounded by what was written.
     let most = (200 + 2 * text.len()).min(MOST_VALUES);
@@ -78,6 +80,7 @@ fn after_key<'a>(line: &'a str, key: &str) -> Option<&'a str> {
     rest.trim_start_matches(' ').strip_prefix(':')
 }
 
+/// Where `key` is first set.
 pub fn line_of(text: &str, key: &str) -> Option<Position> {
     let index = text.lines().position(|line| after_key(line, key).is_some())?;
     Some(Position { line: index + 1, column: 1 })

@@ -17,6 +17,7 @@ use crate::process::{Process, Program};
 const FERMI_TIMEOUT_MS: u64 = 10_000;
 const OUTPUT_SHOWN: usize = 200;
 
+/// How one test run of a hook went.
 #[derive(Serialize, TS)]
 pub struct Trial {
     /// What Fermi would do next.
@@ -28,6 +29,7 @@ pub struct Trial {
     pub milliseconds: u64,
 }
 
+/// Runs the hook once with `sample` as its event.
 pub async fn run(report: &Report, hook: &Hook, sample: &str) -> Result<Trial> {
     let hook = hook.checked()?;
     let can_deny = HookEvent::named(&hook.event).is_some_and(|event| event.can_deny);

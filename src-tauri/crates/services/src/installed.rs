@@ -15,6 +15,7 @@ use crate::process::{Finished, Process, Program};
 
 const QUICK: Duration = Duration::from_secs(15);
 
+/// Where Fermi is, and the version that it prints.
 #[derive(Serialize, TS)]
 pub struct Installation {
     pub path: String,
@@ -22,6 +23,7 @@ pub struct Installation {
     pub is_newer: bool,
 }
 
+/// The commands of Fermi's that the window may run.
 #[derive(Clone, Copy, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum FermiCommand {
@@ -30,12 +32,14 @@ pub enum FermiCommand {
     Fix,
 }
 
+/// How a [`FermiCommand`] ended.
 #[derive(Serialize, TS)]
 pub struct Ran {
     pub succeeded: bool,
     pub output: String,
 }
 
+/// One of Fermi's saved sessions, with the command that resumes it.
 #[derive(Serialize, TS)]
 pub struct Conversation {
     pub title: String,
@@ -57,6 +61,7 @@ async fn run(report: &Report, args: &[&str], patience: Duration) -> Result<Finis
     if finished.code.is_none() { bail!("error.timeout") } else { Ok(finished) }
 }
 
+/// Runs `fermi --version`. None if Fermi is not installed.
 pub async fn installation(report: &Report) -> Option<Installation> {
     let path = report.installed.as_ref()?.program.display().to_string();
     let printed = run(report, &["--version"], QUICK).await.ok().filter(|finished| finished.code == Some(0));
@@ -67,6 +72,7 @@ pub async fn installation(report: &Report) -> Option<Installation> {
     Some(Installation { path, version, is_newer })
 }
 
+/// Waits for the command to end, for a time that depends on which it is.
 pub async fn run_command(report: &Report, command: FermiCommand) -> Result<Ran> {
     let finished = match command {
         FermiCommand::CheckForUpdate => run(report, &["update", "--check"], QUICK).await?,
@@ -79,6 +85,7 @@ pub async fn run_command(report: &Report, command: FermiCommand) -> Result<Ran> 
     })
 }
 
+/// Asks Fermi for the sessions of the open project.
 pub async fn conversations(report: &Report) -> Result<Vec<Conversation>> {
     let layout = &report.snapshot.layout;
     let project = layout.project.as_ref().ok_or_else(|| error!("error.no_project"))?;

@@ -8,6 +8,7 @@ use files::TEXT_LIMIT;
 use reqwest::{Client, Method, NoProxy, Proxy, RequestBuilder, Response, redirect};
 use serde_json::Value;
 
+/// How long an ordinary request may take.
 pub const PATIENCE: Duration = Duration::from_secs(12);
 
 /// `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`.
@@ -23,6 +24,7 @@ impl Proxies {
     }
 }
 
+/// An HTTP client that uses the user's proxies. Its clones share connections.
 #[derive(Clone)]
 pub struct Net {
     client: Client,
@@ -31,6 +33,7 @@ pub struct Net {
     detour: Option<String>,
 }
 
+/// A whole response, whatever its status.
 pub struct Reply {
     pub status: u16,
     /// Null if the body is not JSON.
@@ -100,6 +103,7 @@ async fn body(mut response: Response) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Fails only if no whole response arrives; an error status is a reply.
 pub async fn send(request: RequestBuilder) -> Result<Reply> {
     let response = request.timeout(PATIENCE).send().await.map_err(failure)?;
     let status = response.status().as_u16();
@@ -117,6 +121,7 @@ impl Reply {
     }
 }
 
+/// The error for an HTTP status that is not a success.
 pub fn refusal(status: u16) -> Error {
     match status {
         401 | 403 => error!("error.status_refused", status = status).of_kind(ErrorKind::Unauthorized),

@@ -13,4 +13,5 @@ pub enum Progress {
     Output { line: String },
 }
 
+/// What a job calls to say how far it is.
 pub type Reporter<'a> = &'a dyn Fn(Progress);

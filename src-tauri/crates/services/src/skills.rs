@@ -49,6 +49,7 @@ fn locate(typed: &str) -> Option<Location> {
     (is_word(&owner, "-_") && is_word(&repository, "-_.")).then_some(Location { owner, repository, rest })
 }
 
+/// Downloads the GitHub repository that `typed` names, and finds its skills.
 pub async fn offers(net: &Net, typed: &str, report: Reporter<'_>) -> Result<Vec<SkillOffer>> {
     let Location { owner, repository, rest } = locate(typed).ok_or_else(|| error!("error.not_github"))?;
     for branch_parts in rest.len().min(1)..=rest.len().min(3) {

@@ -192,6 +192,7 @@ impl App {
         Ok(outcome)
     }
 
+    /// Shows that project, or none, and remembers it for the next run.
     pub fn open_project(&self, folder: Option<&Path>) -> Result<()> {
         let layout = layout_of(&self.report().snapshot.layout.home, folder)?;
         self.config.update(|old| Some(Snapshot::new(layout.clone(), old.shell.clone())));

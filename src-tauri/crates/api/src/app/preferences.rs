@@ -16,6 +16,7 @@ const VERSION: u64 = 1;
 const FILE_NAME: &str = "preferences.json";
 const FOLDERS_KEPT: usize = 50;
 
+/// The window's colours, where the user does not follow the system.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Theme {
@@ -30,6 +31,7 @@ pub struct Appearance {
     pub theme: Option<Theme>,
 }
 
+/// What the app remembers between runs. None of it is Fermi's.
 #[derive(Clone, Default, Serialize)]
 pub struct Preferences {
     pub appearance: Appearance,

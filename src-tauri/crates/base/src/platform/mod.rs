@@ -15,6 +15,7 @@ pub use unix::*;
 #[cfg(windows)]
 pub use windows::*;
 
+/// A system as a value, so that each one's rules can be tested on any other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Os {
     Linux,
@@ -22,6 +23,7 @@ pub enum Os {
     Windows,
 }
 
+/// The system that this build is for.
 pub const OS: Os = if cfg!(windows) {
     Os::Windows
 } else if cfg!(target_os = "macos") {
@@ -162,6 +164,7 @@ pub fn release_memory() {
     }
 }
 
+/// The mode of a file that holds secrets.
 pub const OWNER_ONLY: u32 = 0o600;
 
 /// Writes and syncs a new file. On Linux it has no name until it is whole, so being killed while

@@ -8,6 +8,7 @@ use std::path::Path;
 
 use process_wrap::tokio::CommandWrap;
 
+/// The permission bits, without the file's type.
 pub fn mode(metadata: &Metadata) -> u32 {
     metadata.mode() & 0o7777
 }
@@ -17,10 +18,12 @@ pub fn identity(metadata: &Metadata) -> (u64, i64) {
     (metadata.ino(), metadata.ctime_nsec())
 }
 
+/// Whether the group or everyone may read.
 pub fn others_can_read(mode: u32) -> bool {
     mode & 0o044 != 0
 }
 
+/// Whether anyone may execute.
 pub fn can_run(mode: u32) -> bool {
     mode & 0o111 != 0
 }
@@ -32,18 +35,22 @@ pub fn create(path: &Path, mode: Option<u32>) -> io::Result<File> {
     Ok(file)
 }
 
+/// With no mode, leaves the file as it is.
 pub fn set_mode(file: &File, mode: Option<u32>) -> io::Result<()> {
     mode.map_or(Ok(()), |mode| file.set_permissions(fs::Permissions::from_mode(mode)))
 }
 
+/// Creates it and its missing parents, for the owner alone.
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
     fs::DirBuilder::new().recursive(true).mode(0o700).create(path)
 }
 
+/// Makes a symbolic link at `path`.
 pub fn link(target: &Path, path: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(target, path)
 }
 
+/// Lets the owner list and change a folder, keeping its other bits.
 pub fn open_to_owner(folder: &Path) -> io::Result<()> {
     fs::set_permissions(folder, fs::Permissions::from_mode(mode(&folder.metadata()?) | 0o700))
 }
@@ -104,8 +111,10 @@ impl Drop for RemoveIfKilled {
     }
 }
 
+/// Does nothing: a process here already has its parent's terminal.
 pub fn attach_console() {}
 
+/// Waits for SIGTERM, SIGINT or SIGHUP.
 pub async fn asked_to_quit() {
     use tokio::signal::unix::{SignalKind, signal};
     let kinds = [SignalKind::terminate(), SignalKind::interrupt(), SignalKind::hangup()];

@@ -8,6 +8,7 @@ use ts_rs::TS;
 use super::redact::MARK;
 use crate::{Result, bail, error};
 
+/// A form's value that may hold a secret, which the window is never sent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(untagged)]
 pub enum Field {

@@ -16,6 +16,7 @@ use serde::Deserialize;
 pub struct Secret(String);
 
 impl Secret {
+    /// The real text, for a file or a request and never for display.
     pub fn expose(&self) -> &str {
         &self.0
     }

@@ -9,6 +9,7 @@ use regex::Regex;
 
 use super::names::{Naming, could_be_secret, is_path, is_plain_word};
 
+/// The bytes of a text that seem to be a secret.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SecretSpan {
     pub range: Range<usize>,
@@ -35,6 +36,7 @@ pub fn find(text: &str, kind: TextKind) -> Vec<SecretSpan> {
     joined(spans)
 }
 
+/// Ignores what only looks random.
 pub fn has_sure_secret(text: &str) -> bool {
     find(text, TextKind::Configuration).iter().any(|span| span.is_sure)
 }

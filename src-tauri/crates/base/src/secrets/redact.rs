@@ -54,6 +54,7 @@ impl Redactor {
         Self { known: known.collect(), finder: OnceLock::new() }
     }
 
+    /// One that knows the secrets of both.
     pub fn joined(&self, other: &Self) -> Self {
         self.with(other.known.iter().map(Secret::expose))
     }
@@ -142,6 +143,7 @@ impl Redactor {
         self.hide(text, TextKind::Configuration)
     }
 
+    /// Hides the secrets in running text.
     pub fn prose(&self, text: &str) -> String {
         self.hide(text, TextKind::Prose)
     }

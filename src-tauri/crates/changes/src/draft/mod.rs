@@ -23,6 +23,7 @@ use serde_json::Value;
 use json::Batch;
 pub(crate) use json::clash;
 
+/// The steps of a change so far, over a disk that pretends they were taken.
 #[derive(Clone)]
 pub struct Draft {
     /// Things as they stand before any step.

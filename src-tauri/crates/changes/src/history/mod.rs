@@ -32,8 +32,10 @@ use crate::scrub::{SecretFinder, SeenSecrets};
 use record::{Recalled, Record};
 use upgrade::Folders;
 
+/// The format of the entries that this build writes.
 pub const VERSION: u32 = 2;
 
+/// What History lists of a change. Its steps are read only when needed.
 #[derive(Clone, Serialize, Deserialize, TS)]
 pub struct Entry {
     pub version: u32,
@@ -85,6 +87,7 @@ impl Entry {
     }
 }
 
+/// The recorded changes, and the trash that holds deleted folders.
 pub struct History {
     folder: PathBuf,
     pub trash: PathBuf,
@@ -219,6 +222,7 @@ impl History {
     }
 }
 
+/// The error for an entry that is missing or cannot be read.
 pub fn gone() -> Error {
     error!("error.history_gone").of_kind(ErrorKind::Damaged)
 }

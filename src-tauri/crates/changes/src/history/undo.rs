@@ -25,6 +25,7 @@ pub fn latest(draft: &mut Draft, history: &History) -> Result<Text> {
     }
 }
 
+/// Fills the draft with the reverse of `entry`.
 pub fn undo(draft: &mut Draft, history: &History, entry: &Entry) -> Result<Text> {
     draft.undoes = Some(entry.id.clone());
     draft.picks_model = true;

@@ -8,6 +8,7 @@ use ts_rs::TS;
 
 use crate::command::CommandForm;
 
+/// A hook as the window edits it, without its secrets.
 #[derive(Clone, Serialize, Deserialize, TS)]
 pub struct HookForm {
     pub name: String,

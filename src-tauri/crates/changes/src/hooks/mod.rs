@@ -14,6 +14,7 @@ use ts_rs::TS;
 use crate::{Draft, folders};
 use form::HookForm;
 
+/// A change to a `hook.json`. Moving and deleting are a `FolderChange`.
 #[derive(Deserialize, TS)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum HookChange {

@@ -11,6 +11,7 @@ use imports::mcp::pick::Answered;
 use super::secrets::store;
 use crate::Draft;
 
+/// Adds the picked servers to the settings of `layer`.
 pub fn plan(draft: &mut Draft, layer: Layer, picks: &[Answered]) -> Result<Text> {
     let path = draft.layout().settings(layer)?;
     let mut servers = draft.json(&path)?.value[LOADED].as_object().cloned().unwrap_or_default();

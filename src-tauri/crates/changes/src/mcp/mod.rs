@@ -22,6 +22,7 @@ use crate::{Draft, folders};
 use form::ServerForm;
 use secrets::{store, with_secrets_stored};
 
+/// A change to an MCP server's entry in a settings file.
 #[derive(Deserialize, TS)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum ServerChange {

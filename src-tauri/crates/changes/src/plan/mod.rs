@@ -19,6 +19,7 @@ use indexmap::IndexSet;
 use crate::Draft;
 use guards::{Exposure, exposures};
 
+/// A finished draft, with what the guards make of it.
 pub struct Plan {
     pub summary: Text,
     pub steps: Vec<Step>,

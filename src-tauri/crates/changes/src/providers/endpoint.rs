@@ -9,6 +9,7 @@ use serde_json::json;
 
 use crate::Draft;
 
+/// Sets the output limit of the model at `index` to one that fits its context.
 pub fn fit_output(draft: &mut Draft, id: &str, index: usize) -> Result<()> {
     let was = draft.report.providers.named(id)?.endpoint.clone().unwrap_or_default();
     let mut fitted = was.clone();
@@ -46,6 +47,7 @@ pub(crate) fn add_endpoint(draft: &mut Draft, id: &str, endpoint: &Endpoint) -> 
     draft.set_json(&path, &["providers", id], entry)
 }
 
+/// Writes what differs between `was` and `now` to the global settings.
 pub fn save_endpoint(draft: &mut Draft, id: &str, was: &Endpoint, now: &Endpoint) -> Result<()> {
     let (path, keys) = (draft.layout().settings(Layer::Global)?, ["providers", id]);
     let entry = draft.json(&path)?.value["providers"][id].clone();

@@ -21,6 +21,7 @@ use crate::{Draft, selection};
 use endpoint::{add_endpoint, new_id, save_endpoint};
 use keys::{add_entry, store_key};
 
+/// A change to a provider's entry or its credential.
 #[derive(Deserialize, TS)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum ProviderChange {

@@ -20,6 +20,7 @@ pub fn check_writable(draft: &Draft) -> Result<()> {
     Ok(())
 }
 
+/// Saves the tokens of a finished sign-in where Fermi reads them.
 pub fn store(draft: &mut Draft, tokens: &Tokens) -> Result<Text> {
     check_writable(draft)?;
     let path = tokens_file(draft.layout());

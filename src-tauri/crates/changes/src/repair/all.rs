@@ -28,6 +28,7 @@ struct Progress {
     never_crashes: bool,
 }
 
+/// Makes every safe repair, except those of the problems whose ids are `dismissed`.
 pub fn all(draft: &mut Draft, dismissed: &[String]) -> Result<Text> {
     let dismissed: HashSet<&str> = dismissed.iter().map(String::as_str).collect();
     let outset = |never_crashes| Progress {

@@ -20,6 +20,7 @@ use crate::settings::SettingChange;
 use crate::{Draft, permissions, selection, skills};
 pub use all::all;
 
+/// Makes the repair that `problem` carries, safe or not.
 pub fn one(draft: &mut Draft, history: &History, problem: &Problem) -> Result<Text> {
     let repair = problem.repair.as_ref().ok_or_else(gone)?;
     match &repair.remedy {

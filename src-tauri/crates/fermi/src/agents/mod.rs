@@ -19,9 +19,12 @@ use crate::{Layer, Snapshot};
 pub use prompts::Prompt;
 use prompts::prompts;
 use template::{Agent, Crash, Doubt, FILE_NAME, Template};
+/// The folder of a layer that holds its templates.
 pub const ROOT: &str = "agent_templates";
+/// The templates that ship with Fermi, known even where it is not installed.
 pub const BUNDLED: [&str; 4] = ["explorer", "main", "reviewer", "worker"];
 
+/// What is known of a template beyond where it was found.
 #[derive(Clone, Default, Serialize, TS)]
 pub struct AgentDetails {
     pub agent: Agent,
@@ -29,6 +32,7 @@ pub struct AgentDetails {
     pub fault: Option<Text>,
 }
 
+/// The templates of every layer, loaded or not, and the prompts that they share.
 pub struct Agents {
     pub all: Vec<Found<AgentDetails>>,
     pub prompts: Vec<Prompt>,
@@ -140,6 +144,7 @@ impl Agents {
         Self { all, prompts: prompts(snapshot, bundle, user_root.as_deref(), problems), user_root }
     }
 
+    /// Of the loaded templates only.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.all.iter().filter(|found| found.standing == Standing::Loaded).map(|found| found.name.as_str())
     }

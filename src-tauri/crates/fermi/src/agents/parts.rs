@@ -21,6 +21,7 @@ fn knowledge_files(disk: &Disk, found: &Found<AgentDetails>) -> Vec<PathBuf> {
     tools.into_iter().chain(files).filter(|file| disk.kind(file) == Kind::File).collect()
 }
 
+/// The knowledge files of a template.
 pub fn knowledge(disk: &Disk, found: &Found<AgentDetails>) -> Vec<FileRef> {
     knowledge_files(disk, found).iter().map(|file| FileRef::new(file)).collect()
 }

@@ -9,6 +9,7 @@ use ts_rs::TS;
 use crate::problem::Problems;
 use crate::{FileRef, Snapshot};
 
+/// One of Fermi's own prompts, which a file of the user's can replace.
 #[derive(Clone, Serialize, TS)]
 pub struct Prompt {
     pub name: &'static str,

@@ -14,9 +14,11 @@ use ts_rs::TS;
 use crate::problem::{Remedy, Repair};
 use crate::providers::Providers;
 
+/// The file that makes a folder a template.
 pub const FILE_NAME: &str = "agent.yaml";
 const FEWEST_ROUNDS: u64 = 100;
 const TOOL_TIERS: [&str; 3] = ["read_only", "reversible", "all"];
+/// Fermi's tools, under the names by which a template can take several at once.
 pub const PACKS: [(&str, &[&str]); 4] = [
     ("read", &["read_file", "list_dir", "glob", "grep"]),
     ("edit", &["write_file", "edit_file"]),
@@ -24,10 +26,12 @@ pub const PACKS: [(&str, &[&str]); 4] = [
     ("util", &["time", "web_search", "web_fetch"]),
 ];
 
+/// Every tool of every pack.
 pub fn tool_names() -> impl Iterator<Item = &'static str> {
     PACKS.iter().flat_map(|(_, tools)| tools.iter().copied())
 }
 
+/// The fields of a template that the form edits.
 #[derive(Clone, Default, Serialize, Deserialize, TS)]
 pub struct Agent {
     pub name: String,
@@ -42,6 +46,7 @@ pub struct Agent {
     pub max_tool_rounds: u64,
 }
 
+/// An `agent.yaml`, whether or not it parses.
 pub struct Template {
     pub text: String,
     pub parsed: Result<Value, Fault>,
@@ -56,6 +61,7 @@ pub enum Doubt {
     PastLimit,
 }
 
+/// Why Fermi would die building a template.
 pub struct Crash {
     pub doubt: Option<Doubt>,
     pub cause: Text,
@@ -112,6 +118,7 @@ impl Template {
         Self { text: text.to_owned(), parsed: yaml::parse(text.trim_start_matches('\u{feff}')) }
     }
 
+    /// Its fields, or null if it does not parse.
     pub fn spec(&self) -> &Value {
         self.parsed.as_ref().unwrap_or(&Value::Null)
     }

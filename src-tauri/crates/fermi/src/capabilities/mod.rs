@@ -19,6 +19,7 @@ use crate::settings::table::Setting;
 use crate::settings::{PermissionMode, words};
 use crate::{Layer, Report, permissions};
 
+/// Something that the files make Fermi run or allow.
 #[derive(Clone, Serialize, TS)]
 pub struct Capability {
     pub area: Area,

@@ -11,12 +11,14 @@ use crate::Snapshot;
 use crate::problem::{Problems, Severity};
 use crate::version::{MODELLED_VERSION, version_numbers};
 
+/// The providers and models that Fermi knows, in the shape of its registry.
 #[derive(Deserialize)]
 pub struct Catalog {
     pub models: Vec<ModelSpec>,
     pub providers: Vec<ProviderSpec>,
 }
 
+/// What the registry says of a model, whoever serves it.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ModelSpec {
@@ -30,6 +32,7 @@ pub struct ModelSpec {
     min_app_version: Option<String>,
 }
 
+/// A provider in the registry, with the models that it serves.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ProviderSpec {
@@ -40,6 +43,7 @@ pub struct ProviderSpec {
     pub models: Vec<Listing>,
 }
 
+/// Where Fermi looks for a provider's key.
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase", rename_all_fields = "camelCase")]
 pub enum Credential {

@@ -12,12 +12,14 @@ use crate::settings::table::SETTINGS;
 use crate::settings::{Key, PermissionMode, Settings};
 use crate::{Layer, Layout, Report};
 
+/// The known projects against the settings that they override.
 #[derive(Serialize, TS)]
 pub struct Matrix {
     pub columns: Vec<Column>,
     pub rows: Vec<ProjectRow>,
 }
 
+/// One setting of the matrix.
 #[derive(Serialize, TS)]
 pub struct Column {
     pub key: String,
@@ -26,6 +28,7 @@ pub struct Column {
     pub inherited: Override,
 }
 
+/// One project of the matrix, with its overrides by key.
 #[derive(Serialize, TS)]
 pub struct ProjectRow {
     pub project: Project,
@@ -34,6 +37,7 @@ pub struct ProjectRow {
     pub is_broken: bool,
 }
 
+/// A value in the matrix, and the layer that gives it.
 #[derive(Serialize, TS)]
 pub struct Override {
     pub shown: Text,
@@ -41,6 +45,7 @@ pub struct Override {
     pub is_yolo: bool,
 }
 
+/// The report's layout as it would be with `project` open.
 pub fn layout_of(report: &Report, project: &Project) -> Layout {
     Layout { project: Some(project.path.clone()), ..report.snapshot.layout.clone() }
 }
@@ -57,6 +62,7 @@ fn applying(report: &Report, settings: &Settings, key: Key) -> Override {
     }
 }
 
+/// Reads the settings of each project, without resolving a report for it.
 pub fn matrix(report: &Report, projects: Vec<Project>) -> Matrix {
     let (disk, global) = (Disk::default(), report.settings.up_to(Layer::Global));
     let disabled_for_all = super::keys(&global)

@@ -19,6 +19,7 @@ use crate::settings::words::{self, level, on_or_off, scalar};
 use crate::settings::{HINT_LEVELS, Key, Settings};
 use crate::{Layer, Report};
 
+/// What becomes of one layer's value.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum CellState {
@@ -30,6 +31,7 @@ pub enum CellState {
     Ignored,
 }
 
+/// What one layer says of one setting.
 #[derive(Serialize, TS)]
 pub struct Cell {
     pub layer: Layer,
@@ -44,12 +46,14 @@ pub struct Cell {
     pub problem: Option<String>,
 }
 
+/// A value that a setting's control offers.
 #[derive(Serialize, TS)]
 pub struct Choice {
     pub value: Value,
     pub label: Text,
 }
 
+/// One setting across the layers, and the value that results.
 #[derive(Serialize, TS)]
 pub struct Row {
     pub key: String,
@@ -108,6 +112,7 @@ pub fn repeats_below(settings: &Settings, layer: Layer, key: Key) -> bool {
         && same_if_any(own.as_ref(), inherited.as_ref())
 }
 
+/// The settings as Compare and the Settings page show them.
 pub fn rows(report: &Report, scalars_only: bool) -> Vec<Row> {
     let ignoring = report.problems.iter().filter(|problem| problem.no_effect);
     let ignoring = ignoring

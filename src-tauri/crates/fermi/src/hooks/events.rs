@@ -5,6 +5,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use ts_rs::TS;
 
+/// A moment at which Fermi can run a hook.
 #[derive(Clone, Copy, Serialize, TS)]
 pub struct HookEvent {
     pub name: &'static str,
@@ -20,6 +21,7 @@ const fn event(name: &'static str, fields: &'static [&'static str], can_deny: bo
     HookEvent { name, fields, can_deny, fires: true }
 }
 
+/// Every event that Fermi accepts in a hook's file.
 pub static EVENTS: [HookEvent; 9] = [
     event("PreToolUse", &["toolName", "toolArgs", "toolCallId"], true),
     event("PostToolUse", &["toolName", "toolCallId", "agentId"], false),

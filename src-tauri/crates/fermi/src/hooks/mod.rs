@@ -20,6 +20,7 @@ use crate::{Layer, Snapshot};
 use events::HookEvent;
 use problems::{check_options, check_required};
 
+/// The file that makes a folder a hook.
 pub const FILE_NAME: &str = "hook.json";
 
 /// It may hold secrets, so the window gets only its form.
@@ -37,6 +38,7 @@ pub struct Hook {
     pub disabled: bool,
 }
 
+/// What is known of a hook beyond where it was found.
 #[derive(Clone)]
 pub struct HookDetails {
     pub hook: Hook,
@@ -61,6 +63,7 @@ impl Hook {
         }
     }
 
+    /// As its file would hold it.
     pub fn to_entry(&self) -> Value {
         let matcher = tidy(json!({ "toolNames": self.tool_names, "agentIds": self.agent_ids }));
         tidy(json!({
@@ -79,6 +82,7 @@ impl Hook {
     }
 }
 
+/// The hooks of every layer, loaded or not.
 pub struct Hooks {
     pub all: Vec<FoundHook>,
     /// Links to nowhere, each of which makes Fermi drop every hook.

@@ -18,9 +18,11 @@ use crate::variables::Variables;
 use crate::{Layer, Snapshot};
 use server::Server;
 
+/// The key in `settings.json` whose servers Fermi loads.
 pub const LOADED: &str = "mcp_servers";
 const STRAY: &str = "mcpServers";
 
+/// What is known of a server beyond its name and layer.
 #[derive(Clone)]
 pub struct ServerDetails {
     pub server: Server,
@@ -30,14 +32,17 @@ pub struct ServerDetails {
     pub container: Option<&'static str>,
 }
 
+/// A server in some file, whether or not Fermi loads it.
 pub type FoundServer = Found<ServerDetails>;
 
 impl FoundServer {
+    /// The path to its entry within its file.
     pub fn keys(&self) -> Vec<&str> {
         self.details.container.into_iter().chain([self.name.as_str()]).collect()
     }
 }
 
+/// The MCP servers of every layer, with those in places that Fermi does not read.
 pub struct Servers {
     pub all: Vec<FoundServer>,
 }

@@ -8,6 +8,7 @@ use super::server::Server;
 
 const CONTAINER_TOOLS: [&str; 4] = ["docker", "podman", "nerdctl", "container"];
 
+/// A secret that can move to `.env`: one line, with no reference in it.
 pub fn is_storable_secret(variable: &str, value: &str) -> bool {
     is_secret(variable, value) && !value.contains(['\n', '\r']) && !value.contains("${")
 }

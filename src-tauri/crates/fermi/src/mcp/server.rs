@@ -91,6 +91,7 @@ impl Server {
         }
     }
 
+    /// As a settings file would hold it.
     pub fn to_entry(&self) -> Value {
         let transport = Some(&self.transport).filter(|transport| **transport != Transport::Stdio);
         tidy(json!({
@@ -195,6 +196,7 @@ pub fn entry_fault(entry: &Value) -> Option<Text> {
     }
 }
 
+/// The name trimmed, unless it is empty or has control characters.
 pub fn checked_name(name: &str) -> Result<&str> {
     match name.trim() {
         "" => bail!("error.name_needed"),

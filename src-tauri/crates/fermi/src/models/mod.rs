@@ -31,6 +31,7 @@ pub enum Source {
     Layer(Layer),
 }
 
+/// The model and thinking level that Fermi starts with, and where each comes from.
 #[derive(Clone, Serialize, TS)]
 pub struct ModelInUse {
     /// None if Fermi cannot build the model that it needs.
@@ -45,6 +46,7 @@ pub struct ModelInUse {
     first_provider: Option<String>,
 }
 
+/// Where Fermi saves the model that was last picked inside it.
 pub fn selection_file(layout: &Layout) -> PathBuf {
     layout.state("model-selection.json")
 }
@@ -72,6 +74,7 @@ impl ModelInUse {
         in_use
     }
 
+    /// As `load`, for a given saved selection and with no problems reported.
     pub fn of(settings: &Settings, selection: &Value, providers: &Providers, agents: &Agents) -> Self {
         let (name, named_by) = (in_settings(settings, "default_model"))
             .or_else(|| in_selection(selection, "config_name"))

@@ -18,6 +18,7 @@ use rule::{Action, Rule};
 
 const FILE_NAME: &str = "permissions.json";
 
+/// A rule in some layer's file, whether or not it has any effect.
 #[derive(Clone, Serialize, TS)]
 pub struct FoundRule {
     pub id: String,
@@ -31,11 +32,13 @@ pub struct FoundRule {
     pub index: usize,
 }
 
+/// The permission rules of every layer.
 pub struct Rules {
     /// In Fermi's order.
     pub all: Vec<FoundRule>,
 }
 
+/// The file that holds the rules of `layer`.
 pub fn file_for(layout: &Layout, layer: Layer) -> Result<PathBuf> {
     let root = layout.root(layer)?;
     Ok(if layer == Layer::Private { root.with_file_name(FILE_NAME) } else { root.join(FILE_NAME) })

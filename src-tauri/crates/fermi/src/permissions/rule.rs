@@ -45,6 +45,7 @@ pub enum PathAccess {
     Unknown(String),
 }
 
+/// One entry of a permissions file. Its kind decides which fields count.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 pub struct Rule {
     pub kind: RuleKind,
@@ -55,6 +56,7 @@ pub struct Rule {
     pub path: String,
 }
 
+/// Why a rule can match nothing.
 pub struct NeverMatches {
     pub cause: Text,
     /// A field, and the value with which the rule would work.
@@ -73,6 +75,7 @@ impl Rule {
         }
     }
 
+    /// As a permissions file would hold it.
     pub fn to_entry(&self) -> Value {
         tidy(match self.is_for_path() {
             true => {
@@ -88,6 +91,7 @@ impl Rule {
         self.kind == RuleKind::ExternalPath
     }
 
+    /// False for an allow rule that can never match.
     pub fn allows(&self) -> bool {
         self.action == Action::Allow && self.never_matches().is_none()
     }
@@ -96,6 +100,7 @@ impl Rule {
         self.action == Action::Deny && self.never_matches().is_none()
     }
 
+    /// What it says, in plain words.
     pub fn sentence(&self) -> Text {
         let either = |deny, allow| if self.action == Action::Deny { deny } else { allow };
         match self.pattern.strip_suffix(" *") {

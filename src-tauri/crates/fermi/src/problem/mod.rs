@@ -21,6 +21,7 @@ pub use remedy::{Remedy, keys_of};
 /// A file can have a mistake on each of a million lines. Those past this many are only counted.
 const MOST_PER_FILE: usize = 2000;
 
+/// How much a problem matters, gravest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
@@ -47,6 +48,7 @@ pub enum Area {
     Memory,
 }
 
+/// What a problem offers to do about itself.
 #[derive(Clone, Serialize, TS)]
 pub struct Repair {
     pub label: Text,
@@ -56,6 +58,7 @@ pub struct Repair {
     pub remedy: Remedy,
 }
 
+/// Something wrong or worth knowing in one file.
 #[derive(Clone, Serialize, TS)]
 pub struct Problem {
     pub id: String,
@@ -100,10 +103,12 @@ impl Problem {
         }
     }
 
+    /// The key of its message, without `problem.`.
     pub fn code(&self) -> &str {
         self.message.key.trim_start_matches("problem.")
     }
 
+    /// Gives it its id, once its file, subject and message are final.
     pub fn identify(&mut self) {
         self.id = identity::of(&self.file.path, self.subject.as_deref(), &self.message);
     }
@@ -113,6 +118,7 @@ impl Problem {
         self
     }
 
+    /// Names its subject.
     pub fn about(&mut self, subject: &str) -> &mut Self {
         self.subject = Some(subject.to_owned());
         self
@@ -194,6 +200,7 @@ impl Problems {
         self.found
     }
 
+    /// Sets the area of the problems that follow.
     pub fn of(&mut self, area: Area) -> &mut Self {
         self.area = area;
         self

@@ -9,10 +9,12 @@ use crate::Layer;
 /// The keys that lead to a value of a JSON file.
 pub(super) type Keys = Vec<String>;
 
+/// An owned copy of a path of keys.
 pub fn keys_of(keys: &[&str]) -> Keys {
     keys.iter().map(|&key| key.to_owned()).collect()
 }
 
+/// A repair as data, which the `changes` crate carries out.
 #[derive(Clone)]
 pub enum Remedy {
     /// Sets each value, or removes it where there is none.

@@ -1,5 +1,6 @@
 //! What we know about providers beyond Fermi's registry: where keys are made, how to test one, which model to start with.
 
+/// What we know of a provider that Fermi's registry does not say.
 pub struct ProviderInfo {
     pub id: &'static str,
     pub brand: &'static str,
@@ -95,6 +96,7 @@ static DIRECTORY: [ProviderInfo; 22] = [
         .proven(),
 ];
 
+/// None for a provider that the directory does not have, such as a custom one.
 pub fn about(id: &str) -> Option<&'static ProviderInfo> {
     DIRECTORY.iter().find(|info| info.id == id)
 }

@@ -25,6 +25,7 @@ pub enum Protocol {
     Anthropic,
 }
 
+/// The settings entry of a local server or a custom provider.
 #[derive(Clone, Default, Serialize, Deserialize, TS)]
 pub struct Endpoint {
     pub label: String,
@@ -33,6 +34,7 @@ pub struct Endpoint {
     pub models: Vec<EndpointModel>,
 }
 
+/// A model that the user described, in place of the registry.
 #[derive(Clone, Default, Serialize, Deserialize, TS)]
 pub struct EndpointModel {
     pub id: String,
@@ -43,6 +45,7 @@ pub struct EndpointModel {
     pub web_search: bool,
 }
 
+/// An output limit that leaves most of the context for input.
 pub fn fitting_output(context: u64) -> u64 {
     (context / 4).min(FERMI_OUTPUT)
 }
@@ -92,6 +95,7 @@ impl Endpoint {
         Self { label: plain(&entry["label"]), base_url: plain(&entry["base_url"]), protocol, models }
     }
 
+    /// As the settings file would hold it.
     pub fn to_entry(&self) -> Value {
         let models: Value = self.models.iter().map(|model| tidy(json!(model))).collect();
         tidy(
@@ -137,6 +141,7 @@ impl Endpoint {
     }
 }
 
+/// What Fermi would make of a base URL.
 #[derive(Serialize, TS)]
 pub struct Address {
     /// Where Fermi would send its requests.
@@ -145,6 +150,7 @@ pub struct Address {
     pub suggestion: Option<Endpoint>,
 }
 
+/// Works out where requests would go for a base URL as it was typed.
 pub fn address(typed: &str, protocol: Protocol) -> Address {
     let base = typed.trim().trim_end_matches('/');
     let is_anthropic = protocol == Protocol::Anthropic;

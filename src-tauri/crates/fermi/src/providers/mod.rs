@@ -24,6 +24,7 @@ pub use model::Model;
 pub use problems::entry_fault;
 pub use provider::{Access, Provider};
 use sign_in::Logins;
+/// Every provider, connected or not.
 pub struct Providers {
     pub catalog: Arc<Catalog>,
     pub all: Vec<Provider>,
@@ -81,6 +82,7 @@ impl Providers {
         self.all.iter().find(|provider| provider.id == id)
     }
 
+    /// As `get`, but an unknown id is an error for the user.
     pub fn named(&self, id: &str) -> Result<&Provider> {
         self.get(id).ok_or_else(|| {
             let ids = self
@@ -98,6 +100,7 @@ impl Providers {
         self.order.iter().map(|&index| &self.all[index])
     }
 
+    /// Finds `provider:key` among the providers that Fermi lists.
     pub fn listed_model(&self, name: &str) -> Option<(&Provider, &Model)> {
         let provider = self.get(name.split_once(':')?.0).filter(|provider| provider.listed)?;
         Some((provider, provider.models.iter().find(|model| model.name == name)?))

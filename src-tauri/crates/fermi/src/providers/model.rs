@@ -5,6 +5,7 @@ use ts_rs::TS;
 
 use crate::catalog::{Catalog, Listing};
 
+/// A model as one provider serves it.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Model {
     /// `provider:key`.

@@ -13,6 +13,7 @@ use super::{directory, stray_keys};
 use crate::catalog::{Catalog, Credential, ProviderSpec};
 use crate::variables::{Variable, Variables};
 
+/// How the user connects a provider.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Access {
@@ -23,6 +24,7 @@ pub enum Access {
     Custom,
 }
 
+/// A provider as the user's files and variables leave it.
 #[derive(Clone, Default, Serialize, TS)]
 pub struct Provider {
     pub id: String,

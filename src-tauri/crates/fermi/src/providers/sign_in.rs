@@ -12,6 +12,7 @@ use super::model::Model;
 use crate::problem::Problems;
 use crate::{Layout, Snapshot};
 
+/// A subscription that is signed in to, in place of a key.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, TS)]
 pub enum Service {
     #[serde(rename = "openai-codex")]
@@ -25,6 +26,7 @@ impl Service {
         [Self::ChatGpt, Self::Copilot].into_iter().find(|service| service.provider() == provider)
     }
 
+    /// The id of its provider.
     pub fn provider(self) -> &'static str {
         if self == Self::ChatGpt { "openai-codex" } else { "copilot" }
     }
@@ -35,14 +37,17 @@ impl Service {
     }
 }
 
+/// Where Fermi keeps the tokens of every sign-in.
 pub fn tokens_file(layout: &Layout) -> PathBuf {
     layout.state("oauth.json")
 }
 
+/// Where Fermi caches the models of the user's Copilot plan.
 pub fn copilot_models_file(layout: &Layout) -> PathBuf {
     layout.state("copilot-models.json")
 }
 
+/// What Fermi has stored of its sign-ins.
 pub struct Logins {
     file: Arc<JsonFile>,
     copilot_models: Arc<JsonFile>,

@@ -36,6 +36,7 @@ impl<'a> Key<'a> {
         self.entry.filter(|_| self.setting.kind == ValueKind::SkillNames)
     }
 
+    /// The keys that lead to it in a settings file.
     pub fn path(&self) -> Vec<&'a str> {
         let mut path: Vec<&str> = self.setting.path();
         path.extend(self.entry.filter(|_| self.skill().is_none()));

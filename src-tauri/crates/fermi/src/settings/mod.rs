@@ -19,8 +19,10 @@ pub use key::Key;
 pub use mode::PermissionMode;
 pub use table::Setting;
 
+/// The keys of the two thresholds at which Fermi suggests summarising.
 pub const HINT_LEVELS: [&str; 2] = ["summarize_hint.level1", "summarize_hint.level2"];
 
+/// The `settings.json` of each layer, and how Fermi merges them.
 #[derive(Clone)]
 pub struct Settings {
     /// Lowest first.

@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use ts_rs::TS;
 
+/// The heading that a setting is shown under.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Group {
@@ -45,6 +46,7 @@ pub enum ValueKind {
     Providers,
 }
 
+/// The one description of a setting, from which its checks and its control follow.
 pub struct Setting {
     pub key: &'static str,
     label: MessageKey,
@@ -57,6 +59,7 @@ pub struct Setting {
     misread: Option<fn(&Value) -> Value>,
 }
 
+/// A line of the table. The build fails if its words are missing.
 pub const fn setting(key: &'static str, group: Group, kind: ValueKind, default: &'static str) -> Setting {
     if let ValueKind::Choice(mut words) = kind {
         // Only to stop the build if a choice has no words.
@@ -77,8 +80,10 @@ pub const fn setting(key: &'static str, group: Group, kind: ValueKind, default: 
 }
 
 const MODES: &[&str] = &["read_only", "reversible", "yolo"];
+/// The keys under which sub-agents' models are chosen by strength.
 pub const TIERS: [&str; 3] = ["high", "medium", "low"];
 
+/// Every setting that Fermi reads.
 pub static SETTINGS: [Setting; 20] = [
     setting("permission_mode", Group::Safety, ValueKind::Choice(MODES), r#""reversible""#),
     setting("default_model", Group::Model, ValueKind::Model, "null"),
@@ -140,6 +145,7 @@ impl Setting {
         self
     }
 
+    /// Panics on a key that the table does not have.
     pub fn named(key: &str) -> &'static Self {
         SETTINGS.iter().find(|setting| setting.key == key).expect("a key of the table")
     }

@@ -7,8 +7,10 @@ use files::yaml::{self, Fault};
 use files::{Position, js_trim, line_ending};
 use serde_json::Value;
 
+/// The file that makes a folder a skill.
 pub const FILE_NAME: &str = "SKILL.md";
 
+/// The frontmatter of a `SKILL.md`, as Fermi reads it.
 #[derive(Default)]
 pub struct SkillFile {
     /// Null if there is no frontmatter, or Fermi drops it.
@@ -19,6 +21,7 @@ pub struct SkillFile {
     pub description: String,
 }
 
+/// Lower-case letters, digits and hyphens, with no hyphen first.
 pub fn is_valid_name(name: &str) -> bool {
     !name.is_empty()
         && !name.starts_with('-')
@@ -40,6 +43,7 @@ pub fn frontmatter(text: &str) -> Option<(Range<usize>, usize)> {
     Some((start..closed, text.len() - after.trim_start_matches(['\r', '\n']).len()))
 }
 
+/// What follows the frontmatter.
 pub fn body(text: &str) -> &str {
     &text[frontmatter(text).map_or(0, |(_, start)| start)..]
 }

@@ -22,14 +22,17 @@ use file::{FILE_NAME, SkillFile};
 const BUNDLED: [&str; 6] = ["config-guide", "custom-template", "docx", "pptx", "skill-manager", "xlsx"];
 /// Each guess at a misspelt name is compared with every skill's, so only the first few are made.
 const MOST_COMPARISONS: usize = 100_000;
+/// The frontmatter fields that say who may use a skill.
 pub const FLAGS: [&str; 2] = ["disable-model-invocation", "user-invocable"];
 
+/// What is known of a skill beyond where it was found.
 #[derive(Clone, Default, Serialize, TS)]
 pub struct Skill {
     pub description: String,
     pub departures: Vec<Text>,
 }
 
+/// The skills of every layer, loaded or not.
 pub struct Skills {
     /// Lowest layer first.
     pub all: Vec<Found<Skill>>,

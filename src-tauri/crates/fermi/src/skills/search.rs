@@ -27,6 +27,7 @@ pub fn skill_folders(disk: &Disk, folder: &Path, depth: usize) -> Vec<PathBuf> {
     found
 }
 
+/// False for a path through a folder that never holds skills.
 pub fn is_searched(path: &Path) -> bool {
     !path.iter().any(|name| NEVER_SKILLS.iter().any(|never| name == *never))
 }

@@ -38,6 +38,7 @@ impl ToArg for Layer {
     }
 }
 
+/// Where Fermi's files are, for one home folder and at most one project.
 #[derive(Clone, Debug)]
 pub struct Layout {
     pub home: PathBuf,
@@ -55,6 +56,7 @@ impl Layout {
         Ok(Self { home: home.to_owned(), project })
     }
 
+    /// `~/.fermi`.
     pub fn fermi(&self) -> PathBuf {
         self.home.join(".fermi")
     }
@@ -68,6 +70,7 @@ impl Layout {
         self.fermi().join(".env")
     }
 
+    /// A file that Fermi itself keeps, in `~/.fermi/state`.
     pub fn state(&self, name: &str) -> PathBuf {
         self.fermi().join("state").join(name)
     }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use base::platform::OS;
 
+/// How far the variables can be trusted to be those of the user's terminal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, ts_rs::TS)]
 #[serde(rename_all = "snake_case")]
 pub enum ShellState {
@@ -14,6 +15,7 @@ pub enum ShellState {
     Silent,
 }
 
+/// The environment that Fermi would be started in.
 #[derive(Clone, Debug, Default)]
 pub struct Shell {
     pub variables: HashMap<String, String>,

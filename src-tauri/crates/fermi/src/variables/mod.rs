@@ -22,6 +22,7 @@ use project::ProjectVariable;
 /// A search path may be a stranger's, and each of its folders costs a look at the disk.
 const MOST_SEARCHED: usize = 200;
 
+/// Where a variable gets its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Origin {
@@ -40,6 +41,7 @@ pub struct Variable {
     pub hides_shell: bool,
 }
 
+/// The environment as Fermi sees it, from the shell, its `.env` and the project's files.
 pub struct Variables {
     pub file: Arc<EnvFile>,
     own: HashMap<String, String>,

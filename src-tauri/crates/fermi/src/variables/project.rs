@@ -13,6 +13,7 @@ use crate::problem::Problems;
 /// What all their values together may expand to.
 const EXPANDED_LIMIT: u64 = MEGABYTE;
 
+/// A value from one of the project's own files.
 pub struct ProjectVariable {
     pub value: String,
     pub file: PathBuf,

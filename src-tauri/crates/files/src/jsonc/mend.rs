@@ -3,6 +3,7 @@
 use base::{MessageKey, message};
 use serde_json::Value;
 
+/// Broken JSON, rewritten so that it parses.
 #[derive(Clone, Debug)]
 pub struct Mended {
     pub text: String,

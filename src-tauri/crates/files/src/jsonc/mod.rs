@@ -18,6 +18,7 @@ use serde_json::{Map, Value};
 use crate::{Position, is_named};
 pub use mend::Mended;
 use places::Places;
+/// A JSON object, in the order of its file.
 pub type Object = Map<String, Value>;
 
 /// Why Fermi ignores a file.
@@ -30,6 +31,7 @@ pub struct Fault {
     pub is_past_limit: bool,
 }
 
+/// A file's text with what it parses to, or why it does not.
 pub struct JsonFile {
     pub path: PathBuf,
     pub text: String,
@@ -128,6 +130,7 @@ fn syntax_tree(plain: &str) -> Option<ast::Value<'_>> {
     jsonc_parser::parse_to_ast(plain, &Default::default(), &Default::default()).ok()?.value
 }
 
+/// The bytes that each comment covers, even in text that does not parse.
 pub fn comments(text: &str) -> Vec<Range<usize>> {
     let (bytes, mut found, mut at) = (text.as_bytes(), Vec::new(), 0);
     if !text.contains("//") && !text.contains("/*") {
@@ -177,6 +180,7 @@ fn strictly(text: &str, allow_comments: bool) -> serde_json::Result<Value> {
     }
 }
 
+/// Any other kind of value at the top is a fault.
 pub fn parse_object(text: &str, allow_comments: bool) -> Result<Value, Box<Fault>> {
     let fault = |offset, cause, mended| {
         Box::new(Fault { position: Position::of(text, offset), cause, mended, is_past_limit: false })
@@ -206,6 +210,7 @@ pub fn parse_object(text: &str, allow_comments: bool) -> Result<Value, Box<Fault
     })
 }
 
+/// Follows a path of keys, in which a number is an index into a list.
 pub fn get<'a>(value: &'a Value, keys: &[&str]) -> Option<&'a Value> {
     keys.iter().try_fold(value, |value, key| match value {
         Value::Array(items) => items.get(key.parse::<usize>().ok()?),
@@ -227,6 +232,7 @@ pub fn same(one: &Value, other: &Value) -> bool {
     }
 }
 
+/// As [`same`], where two missing values are also the same.
 pub fn same_if_any(one: Option<&Value>, other: Option<&Value>) -> bool {
     one.zip(other).map_or(one.is_none() && other.is_none(), |(one, other)| same(one, other))
 }
@@ -251,14 +257,17 @@ pub fn plain(value: &Value) -> String {
     }
 }
 
+/// The items as text, or none if it is not a list.
 pub fn strings(list: &Value) -> Vec<String> {
     list.as_array().into_iter().flatten().map(plain).collect()
 }
 
+/// Empty if it is not an object.
 pub fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
     object.as_object().into_iter().flatten()
 }
 
+/// The entries with their values as text, or none if it is not an object.
 pub fn string_map(object: &Value) -> indexmap::IndexMap<String, String> {
     entries(object).map(|(name, value)| (name.clone(), plain(value))).collect()
 }

@@ -26,6 +26,7 @@ pub enum Verdict {
     Impossible,
 }
 
+/// Another tool's server in Fermi's form, with what was changed and what must be asked.
 #[derive(Clone, Serialize, TS)]
 pub struct Candidate {
     /// What the window picks it by, since its server may hold secrets and stays here.

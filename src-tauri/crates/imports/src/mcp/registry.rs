@@ -13,12 +13,14 @@ use super::convert::Converter;
 use super::placeholders::Question;
 use super::{Candidate, Verdict};
 
+/// One page of search results, with the cursor of the next.
 #[derive(Serialize, TS)]
 pub struct RegistryPage {
     pub entries: Vec<RegistryEntry>,
     pub next: Option<String>,
 }
 
+/// A server in the MCP registry, and the ways to run it.
 #[derive(Serialize, TS)]
 pub struct RegistryEntry {
     pub name: String,

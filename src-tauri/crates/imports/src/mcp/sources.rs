@@ -14,6 +14,7 @@ use super::{Candidate, paste};
 
 const SOURCE_LIMIT: u64 = 256 * MEGABYTE;
 
+/// One file of another tool's: its servers, or why it cannot be read.
 #[derive(Serialize, TS)]
 pub struct ImportSource {
     pub tool: String,
@@ -26,6 +27,7 @@ fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
+/// The files of other tools that exist, each with its tool's name.
 pub fn places(os: Os, layout: &Layout, shell: &Shell) -> Vec<(&'static str, PathBuf)> {
     let home = &layout.home;
     let variable = |name: &str| shell.get(name).filter(|folder| !folder.is_empty()).map(PathBuf::from);
@@ -66,6 +68,7 @@ pub fn places(os: Os, layout: &Layout, shell: &Shell) -> Vec<(&'static str, Path
     places
 }
 
+/// The servers in one file, whichever tool's it is.
 pub fn read(report: &Report, path: &Path) -> Result<Vec<Candidate>> {
     let converter =
         Converter { url_means_sse: path.iter().any(|part| part == ".gemini"), ..Converter::new(report) };

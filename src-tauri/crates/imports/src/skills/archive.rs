@@ -15,6 +15,7 @@ use zip::ZipArchive;
 
 use super::SkillOffer;
 
+/// Where an archive came from.
 pub struct Source {
     /// What to call it in messages.
     pub shown: PathBuf,
@@ -43,6 +44,7 @@ fn declared_entries(file: &mut File) -> std::io::Result<usize> {
     Ok(record.map_or(0, |record| u16::from_le_bytes([record[10], record[11]]).into()))
 }
 
+/// The skills in an archive, read into memory within the limits.
 pub fn offers(path: &Path, source: &Source) -> Result<Vec<SkillOffer>> {
     let damaged = || error!("error.bad_archive", file = source.shown);
     if !path.is_file() {

@@ -15,6 +15,7 @@ use ts_rs::TS;
 const SCRIPT_ENDINGS: [&str; 13] =
     ["sh", "bash", "zsh", "py", "js", "mjs", "cjs", "ts", "rb", "pl", "ps1", "bat", "cmd"];
 
+/// A skill that can be installed, or the reason that it cannot.
 #[derive(Clone, Serialize, TS)]
 pub struct SkillOffer {
     pub name: String,

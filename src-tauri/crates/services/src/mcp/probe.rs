@@ -30,12 +30,14 @@ use crate::progress::{Progress, Reporter};
 pub const PATIENCE: Duration = Duration::from_secs(60);
 const LINES_SHOWN: usize = 30;
 
+/// A tool that a server listed.
 #[derive(Serialize, TS)]
 pub struct Tool {
     pub name: String,
     pub description: String,
 }
 
+/// How a test of a server went.
 #[derive(Default, Serialize, TS)]
 pub struct Probe {
     pub tools: Vec<Tool>,

@@ -6,6 +6,7 @@ use imports::mcp::registry::{RegistryPage, read_page};
 
 use crate::net::{self, Net};
 
+/// One page from the public MCP registry. `cursor` is the `next` of the page before.
 pub async fn search(net: &Net, report: &Report, words: &str, cursor: Option<&str>) -> Result<RegistryPage> {
     let query = [
         ("limit", Some("30")),

@@ -10,6 +10,7 @@ use ts_rs::TS;
 use super::discover::list_request;
 use crate::net::{self, Net, Reply};
 
+/// What a provider's answer says about a key.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum KeyVerdict {
@@ -21,6 +22,7 @@ pub enum KeyVerdict {
     Unknown,
 }
 
+/// A verdict, and the reason for it if there is one to show.
 #[derive(Serialize, TS)]
 pub struct KeyCheck {
     pub verdict: KeyVerdict,
@@ -41,6 +43,7 @@ pub(crate) fn authenticated(
     }
 }
 
+/// Tries a key on its provider, or on `endpoint` if there is one.
 pub async fn check(net: &Net, provider: &str, endpoint: Option<&Endpoint>, key: &str) -> KeyCheck {
     let unknown = |detail| KeyCheck { verdict: KeyVerdict::Unknown, detail: Some(detail) };
     let facts = directory::about(provider).filter(|facts| endpoint.is_none() && !facts.check.is_empty());

@@ -19,6 +19,7 @@ pub(crate) fn list_request(net: &Net, endpoint: &Endpoint, key: Option<&str>) ->
     check::authenticated(request, is_anthropic, key)
 }
 
+/// Asks an endpoint which models it serves.
 pub async fn discover(
     net: &Net,
     endpoint: &Endpoint,

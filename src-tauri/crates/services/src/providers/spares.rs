@@ -13,12 +13,14 @@ const VERSION: u32 = 1;
 /// Long enough to type a password into the keychain's own prompt.
 const PATIENCE: Duration = Duration::from_secs(60);
 
+/// The named keys of one provider, kept in the system's keychain.
 #[derive(Serialize, Deserialize)]
 pub struct Spares {
     version: u32,
     keys: Vec<(String, String)>,
 }
 
+/// What the window may know of a spare key.
 #[derive(Serialize, TS)]
 pub struct Spare {
     pub name: String,

@@ -10,6 +10,7 @@ use ts_rs::TS;
 use super::copilot;
 use crate::net::{self, Net};
 
+/// Who is signed in, and how much of their plan is left.
 #[derive(Default, Serialize, TS)]
 pub struct Account {
     pub name: Option<String>,
@@ -19,6 +20,7 @@ pub struct Account {
     pub remark: Option<Text>,
 }
 
+/// A span of time over which a plan limits use.
 #[derive(Serialize, TS)]
 pub struct UsageWindow {
     pub hours: u64,
@@ -31,6 +33,7 @@ fn owned(value: &Value) -> Option<String> {
     value.as_str().map(str::to_owned)
 }
 
+/// Never fails: what could not be learnt is explained in the remark.
 pub async fn account(net: &Net, service: Service, token: &str) -> Account {
     match service {
         Service::ChatGpt => chatgpt(net, token).await,

@@ -19,6 +19,7 @@ use crate::progress::{Progress, Reporter};
 /// The id that Fermi itself uses.
 const CLIENT_ID: &str = "Iv1.b507a08c87ecfe98";
 
+/// GitHub's device flow: reports a code, and waits for the user to enter it.
 pub async fn sign_in(net: &Net, report: Reporter<'_>) -> Result<Tokens> {
     let client = BasicClient::new(ClientId::new(CLIENT_ID.into()))
         .set_device_authorization_url(

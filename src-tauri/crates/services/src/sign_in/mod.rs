@@ -51,6 +51,7 @@ impl std::fmt::Display for Relayed {
 
 impl std::error::Error for Relayed {}
 
+/// The error for an OAuth error code.
 pub fn refused(code: &str, description: Option<&str>) -> Error {
     match code {
         "access_denied" => error!("error.sign_in_denied"),
