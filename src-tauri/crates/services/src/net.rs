@@ -9,7 +9,7 @@ use reqwest::{Client, Method, NoProxy, Proxy, RequestBuilder, Response, redirect
 use serde_json::Value;
 
 /// How long an ordinary request may take.
-pub const PATIENCE: Duration = Duration::from_secs(12);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(12);
 
 /// `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`.
 #[derive(Clone, PartialEq)]
@@ -122,7 +122,7 @@ impl Reply {
 }
 
 /// The error for an HTTP status that is not a success.
-pub fn refusal(status: u16) -> Error {
+pub(crate) fn refusal(status: u16) -> Error {
     match status {
         401 | 403 => error!("error.status_refused", status = status).of_kind(ErrorKind::Unauthorized),
         404 => error!("error.status_not_found", status = status),

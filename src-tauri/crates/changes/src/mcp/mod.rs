@@ -2,7 +2,7 @@
 
 pub mod form;
 pub mod import;
-pub mod secrets;
+pub(crate) mod secrets;
 
 use base::spelling::free_name;
 use base::{Result, Text, bail, message, text};

@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::Draft;
 
 /// Puts a server's secret in `.env`, under a name made from the server's and the variable's.
-pub fn store(draft: &mut Draft, server: &str, variable: &str, secret: &str) -> Result<String> {
+pub(crate) fn store(draft: &mut Draft, server: &str, variable: &str, secret: &str) -> Result<String> {
     // The prefix keeps it from meaning anything to Fermi itself.
     let name = variable_name(&format!("MCP_{server}_{}", variable.trim_start_matches("MCP_")));
     draft.store_secret(&name, secret)

@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::Draft;
 
 /// Sets the output limit of the model at `index` to one that fits its context.
-pub fn fit_output(draft: &mut Draft, id: &str, index: usize) -> Result<()> {
+pub(crate) fn fit_output(draft: &mut Draft, id: &str, index: usize) -> Result<()> {
     let was = draft.report.providers.named(id)?.endpoint.clone().unwrap_or_default();
     let mut fitted = was.clone();
     let model = fitted.models.get_mut(index).ok_or_else(|| error!("error.problem_gone"))?;
@@ -48,7 +48,7 @@ pub(crate) fn add_endpoint(draft: &mut Draft, id: &str, endpoint: &Endpoint) -> 
 }
 
 /// Writes what differs between `was` and `now` to the global settings.
-pub fn save_endpoint(draft: &mut Draft, id: &str, was: &Endpoint, now: &Endpoint) -> Result<()> {
+pub(crate) fn save_endpoint(draft: &mut Draft, id: &str, was: &Endpoint, now: &Endpoint) -> Result<()> {
     let (path, keys) = (draft.layout().settings(Layer::Global)?, ["providers", id]);
     let entry = draft.json(&path)?.value["providers"][id].clone();
     let [was, now, theirs] = [was, now, &Endpoint::read(&entry)].map(Endpoint::to_entry);

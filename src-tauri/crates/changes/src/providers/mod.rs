@@ -1,8 +1,8 @@
 //! Connecting providers, and leaving Fermi with a model to start on.
 
-pub mod endpoint;
-pub mod keys;
-pub mod removal;
+pub(crate) mod endpoint;
+pub(crate) mod keys;
+pub(crate) mod removal;
 pub mod sign_in;
 
 use base::secrets::Secret;

@@ -37,7 +37,7 @@ fn references<'a>(file: &'a Value, id: &'a str) -> impl Iterator<Item = Vec<&'a 
 }
 
 /// Disconnects a provider, and deals with what names its models.
-pub fn remove(draft: &mut Draft, id: &str) -> Result<Text> {
+pub(crate) fn remove(draft: &mut Draft, id: &str) -> Result<Text> {
     let report = draft.report.clone();
     let provider = report.providers.named(id)?;
     let heir = report

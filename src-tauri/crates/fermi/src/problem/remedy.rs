@@ -10,7 +10,7 @@ use crate::Layer;
 pub(super) type Keys = Vec<String>;
 
 /// An owned copy of a path of keys.
-pub fn keys_of(keys: &[&str]) -> Keys {
+pub(crate) fn keys_of(keys: &[&str]) -> Keys {
     keys.iter().map(|&key| key.to_owned()).collect()
 }
 

@@ -60,7 +60,7 @@ pub struct Setting {
 }
 
 /// A line of the table. The build fails if its words are missing.
-pub const fn setting(key: &'static str, group: Group, kind: ValueKind, default: &'static str) -> Setting {
+const fn setting(key: &'static str, group: Group, kind: ValueKind, default: &'static str) -> Setting {
     if let ValueKind::Choice(mut words) = kind {
         // Only to stop the build if a choice has no words.
         while let [word, rest @ ..] = words {

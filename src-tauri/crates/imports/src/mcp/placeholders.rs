@@ -34,7 +34,7 @@ impl Question {
 }
 
 /// Something in a value that another tool, or the reader, was meant to fill in.
-pub enum Placeholder<'a> {
+pub(super) enum Placeholder<'a> {
     Variable(&'a str),
     WithDefault(&'a str, &'a str),
     Input(&'a str),
@@ -70,7 +70,7 @@ fn classify<'a>(found: &Captures<'a>) -> Placeholder<'a> {
 }
 
 /// Puts what `with` returns in place of each placeholder.
-pub fn replace(text: &str, mut with: impl FnMut(Placeholder) -> String) -> String {
+pub(super) fn replace(text: &str, mut with: impl FnMut(Placeholder) -> String) -> String {
     let replace = |found: &Captures| {
         let lead = found.name("lead").or(found.name("before")).map_or("", |lead| lead.as_str());
         format!("{lead}{}", with(classify(found)))

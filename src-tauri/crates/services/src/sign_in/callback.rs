@@ -15,7 +15,7 @@ use tokio::net::{TcpListener, TcpStream};
 /// The only ports that the issuer will redirect to.
 const PORTS: [u16; 2] = [1455, 1457];
 /// Where the browser is sent back to, on our loopback server.
-pub const PATH: &str = "/auth/callback";
+pub(super) const PATH: &str = "/auth/callback";
 const REQUEST_LIMIT: usize = 32 * 1024;
 
 /// The first registered port that can be had. A port may be busy, or reserved by the system.

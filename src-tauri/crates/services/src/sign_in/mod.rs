@@ -52,7 +52,7 @@ impl std::fmt::Display for Relayed {
 impl std::error::Error for Relayed {}
 
 /// The error for an OAuth error code.
-pub fn refused(code: &str, description: Option<&str>) -> Error {
+fn refused(code: &str, description: Option<&str>) -> Error {
     match code {
         "access_denied" => error!("error.sign_in_denied"),
         "expired_token" | "token_expired" => error!("error.sign_in_expired"),
