@@ -1,4 +1,4 @@
-//! What lasts from one call to the next. No lock here is held while files are read or a service is asked.
+//! What lasts from one call to the next. No reader waits on a lock while files are read or a service is asked.
 
 mod offers;
 mod opening;
@@ -192,6 +192,7 @@ impl App {
         Ok(outcome)
     }
 
+    /// Shows that project, or none, and remembers it for the next run.
     pub fn open_project(&self, folder: Option<&Path>) -> Result<()> {
         let layout = layout_of(&self.report().snapshot.layout.home, folder)?;
         self.config.update(|old| Some(Snapshot::new(layout.clone(), old.shell.clone())));

@@ -3,17 +3,18 @@
 use base::spelling::{free_name, kebab};
 use base::{Result, bail, error};
 use fermi::Layer;
-use fermi::providers::endpoint::Endpoint;
+use fermi::providers::endpoint::{Endpoint, fitting_output};
 use files::jsonc;
 use serde_json::json;
 
 use crate::Draft;
 
-pub fn fit_output(draft: &mut Draft, id: &str, index: usize) -> Result<()> {
+/// Sets the output limit of the model at `index` to one that fits its context.
+pub(crate) fn fit_output(draft: &mut Draft, id: &str, index: usize) -> Result<()> {
     let was = draft.report.providers.named(id)?.endpoint.clone().unwrap_or_default();
     let mut fitted = was.clone();
     let model = fitted.models.get_mut(index).ok_or_else(|| error!("error.problem_gone"))?;
-    model.max_output_tokens = model.context_length.map(fermi::providers::endpoint::fitting_output);
+    model.max_output_tokens = model.context_length.map(fitting_output);
     save_endpoint(draft, id, &was, &fitted)
 }
 
@@ -46,7 +47,8 @@ pub(crate) fn add_endpoint(draft: &mut Draft, id: &str, endpoint: &Endpoint) -> 
     draft.set_json(&path, &["providers", id], entry)
 }
 
-pub fn save_endpoint(draft: &mut Draft, id: &str, was: &Endpoint, now: &Endpoint) -> Result<()> {
+/// Writes what differs between `was` and `now` to the global settings.
+pub(crate) fn save_endpoint(draft: &mut Draft, id: &str, was: &Endpoint, now: &Endpoint) -> Result<()> {
     let (path, keys) = (draft.layout().settings(Layer::Global)?, ["providers", id]);
     let entry = draft.json(&path)?.value["providers"][id].clone();
     let [was, now, theirs] = [was, now, &Endpoint::read(&entry)].map(Endpoint::to_entry);

@@ -36,7 +36,8 @@ fn references<'a>(file: &'a Value, id: &'a str) -> impl Iterator<Item = Vec<&'a 
     default.into_iter().chain(entries)
 }
 
-pub fn remove(draft: &mut Draft, id: &str) -> Result<Text> {
+/// Disconnects a provider, and deals with what names its models.
+pub(crate) fn remove(draft: &mut Draft, id: &str) -> Result<Text> {
     let report = draft.report.clone();
     let provider = report.providers.named(id)?;
     let heir = report

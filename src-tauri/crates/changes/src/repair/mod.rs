@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use base::{Error, Result, Text, error, text};
+use fermi::mcp::LOADED;
 use fermi::problem::{Problem, Remedy};
 use fermi::skills::file::{self, SkillFile};
 use fermi::{Layer, Report};
@@ -19,6 +20,7 @@ use crate::settings::SettingChange;
 use crate::{Draft, permissions, selection, skills};
 pub use all::all;
 
+/// Makes the repair that `problem` carries, safe or not.
 pub fn one(draft: &mut Draft, history: &History, problem: &Problem) -> Result<Text> {
     let repair = problem.repair.as_ref().ok_or_else(gone)?;
     match &repair.remedy {
@@ -87,7 +89,7 @@ pub fn carry_out(draft: &mut Draft, report: &Report, problem: &Problem) -> Resul
         }
         Remedy::ActivateServer(id) => mcp::activate(draft, report, id).map(drop),
         Remedy::StoreServerSecrets(name) => {
-            let keys = [fermi::mcp::LOADED, name];
+            let keys = [LOADED, name];
             let entry = draft.value(path, &keys)?.ok_or_else(gone)?;
             let entry = secrets::with_secrets_stored(draft, name, entry)?;
             draft.set_json(path, &keys, entry)

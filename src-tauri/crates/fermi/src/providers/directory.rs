@@ -1,5 +1,6 @@
 //! What we know about providers beyond Fermi's registry: where keys are made, how to test one, which model to start with.
 
+/// What we know of a provider that Fermi's registry does not say.
 pub struct ProviderInfo {
     pub id: &'static str,
     pub brand: &'static str,
@@ -95,8 +96,9 @@ static DIRECTORY: [ProviderInfo; 22] = [
         .proven(),
 ];
 
+/// None for a provider that the directory does not have, such as a custom one.
 pub fn about(id: &str) -> Option<&'static ProviderInfo> {
-    DIRECTORY.iter().find(|facts| facts.id == id)
+    DIRECTORY.iter().find(|info| info.id == id)
 }
 
 /// The provider whose keys alone begin like this. A bare `sk-` is used by too many to tell.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use base::digest::digest;
 use base::text::{Arg, ToArg};
-use base::{Result, Text, bail, error, message, text};
+use base::{Result, Text, bail, error, text};
 use files::content::real_path;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -22,13 +22,13 @@ pub enum Layer {
 
 impl Layer {
     pub fn label(self) -> Text {
-        text!(match self {
-            Self::Bundled => message!("layer.bundled"),
-            Self::Global => message!("layer.global"),
-            Self::Private => message!("layer.private"),
-            Self::Project => message!("layer.project"),
-            Self::Launch => message!("layer.launch"),
-        })
+        match self {
+            Self::Bundled => text!("layer.bundled"),
+            Self::Global => text!("layer.global"),
+            Self::Private => text!("layer.private"),
+            Self::Project => text!("layer.project"),
+            Self::Launch => text!("layer.launch"),
+        }
     }
 }
 
@@ -38,6 +38,7 @@ impl ToArg for Layer {
     }
 }
 
+/// Where Fermi's files are, for one home folder and at most one project.
 #[derive(Clone, Debug)]
 pub struct Layout {
     pub home: PathBuf,
@@ -55,6 +56,7 @@ impl Layout {
         Ok(Self { home: home.to_owned(), project })
     }
 
+    /// `~/.fermi`.
     pub fn fermi(&self) -> PathBuf {
         self.home.join(".fermi")
     }
@@ -68,6 +70,7 @@ impl Layout {
         self.fermi().join(".env")
     }
 
+    /// A file that Fermi itself keeps, in `~/.fermi/state`.
     pub fn state(&self, name: &str) -> PathBuf {
         self.fermi().join("state").join(name)
     }

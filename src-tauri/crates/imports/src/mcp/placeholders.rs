@@ -33,7 +33,8 @@ impl Question {
     }
 }
 
-pub enum Placeholder<'a> {
+/// Something in a value that another tool, or the reader, was meant to fill in.
+pub(super) enum Placeholder<'a> {
     Variable(&'a str),
     WithDefault(&'a str, &'a str),
     Input(&'a str),
@@ -68,7 +69,8 @@ fn classify<'a>(found: &Captures<'a>) -> Placeholder<'a> {
     }
 }
 
-pub fn replace(text: &str, mut with: impl FnMut(Placeholder) -> String) -> String {
+/// Puts what `with` returns in place of each placeholder.
+pub(super) fn replace(text: &str, mut with: impl FnMut(Placeholder) -> String) -> String {
     let replace = |found: &Captures| {
         let lead = found.name("lead").or(found.name("before")).map_or("", |lead| lead.as_str());
         format!("{lead}{}", with(classify(found)))

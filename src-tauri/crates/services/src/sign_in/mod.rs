@@ -51,7 +51,8 @@ impl std::fmt::Display for Relayed {
 
 impl std::error::Error for Relayed {}
 
-pub fn refused(code: &str, description: Option<&str>) -> Error {
+/// The error for an OAuth error code.
+fn refused(code: &str, description: Option<&str>) -> Error {
     match code {
         "access_denied" => error!("error.sign_in_denied"),
         "expired_token" | "token_expired" => error!("error.sign_in_expired"),
