@@ -51,12 +51,12 @@ fn every_message_has_a_use() {
         .map(|found| found.get(1).unwrap().as_str());
     let named: BTreeSet<&str> = named.collect();
 
-    // A key that is put together, as in `level.${level}`, may be any that fits its pattern.
+    // A key that is put together, as in `layer.${layer}`, may be any that fits its pattern.
     let built = Regex::new(r#"["`]((?:[a-z]+\.[a-z_.]*\$?\{[^}]*\}|\$\{area\}\.)[^"`]*)["`]"#).unwrap();
     let blank = Regex::new(r"\$?\{[^}]*\}").unwrap();
     let mut patterns: Vec<String> =
         built.captures_iter(&source).map(|found| blank.replace_all(&found[1], ".+").into_owned()).collect();
-    let prefix = Regex::new(r#"&\["([a-z]+\.)", "#).unwrap();
+    let prefix = Regex::new(r#"&\["((?:[a-z]+\.)+)", "#).unwrap();
     patterns.extend(prefix.captures_iter(&source).map(|found| format!("{}.+", &found[1])));
     let fits = Regex::new(&format!("^({})$", patterns.join("|"))).unwrap();
     assert_eq!(

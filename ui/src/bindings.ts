@@ -33,17 +33,29 @@ mcp_tools: string, mcp_servers: Array<string>, model: string, max_tool_rounds: n
 
 export type AgentChange = { "do": "create", layer: Layer, copy_of: string | null, now: AgentForm, } | { "do": "save", id: string, was: AgentForm, now: AgentForm, } | { "do": "add_knowledge", id: string, name: string, };
 
-export type AgentDetails = { agent: Agent,
+export type AgentChoices = {
 /**
- * Why Fermi would crash if it built this one.
+ * The empty value stands for tools that are named one by one.
  */
-fault: Text | null, };
+tool_tiers: Array<Labelled>,
+/**
+ * The empty value stands for servers that are named one by one.
+ */
+mcp_tools: Array<Labelled>, fewest_rounds: number, packs: Array<[string, Array<string>]>, servers: Array<string>, };
 
 export type AgentForm = { agent: Agent, prompt: string, };
 
 export type AgentView = { form: AgentForm, knowledge: Array<FileRef>, };
 
-export type AgentsView = { agents: Array<Found<AgentDetails>>, prompts: Array<Prompt>, packs: Array<[string, Array<string>]>, servers: Array<string>, };
+export type AgentsView = { agents: Array<Found<ListedAgent>>, prompts: Array<PromptView>,
+/**
+ * What a new agent starts as.
+ */
+blank: AgentForm,
+/**
+ * Where Fermi reads the user's agents from, which a project's private folder is not.
+ */
+layers: Array<Layer>, choices: AgentChoices, };
 
 export type Appearance = { language: Language | null, theme: Theme | null, };
 
@@ -51,7 +63,7 @@ export type Area = "general" | "providers" | "models" | "mcp" | "skills" | "hook
 
 export type Arg = string | Text;
 
-export type Assignment = { key: string, label: Text, from: Layer | null, name: string, model_label: string, level: string, levels: Array<string>, };
+export type Assignment = { key: string, label: Text, from: Layer | null, name: string, model_label: string, level: string, levels: Array<Labelled>, };
 
 export type Candidate = {
 /**
@@ -67,7 +79,21 @@ clashes_in: Array<Layer>,
  */
 already_in: Array<Layer>, };
 
-export type Capability = { area: Area, layer: Layer, words: Text, };
+export type CapabilityGroup = {
+/**
+ * None for what Fermi's runtime acts on before Fermi begins.
+ */
+area: Area | null,
+/**
+ * The page that edits them, if one does.
+ */
+page: Area | null, items: Array<CapabilityView>, };
+
+export type CapabilityView = { sentence: Text,
+/**
+ * The command that ends the sentence, set apart so that it cannot pass for our words.
+ */
+line: string | null, };
 
 export type Cell = { layer: Layer, state: CellState, value: JsonValue | null, shown: Text | null,
 /**
@@ -129,7 +155,11 @@ export type Endpoint = { label: string, base_url: string, protocol: Protocol, mo
 
 export type EndpointModel = { id: string, context_length: number | null, max_output_tokens: number | null, multimodal: boolean, thinking_levels: Array<string>, web_search: boolean, };
 
-export type Entry = { version: number, id: string,
+export type EntryView = {
+/**
+ * A newer version wrote it, so it can be neither shown nor undone.
+ */
+is_newer: boolean, version: number, id: string,
 /**
  * Unix milliseconds.
  */
@@ -152,6 +182,22 @@ projects: Array<string>,
 trashed: boolean, };
 
 export type EnvChange = { "do": "add", name: string, value: string, } | { "do": "set", name: string, value: string, } | { "do": "remove", name: string, };
+
+export type EventView = { label: Text, help: Text, filters_tools: boolean, filters_agents: boolean, name: string,
+/**
+ * What it receives, besides `event` and `timestamp`.
+ */
+fields: Array<string>,
+/**
+ * Its decision counts, and so does `failClosed`.
+ */
+can_deny: boolean,
+/**
+ * `SessionStart` fires before hooks are loaded.
+ */
+fires: boolean, };
+
+export type ExplainedChoice = { value: JsonValue, label: Text, help: Text, };
 
 export type FermiCommand = "check_for_update" | "update" | "fix";
 
@@ -183,12 +229,6 @@ why: Text | null,
  */
 hides: Array<Layer>, details: T, };
 
-export type FoundRule = { id: string, layer: Layer, rule: Rule, sentence: Text,
-/**
- * Why it does nothing at present.
- */
-idle: Text | null, };
-
 export type Frame = { home: string, project: Project | null, layers: Array<LayerFile>, startup: Startup,
 /**
  * Nothing is set up, and that is not because a file is broken.
@@ -197,25 +237,21 @@ is_first_run: boolean, shell: ShellState, in_use: ModelInUse, provider: string |
 /**
  * What the project's shared files run or allow.
  */
-capabilities: Array<Capability>, problems: Array<Problem>, dismissed: Array<Problem>, };
+capabilities: Array<CapabilityGroup>, problems: Array<Problem>, dismissed: Array<Problem>, };
+
+export type GeneralRow = { help: Text,
+/**
+ * Those of its options that have an explanation of their own.
+ */
+explained: Array<ExplainedChoice>, key: string, label: Text, group: Group, kind: ValueKind, global_only: boolean, options: Array<Choice>, cells: Array<Cell>, shown: Text, source: Source,
+/**
+ * A project's layer, or an ignored value, makes it worth a look.
+ */
+differs: boolean, };
 
 export type Group = "safety" | "model" | "context" | "sub_agents" | "appearance" | "updates" | "tiers" | "pins" | "servers" | "skills" | "hidden";
 
 export type HookChange = { "do": "create", layer: Layer, now: HookForm, } | { "do": "save", id: string, was: HookForm, now: HookForm, } | { "do": "switch", id: string, layer: Layer, on: boolean, };
-
-export type HookEvent = { name: string,
-/**
- * What it receives, besides `event` and `timestamp`.
- */
-fields: Array<string>,
-/**
- * Its decision counts, and so does `failClosed`.
- */
-can_deny: boolean,
-/**
- * `SessionStart` fires before hooks are loaded.
- */
-fires: boolean, };
 
 export type HookForm = { name: string, event: string, tool_names: Array<string>, agent_ids: Array<string>, timeout_ms: number | null, fail_closed: boolean, disabled: boolean, command: Field, args: Array<Field>, env: { [key in string]: Field }, };
 
@@ -231,6 +267,8 @@ export type KeyCheck = { verdict: KeyVerdict, detail: Text | null, };
 
 export type KeyVerdict = "works" | "rejected" | "limited" | "unreachable" | "unknown";
 
+export type Labelled = { value: string, label: Text, };
+
 export type Language = "en" | "zh-CN";
 
 export type Layer = "bundled" | "global" | "private" | "project" | "launch";
@@ -238,6 +276,16 @@ export type Layer = "bundled" | "global" | "private" | "project" | "launch";
 export type LayerFile = { layer: Layer, file: FileRef, exists: boolean, is_broken: boolean, };
 
 export type LineKind = "same" | "added" | "removed" | "gap";
+
+export type ListedAgent = { description: string,
+/**
+ * Our own words for one that comes with Fermi.
+ */
+about: Text | null,
+/**
+ * The setting that chooses its model.
+ */
+model_setting: string, };
 
 export type Matrix = { columns: Array<Column>, rows: Array<ProjectRow>, };
 
@@ -277,7 +325,11 @@ usable: Array<[string, Array<Model>]>,
 /**
  * With the layer on top.
  */
-in_use: ModelInUse, sets_model: boolean, sets_level: boolean,
+in_use: ModelInUse,
+/**
+ * The thinking levels of the model in use.
+ */
+levels: Array<Labelled>, sets_model: boolean, sets_level: boolean,
 /**
  * A higher layer decides the model in this project.
  */
@@ -355,7 +407,7 @@ export type ProjectRow = { project: Project, overrides: { [key in string]: Overr
  */
 is_broken: boolean, };
 
-export type Prompt = { name: string, file: FileRef, overridden: boolean, bundled: FileRef | null, };
+export type PromptView = { label: Text, name: string, file: FileRef, overridden: boolean, bundled: FileRef | null, };
 
 export type Protocol = "openai-chat" | "anthropic";
 
@@ -401,7 +453,7 @@ export type Repair = { label: Text,
  */
 certain: boolean, };
 
-export type Replies = { frame: Frame, ask_login_shell: null, apply: Outcome, pick: FileRef | null, open_address: null, show_in_folder: null, copy: null, unsaved: Array<Unsaved>, keep_unsaved: null, discard_unsaved: null, projects: Array<Project>, open_project: null, matrix: Matrix, copy_overrides: Outcome, document: Document, preview_document: Document, check_document: Array<Problem>, render_markdown: Rendered, repair: Outcome, repair_all: Outcome, dismiss: null, providers: ProvidersView, examine_key: PastedKey, check_key: KeyCheck, address: Address, discover_models: Array<EndpointModel>, find_local_servers: Array<[string, Endpoint]>, spares: Array<Spare>, use_spare: Outcome, sign_in: Outcome, account: Account, reveal_variable: string | null, models: Models, general: Array<Row>, comparison: Comparison, servers: Array<Found<ServerView>>, test_server: Probe, paste_servers: Array<Candidate>, find_servers: Array<ImportSource>, read_servers: ImportSource, search_registry: RegistryPage, test_candidate: Probe, import_servers: Outcome, split_command: Array<Field>, join_command: string, skills: Array<Found<Skill>>, skill: SkillForm, find_skills: Array<SkillOffer>, install_skills: Outcome, hooks: [Array<Found<HookView>>, Array<HookEvent>], hook_sample: string | null, try_hook: Trial, agents: AgentsView, agent: AgentView, rules: [Array<FoundRule>, Array<string>], memory: Memory, history: Array<Entry>, history_diff: Array<FileDiff>, undo: Outcome, clear_history: null, set_appearance: Wording, installation: Installation | null, run_fermi: Ran, conversations: Array<Conversation>, };
+export type Replies = { frame: Frame, ask_login_shell: null, apply: Outcome, pick: FileRef | null, open_address: null, show_in_folder: null, copy: null, unsaved: Array<Unsaved>, keep_unsaved: null, discard_unsaved: null, projects: Array<Project>, open_project: null, matrix: Matrix, copy_overrides: Outcome, document: Document, preview_document: Document, check_document: Array<Problem>, render_markdown: Rendered, repair: Outcome, repair_all: Outcome, dismiss: null, providers: ProvidersView, examine_key: PastedKey, check_key: KeyCheck, address: Address, discover_models: Array<EndpointModel>, find_local_servers: Array<[string, Endpoint]>, spares: Array<Spare>, use_spare: Outcome, sign_in: Outcome, account: Account, reveal_variable: string | null, models: Models, general: Array<GeneralRow>, comparison: Comparison, servers: Array<Found<ServerView>>, test_server: Probe, paste_servers: Array<Candidate>, find_servers: Array<ImportSource>, read_servers: ImportSource, search_registry: RegistryPage, test_candidate: Probe, import_servers: Outcome, split_command: Array<Field>, join_command: string, skills: Array<Found<Skill>>, skill: SkillForm, find_skills: Array<SkillOffer>, install_skills: Outcome, hooks: [Array<Found<HookView>>, Array<EventView>], hook_sample: string | null, try_hook: Trial, agents: AgentsView, agent: AgentView, rules: RulesView, memory: Memory, history: Array<EntryView>, history_diff: Array<FileDiff>, undo: Outcome, clear_history: null, set_appearance: Wording, installation: Installation | null, run_fermi: Ran, conversations: Array<Conversation>, };
 
 export type Request = { "call": "frame", } | { "call": "ask_login_shell", } | { "call": "apply", change: Change, consent: Consent, } | { "call": "pick", what: Pickable, } | { "call": "open_address", url: string, } | { "call": "show_in_folder", id: string, } | { "call": "copy", text: string, } | { "call": "unsaved", } | { "call": "keep_unsaved", unsaved: Unsaved, } | { "call": "discard_unsaved", key: string, } | { "call": "projects", } | { "call": "open_project", id: string | null, } | { "call": "matrix", } | { "call": "copy_overrides", from: string, keys: Array<string>, to: Array<string>, layer: Layer, consent: Consent, } | { "call": "document", id: string, follow_link: boolean, } | { "call": "preview_document", id: string, follow_link: boolean, } | { "call": "check_document", id: string, text: string, } | { "call": "render_markdown", text: string, } | { "call": "repair", id: string, consent: Consent, } | { "call": "repair_all", consent: Consent, } | { "call": "dismiss", id: string, dismissed: boolean, } | { "call": "providers", } | { "call": "examine_key", pasted: string, } | { "call": "check_key", id: string | null, endpoint: Endpoint | null, pasted: string, } | { "call": "address", url: string, protocol: Protocol, } | { "call": "discover_models", id: string | null, endpoint: Endpoint, pasted: string, } | { "call": "find_local_servers", } | { "call": "spares", id: string, change: SpareChange | null, } | { "call": "use_spare", id: string, name: string, consent: Consent, } | { "call": "sign_in", service: Service, by_code: boolean, } | { "call": "account", service: Service, } | { "call": "reveal_variable", name: string, } | { "call": "models", layer: Layer, } | { "call": "general", } | { "call": "comparison", budget: number | null, templates: string | null, } | { "call": "servers", } | { "call": "test_server", id: string | null, form: ServerForm, } | { "call": "paste_servers", text: string, } | { "call": "find_servers", } | { "call": "read_servers", id: string, } | { "call": "search_registry", words: string, cursor: string | null, } | { "call": "test_candidate", pick: Pick, } | { "call": "import_servers", picks: Array<Pick>, layer: Layer, consent: Consent, } | { "call": "split_command", line: string, was: Array<Field>, } | { "call": "join_command", command: Field, args: Array<Field>, } | { "call": "skills", layer: Layer, } | { "call": "skill", id: string, } | { "call": "find_skills", source: SkillSource, } | { "call": "install_skills", chosen: Array<number>, layer: Layer, consent: Consent, } | { "call": "hooks", } | { "call": "hook_sample", hook: HookForm, } | { "call": "try_hook", id: string | null, hook: HookForm, sample: string, } | { "call": "agents", } | { "call": "agent", id: string, } | { "call": "rules", } | { "call": "memory", } | { "call": "history", } | { "call": "history_diff", id: string, } | { "call": "undo", id: string, consent: Consent, } | { "call": "clear_history", } | { "call": "set_appearance", appearance: Appearance, } | { "call": "installation", } | { "call": "run_fermi", command: FermiCommand, } | { "call": "conversations", };
 
@@ -415,9 +467,31 @@ export type Rule = { kind: RuleKind, action: Action, tool: string, pattern: stri
 
 export type RuleChange = { "do": "add", layer: Layer, now: Rule, } | { "do": "save", was: RuleRef, now: Rule, } | { "do": "move", was: RuleRef, to: Layer, } | { "do": "revoke", was: RuleRef, };
 
+export type RuleForm = { subject: RuleSubject, command: Rule, tool: Rule, folder: Rule, };
+
 export type RuleKind = "tool_pattern" | "external_path" | string;
 
 export type RuleRef = { id: string, layer: Layer, rule: Rule, };
+
+export type RuleSubject = "command" | "tool" | "folder";
+
+export type RuleView = {
+/**
+ * Ends its sentence by saying where it holds.
+ */
+scope: Text, form: RuleForm, id: string, layer: Layer, rule: Rule, sentence: Text,
+/**
+ * Why it does nothing at present.
+ */
+idle: Text | null, };
+
+export type RulesView = { rules: Array<RuleView>, blank: RuleForm,
+/**
+ * The tools that a rule can name.
+ */
+tools: Array<string>, };
+
+export type SearchableSetting = { key: string, group: Group, label: Text, help: Text, };
 
 export type ServerChange = { "do": "add", layer: Layer, name: string, now: ServerForm, } | { "do": "save", id: string, name: string, was: ServerForm, now: ServerForm, } | { "do": "switch", id: string, layer: Layer, on: boolean, } | { "do": "duplicate", id: string, } | { "do": "move", id: string, to: Layer, } | { "do": "delete", id: string, } | { "do": "activate", id: string, };
 
@@ -431,7 +505,11 @@ target: string,
 /**
  * Fermi reads the place where it stands.
  */
-is_read: boolean, };
+is_read: boolean,
+/**
+ * It has an address and no command, so the address matters whatever its transport says.
+ */
+has_only_url: boolean, };
 
 export type Service = "openai-codex" | "copilot";
 
@@ -531,8 +609,4 @@ hides_shell: boolean, };
 
 export type Verdict = "as_is" | "changed" | "needs_input" | "impossible";
 
-export type Wording = { appearance: Appearance, language: Language, messages: { [key in string]: string },
-/**
- * For search: each setting's key, and whether it is on the Models page.
- */
-settings: Array<[string, Group]>, version: string, modelled_version: string, };
+export type Wording = { appearance: Appearance, language: Language, messages: { [key in string]: string }, settings: Array<SearchableSetting>, version: string, modelled_version: string, };

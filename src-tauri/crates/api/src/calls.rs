@@ -5,18 +5,14 @@ use base::log::{self, Loggable};
 use base::secrets::Field;
 use base::{Result, error};
 use changes::diff::FileDiff;
-use changes::history::Entry;
 use changes::hooks::form::HookForm;
 use changes::mcp::form::ServerForm;
 use changes::skills::SkillForm;
 use changes::{Change, Consent, Outcome};
-use fermi::compare::Row;
 use fermi::compare::matrix::Matrix;
 use fermi::documents::Document;
 use fermi::found::Found;
-use fermi::hooks::events::HookEvent;
 use fermi::memory::Memory;
-use fermi::permissions::FoundRule;
 use fermi::problem::Problem;
 use fermi::projects::Project;
 use fermi::providers::endpoint::{Address, Endpoint, EndpointModel, Protocol};
@@ -43,10 +39,13 @@ use crate::markdown::Rendered;
 use crate::pages::agents::{AgentView, AgentsView};
 use crate::pages::compare::Comparison;
 use crate::pages::frame::{Frame, Wording};
-use crate::pages::hooks::HookView;
+use crate::pages::history::EntryView;
+use crate::pages::hooks::{EventView, HookView};
 use crate::pages::mcp::ServerView;
 use crate::pages::models::Models;
+use crate::pages::permissions::RulesView;
 use crate::pages::providers::{PastedKey, ProvidersView, SpareChange};
+use crate::pages::settings::GeneralRow;
 use crate::pages::skills::SkillSource;
 use crate::pages::unsaved::Unsaved;
 use crate::{Context, Pickable, pages};
@@ -127,7 +126,7 @@ calls! {
         models(layer: Layer) -> Models;
     }
     settings {
-        general() -> Vec<Row>;
+        general() -> Vec<GeneralRow>;
     }
     compare {
         comparison(budget: Option<u8>, templates: Option<String>) -> Comparison;
@@ -153,7 +152,7 @@ calls! {
         install_skills(chosen: Vec<usize>, layer: Layer, consent: Consent) -> Outcome;
     }
     hooks {
-        hooks() -> (Vec<Found<HookView>>, Vec<HookEvent>);
+        hooks() -> (Vec<Found<HookView>>, Vec<EventView>);
         hook_sample(hook: HookForm) -> Option<String>;
         try_hook(id: Option<String>, hook: HookForm, sample: String).await -> Trial;
     }
@@ -162,13 +161,13 @@ calls! {
         agent(id: String) -> AgentView;
     }
     permissions {
-        rules() -> (Vec<FoundRule>, Vec<&'static str>);
+        rules() -> RulesView;
     }
     memory {
         memory() -> Memory;
     }
     history {
-        history() -> Vec<Entry>;
+        history() -> Vec<EntryView>;
         history_diff(id: String) -> Vec<FileDiff>;
         undo(id: String, consent: Consent) -> Outcome;
         clear_history() -> ();

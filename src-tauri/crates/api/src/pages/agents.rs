@@ -1,23 +1,57 @@
 //! The Agents page.
 
-use base::Result;
+use base::{MessageKey, Result, Text, text};
 use changes::agents::AgentForm;
-use fermi::FileRef;
-use fermi::agents::template::PACKS;
+use fermi::agents::template::{Agent, FEWEST_ROUNDS, PACKS, TOOL_TIERS};
 use fermi::agents::{AgentDetails, Prompt, parts};
 use fermi::found::{Found, by_id};
+use fermi::{FileRef, Layer};
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::labelled::Labelled;
 use crate::Context;
 
 /// The agents, and what one can be given.
 #[derive(Serialize, TS)]
 pub struct AgentsView {
-    pub agents: Vec<Found<AgentDetails>>,
-    pub prompts: Vec<Prompt>,
+    pub agents: Vec<Found<ListedAgent>>,
+    pub prompts: Vec<PromptView>,
+    /// What a new agent starts as.
+    pub blank: AgentForm,
+    /// Where Fermi reads the user's agents from, which a project's private folder is not.
+    pub layers: Vec<Layer>,
+    pub choices: AgentChoices,
+}
+
+/// What the form of an agent offers.
+#[derive(Serialize, TS)]
+pub struct AgentChoices {
+    /// The empty value stands for tools that are named one by one.
+    pub tool_tiers: Vec<Labelled>,
+    /// The empty value stands for servers that are named one by one.
+    pub mcp_tools: Vec<Labelled>,
+    pub fewest_rounds: u64,
     pub packs: Vec<(&'static str, &'static [&'static str])>,
     pub servers: Vec<String>,
+}
+
+/// An agent in the list.
+#[derive(Serialize, TS)]
+pub struct ListedAgent {
+    pub description: String,
+    /// Our own words for one that comes with Fermi.
+    pub about: Option<Text>,
+    /// The setting that chooses its model.
+    pub model_setting: String,
+}
+
+/// A prompt that can be overridden, with its name in words.
+#[derive(Serialize, TS)]
+pub struct PromptView {
+    #[serde(flatten)]
+    pub prompt: Prompt,
+    pub label: Text,
 }
 
 /// One agent, to be edited.
@@ -27,14 +61,50 @@ pub struct AgentView {
     pub knowledge: Vec<FileRef>,
 }
 
+fn listed(found: &Found<AgentDetails>) -> Found<ListedAgent> {
+    let name = found.name.as_str();
+    let about = MessageKey::find(&["agents.bundled.", name]).filter(|_| found.layer == Layer::Bundled);
+    found.with(ListedAgent {
+        description: found.details.agent.description.clone(),
+        about: about.map(Text::new),
+        model_setting: if name == "main" { "default_model".into() } else { format!("agent_models.{name}") },
+    })
+}
+
+fn blank() -> AgentForm {
+    let agent = Agent {
+        tool_tier: "read_only".into(),
+        mcp_tools: "none".into(),
+        max_tool_rounds: FEWEST_ROUNDS,
+        ..Agent::default()
+    };
+    AgentForm { agent, prompt: String::new() }
+}
+
 /// Every agent, loaded or not.
 pub fn agents(Context { app, .. }: Context) -> Result<AgentsView> {
     let report = app.report();
+    let prompt = |prompt: &Prompt| PromptView {
+        label: Text::or_verbatim(&["agents.prompt.", prompt.name], prompt.name),
+        prompt: prompt.clone(),
+    };
+    let tiers = TOOL_TIERS.map(|tier| Labelled::new(tier, Text::or_verbatim(&["agents.tier.", tier], tier)));
     Ok(AgentsView {
-        agents: report.agents.all.clone(),
-        prompts: report.agents.prompts.clone(),
-        packs: PACKS.into(),
-        servers: report.servers.active().map(|found| found.name.clone()).collect(),
+        agents: report.agents.all.iter().map(listed).collect(),
+        prompts: report.agents.prompts.iter().map(prompt).collect(),
+        blank: blank(),
+        layers: vec![Layer::Global, Layer::Project],
+        choices: AgentChoices {
+            tool_tiers: tiers.into_iter().chain([Labelled::new("", text!("agents.tier.chosen"))]).collect(),
+            mcp_tools: vec![
+                Labelled::new("none", text!("agents.mcp.none")),
+                Labelled::new("all", text!("agents.mcp.all")),
+                Labelled::new("", text!("agents.mcp.chosen")),
+            ],
+            fewest_rounds: FEWEST_ROUNDS,
+            packs: PACKS.into(),
+            servers: report.servers.active().map(|found| found.name.clone()).collect(),
+        },
     })
 }
 

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use base::{Language, Result, Text, text};
 use changes::history::loss;
 use changes::{Change, Consent, Outcome};
-use fermi::capabilities::{self, Capability};
 use fermi::found::Standing;
 use fermi::models::ModelInUse;
 use fermi::problem::{Area, Problem, Severity};
@@ -21,6 +20,8 @@ use files::jsonc::JsonFile;
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::capabilities::{self, CapabilityGroup};
+use super::settings::help;
 use crate::app::preferences::{Appearance, Preferences};
 use crate::{App, Context, Pickable};
 
@@ -41,7 +42,7 @@ pub struct Frame {
     pub is_yolo: bool,
     pub counts: Counts,
     /// What the project's shared files run or allow.
-    pub capabilities: Vec<Capability>,
+    pub capabilities: Vec<CapabilityGroup>,
     pub problems: Vec<Problem>,
     pub dismissed: Vec<Problem>,
 }
@@ -69,10 +70,18 @@ pub struct Wording {
     pub appearance: Appearance,
     pub language: Language,
     pub messages: BTreeMap<&'static str, &'static str>,
-    /// For search: each setting's key, and whether it is on the Models page.
-    pub settings: Vec<(&'static str, Group)>,
+    pub settings: Vec<SearchableSetting>,
     pub version: &'static str,
     pub modelled_version: &'static str,
+}
+
+/// A setting, as search finds it.
+#[derive(Serialize, TS)]
+pub struct SearchableSetting {
+    pub key: &'static str,
+    pub group: Group,
+    pub label: Text,
+    pub help: Text,
 }
 
 /// The words of the chosen language.
@@ -86,7 +95,12 @@ pub fn wording(app: &App) -> Wording {
         settings: SETTINGS
             .iter()
             .filter(|setting| setting.group != Group::Hidden)
-            .map(|setting| (setting.key, setting.group))
+            .map(|setting| SearchableSetting {
+                key: setting.key,
+                group: setting.group,
+                label: setting.label(),
+                help: help(setting.key),
+            })
             .collect(),
         version: env!("CARGO_PKG_VERSION"),
         modelled_version: MODELLED_VERSION,
@@ -152,7 +166,7 @@ pub fn frame(Context { app, .. }: Context) -> Result<Frame> {
             agents: report.agents.names().count(),
             permissions: report.rules.all.len(),
         },
-        capabilities: capabilities::of_project(&report),
+        capabilities: capabilities::groups(&report),
         problems,
         dismissed,
     })

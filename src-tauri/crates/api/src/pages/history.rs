@@ -2,14 +2,26 @@
 
 use base::Result;
 use changes::diff::FileDiff;
-use changes::history::{Entry, undo};
+use changes::history::{Entry, VERSION, undo};
 use changes::{Consent, Outcome};
+use serde::Serialize;
+use ts_rs::TS;
 
 use crate::Context;
 
+/// An entry, and what can be done with it.
+#[derive(Serialize, TS)]
+pub struct EntryView {
+    #[serde(flatten)]
+    pub entry: Entry,
+    /// A newer version wrote it, so it can be neither shown nor undone.
+    pub is_newer: bool,
+}
+
 /// Newest first.
-pub fn history(Context { app, .. }: Context) -> Result<Vec<Entry>> {
-    Ok(app.config.history.entries().collect())
+pub fn history(Context { app, .. }: Context) -> Result<Vec<EntryView>> {
+    let view = |entry: Entry| EntryView { is_newer: entry.version > VERSION, entry };
+    Ok(app.config.history.entries().map(view).collect())
 }
 
 /// What one entry changed.

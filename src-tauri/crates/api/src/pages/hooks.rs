@@ -1,6 +1,6 @@
 //! The Hooks page.
 
-use base::Result;
+use base::{Result, Text};
 use changes::hooks::form::HookForm;
 use fermi::found::{Found, by_id};
 use fermi::hooks::Hook;
@@ -18,14 +18,36 @@ pub struct HookView {
     pub command_line: String,
 }
 
-/// The hooks, and the events that one can have.
-pub fn hooks(Context { app, .. }: Context) -> Result<(Vec<Found<HookView>>, Vec<HookEvent>)> {
+/// An event in words, and the parts of the form that count for it.
+#[derive(Serialize, TS)]
+pub struct EventView {
+    #[serde(flatten)]
+    pub event: HookEvent,
+    pub label: Text,
+    pub help: Text,
+    pub filters_tools: bool,
+    pub filters_agents: bool,
+}
+
+fn event_view(event: HookEvent) -> EventView {
+    EventView {
+        label: Text::or_verbatim(&["event.", event.name], event.name),
+        help: Text::or_verbatim(&["event.", event.name, ".help"], ""),
+        filters_tools: event.fields.contains(&"toolName"),
+        filters_agents: event.fields.contains(&"agentId"),
+        event,
+    }
+}
+
+/// The hooks, and the events that one can have. A new hook starts with the first.
+pub fn hooks(Context { app, .. }: Context) -> Result<(Vec<Found<HookView>>, Vec<EventView>)> {
     let report = app.report();
     let view = |hook: &Hook| HookView {
         form: HookForm::of(hook, &report.redactor),
         command_line: hook.shown_command(&report.redactor),
     };
-    Ok((report.hooks.all.iter().map(|found| found.with(view(&found.details.hook))).collect(), EVENTS.into()))
+    let hooks = report.hooks.all.iter().map(|found| found.with(view(&found.details.hook)));
+    Ok((hooks.collect(), EVENTS.map(event_view).into()))
 }
 
 /// An event that would make this hook fire.

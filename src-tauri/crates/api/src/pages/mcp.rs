@@ -30,6 +30,8 @@ pub struct ServerView {
     pub target: String,
     /// Fermi reads the place where it stands.
     pub is_read: bool,
+    /// It has an address and no command, so the address matters whatever its transport says.
+    pub has_only_url: bool,
 }
 
 /// Lowest layer first.
@@ -41,7 +43,8 @@ pub fn servers(Context { app, .. }: Context) -> Result<Vec<Found<ServerView>>> {
             *target = server.shown_target(&report.redactor);
         }
         let form = ServerForm::of(server, &report.redactor);
-        found.with(ServerView { form, target: target.clone(), is_read: found.details.is_read })
+        let has_only_url = server.command.is_empty() && !server.url.is_empty();
+        found.with(ServerView { form, target: target.clone(), is_read: found.details.is_read, has_only_url })
     };
     Ok(report.servers.all.iter().map(view).collect())
 }

@@ -2,6 +2,7 @@
 
 pub mod about;
 pub mod agents;
+pub mod capabilities;
 pub mod command;
 pub mod compare;
 pub mod documents;
@@ -9,6 +10,7 @@ pub mod frame;
 pub mod history;
 pub mod hooks;
 pub mod installed;
+pub mod labelled;
 pub mod mcp;
 pub mod memory;
 pub mod models;

@@ -3,13 +3,14 @@
 use base::{Result, Text};
 use fermi::models::{ModelInUse, entry_key};
 use fermi::providers::Model;
-use fermi::settings::Key;
 use fermi::settings::table::TIERS;
+use fermi::settings::{Key, words};
 use fermi::{Layer, Report};
 use files::jsonc::plain;
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::labelled::Labelled;
 use crate::Context;
 
 #[derive(Serialize, TS)]
@@ -18,6 +19,8 @@ pub struct Models {
     pub usable: Vec<(String, Vec<Model>)>,
     /// With the layer on top.
     pub in_use: ModelInUse,
+    /// The thinking levels of the model in use.
+    pub levels: Vec<Labelled>,
     pub sets_model: bool,
     pub sets_level: bool,
     /// A higher layer decides the model in this project.
@@ -35,7 +38,11 @@ pub struct Assignment {
     pub name: String,
     pub model_label: String,
     pub level: String,
-    pub levels: Vec<String>,
+    pub levels: Vec<Labelled>,
+}
+
+fn level(name: &str) -> Labelled {
+    Labelled::new(name, words::level(name))
 }
 
 /// What can be picked, and what is, with `layer` on top.
@@ -57,7 +64,7 @@ pub fn models(Context { app, .. }: Context, layer: Layer) -> Result<Models> {
             model_label: providers.label_of(&name).to_owned(),
             name,
             level: plain(&entry["thinking_level"]),
-            levels: model.iter().flat_map(Model::sub_agent_levels).map(str::to_owned).collect(),
+            levels: model.iter().flat_map(Model::sub_agent_levels).map(level).collect(),
             key,
         })
     };
@@ -68,9 +75,11 @@ pub fn models(Context { app, .. }: Context, layer: Layer) -> Result<Models> {
         let offered = provider.models.iter().filter(|model| providers.logins.plan_includes(model));
         (provider.name.clone(), offered.cloned().collect())
     });
+    let in_use = ModelInUse::of(&settings, &report.in_use.selection, providers, agents);
     Ok(Models {
         usable: usable.collect(),
-        in_use: ModelInUse::of(&settings, &report.in_use.selection, providers, agents),
+        levels: in_use.model.iter().flat_map(|model| &model.levels).map(|name| level(name)).collect(),
+        in_use,
         sets_model: sets("default_model"),
         sets_level: sets("thinking_level"),
         overridden_by: report

@@ -15,8 +15,10 @@ use crate::problem::{Remedy, Repair};
 use crate::providers::Providers;
 
 pub const FILE_NAME: &str = "agent.yaml";
-const FEWEST_ROUNDS: u64 = 100;
-const TOOL_TIERS: [&str; 3] = ["read_only", "reversible", "all"];
+/// The lowest `max_tool_rounds` that Fermi accepts.
+pub const FEWEST_ROUNDS: u64 = 100;
+/// The values of `tool_tier`, narrowest first.
+pub const TOOL_TIERS: [&str; 3] = ["read_only", "reversible", "all"];
 pub const PACKS: [(&str, &[&str]); 4] = [
     ("read", &["read_file", "list_dir", "glob", "grep"]),
     ("edit", &["write_file", "edit_file"]),
