@@ -1,7 +1,7 @@
 <!-- Things found in layers: where each comes from, what it hides, and whether Fermi loads it. -->
 <script lang="ts" generics="T">
   import type { Snippet } from "svelte";
-  import type { Area, Found } from "#/bindings";
+  import type { FolderKind, Found } from "#/bindings";
   import { app } from "#/lib/app.svelte";
   import { layerName, matcher, say, t } from "#/lib/words.svelte";
   import AreaProblems from "./AreaProblems.svelte";
@@ -13,7 +13,7 @@
   import Switch from "./Switch.svelte";
 
   interface Props {
-    area: Area;
+    area: FolderKind | "mcp";
     items: Found<T>[];
     summary: (item: Found<T>) => string;
     monospaced?: boolean;
@@ -74,7 +74,6 @@
     {:else}
       <ul class="card">
         {#each found.slice(0, shown) as item (item.file.id)}
-          {const isInForce = $derived(item.standing === "loaded" || item.standing === "off")}
           <li class="cell" data-name={item.name}>
             <div class="line">
               <button type="button" class="grow" onclick={() => onopen(item)}>
@@ -86,14 +85,16 @@
                   {#if item.hides[0]}<span class="tag">
                       {t("found.replaces", { layer: layerName(item.hides[0]) })}
                     </span>{/if}
-                  {#if !isInForce}<span class={["tag", { warn: item.standing === "skipped" }]}>
+                  {#if item.standing === "hidden" || item.standing === "skipped"}<span
+                      class={["tag", { warn: item.standing === "skipped" }]}
+                    >
                       {t(`found.${item.standing}`)}
                     </span>{/if}
                   {@render tags?.(item)}
                 </span>
                 <span class={["small clip summary", { mono: monospaced }]}>{summary(item)}</span>
               </button>
-              {#if onswitch && isInForce}<Switch
+              {#if onswitch && (item.standing === "loaded" || item.standing === "off")}<Switch
                   on={item.standing === "loaded"}
                   label={item.name}
                   onchange={(on) => onswitch(item, on)}

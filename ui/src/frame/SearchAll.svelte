@@ -2,7 +2,7 @@
   import type { Group } from "#/bindings";
   import Picker, { type Option } from "#/components/Picker.svelte";
   import { app, type PageName } from "#/lib/app.svelte";
-  import { t, wording } from "#/lib/words.svelte";
+  import { say, t, wording } from "#/lib/words.svelte";
   import { NAVIGATION } from "./navigation";
 
   const { onclose }: { onclose: () => void } = $props();
@@ -20,9 +20,9 @@
     aside: t("frame.page"),
     choose: () => app.go(page),
   }));
-  const settings: Option[] = wording().settings.map(([key, group]) => ({
-    label: t(`setting.${key}`),
-    detail: t(`setting.${key}.help`),
+  const settings: Option[] = wording().settings.map(({ key, group, label, help }) => ({
+    label: say(label),
+    detail: say(help),
     keywords: `${key} ${Object.entries(wording().messages)
       .flatMap(([name, words]) => (name.startsWith(`value.${key}.`) ? [name, words] : []))
       .join(" ")}`,

@@ -45,7 +45,8 @@ export async function perform(
       outcome = await run(consent);
     } catch (error) {
       const clash = asText(error);
-      if (consent.overwrite || !["error.clash", "error.undo_overlaps"].includes(clash.key)) throw error;
+      const canOverwrite = clash.key === "error.clash" || clash.key === "error.undo_overlaps";
+      if (consent.overwrite || !canOverwrite) throw error;
       if (!(await ask({ clash }, consent))) return false;
       consent.overwrite = true;
       continue;

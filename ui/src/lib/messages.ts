@@ -1,1 +1,25 @@
-export type MessageKey = string;
+// The keys of the catalogue. Only the types are imported, so none of it enters the bundle.
+import type agents from "../../../locales/agents.json";
+import type changes from "../../../locales/changes.json";
+import type errors from "../../../locales/errors.json";
+import type frame from "../../../locales/frame.json";
+import type hooks from "../../../locales/hooks.json";
+import type mcp from "../../../locales/mcp.json";
+import type permissions from "../../../locales/permissions.json";
+import type problems from "../../../locales/problems.json";
+import type providers from "../../../locales/providers.json";
+import type settings from "../../../locales/settings.json";
+import type skills from "../../../locales/skills.json";
+
+export type MessageKey =
+  | keyof typeof agents
+  | keyof typeof changes
+  | keyof typeof errors
+  | keyof typeof frame
+  | keyof typeof hooks
+  | keyof typeof mcp
+  | keyof typeof permissions
+  | keyof typeof problems
+  | keyof typeof providers
+  | keyof typeof settings
+  | keyof typeof skills;

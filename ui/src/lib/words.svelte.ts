@@ -1,12 +1,13 @@
 // The window's language and theme, and wording from the core's catalogue.
 import type { Appearance, Layer, Source, Text, Wording } from "#/bindings";
 import { boot, call } from "./api";
+import type { MessageKey } from "./messages";
 
 let current = $state.raw(boot.wording);
 
 export const wording = (): Wording => current;
 
-export function t(key: string, args: Record<string, string | number | Text | undefined> = {}): string {
+export function t(key: MessageKey, args: Record<string, string | number | Text | undefined> = {}): string {
   const fill = (slot: string, name: string, one?: string, many?: string): string => {
     const arg = args[name];
     const value = typeof arg === "object" ? say(arg) : short(String(arg ?? slot));

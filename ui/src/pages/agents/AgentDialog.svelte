@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import type { AgentDetails, AgentForm, Found, Layer } from "#/bindings";
+  import type { AgentChoices, AgentForm, Found, Layer, ListedAgent } from "#/bindings";
   import Dialog from "#/components/Dialog.svelte";
   import Field from "#/components/Field.svelte";
   import LayerField from "#/components/LayerField.svelte";
@@ -16,17 +16,16 @@
 
   interface Props {
     stored: AgentForm;
-    item?: Found<AgentDetails>;
-    copyOf?: Found<AgentDetails>;
+    item?: Found<ListedAgent>;
+    copyOf?: Found<ListedAgent>;
     place?: Place;
     layers: Layer[];
-    packs: [string, string[]][];
-    servers: string[];
+    choices: AgentChoices;
     onclose: () => void;
   }
 
   const props: Props = $props();
-  const { stored, item, copyOf, place, layers, packs, servers, onclose } = untrack(() => ({ ...props }));
+  const { stored, item, copyOf, place, layers, choices, onclose } = untrack(() => ({ ...props }));
   const form = new Form<{ fields: AgentForm; layer: Layer }>(
     { fields: stored, layer: "global" },
     place ?? placeOf("agent", item?.file.path, copyOf && `${copyOf.layer}/${copyOf.name}`),
@@ -76,7 +75,7 @@
     hint={t("agents.prompt_hint")}
     height="max(140px, 100vh - 560px)"
   />
-  <Tools bind:agent={now.agent} {packs} {servers} />
+  <Tools bind:agent={now.agent} {choices} />
   <div class="columns">
     <Field label={t("setting.default_model")} hint={t("agents.model_hint")}>
       <select bind:value={now.agent.model}>
@@ -92,7 +91,7 @@
     <Field label={t("agents.rounds")} hint={t("agents.rounds_hint")}>
       <input
         type="number"
-        min="100"
+        min={choices.fewest_rounds}
         bind:value={
           () => now.agent.max_tool_rounds || null,
           (rounds) => (now.agent.max_tool_rounds = Math.max(0, Math.round(rounds ?? 0)))

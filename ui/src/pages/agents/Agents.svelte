@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { AgentDetails, AgentForm, Found } from "#/bindings";
+  import type { AgentForm, Found, ListedAgent } from "#/bindings";
   import AddButton from "#/components/AddButton.svelte";
   import FoundList from "#/components/FoundList.svelte";
   import type { MenuItem } from "#/components/Menu.svelte";
@@ -10,27 +10,13 @@
   import { drafts, type Place } from "#/lib/drafts.svelte";
   import { folderActions } from "#/lib/folders";
   import { live } from "#/lib/loading.svelte";
-  import { t } from "#/lib/words.svelte";
+  import { say, t } from "#/lib/words.svelte";
   import AgentDialog from "./AgentDialog.svelte";
   import Prompts from "./Prompts.svelte";
 
-  type Item = Found<AgentDetails>;
-  const BLANK: AgentForm = {
-    agent: {
-      name: "",
-      description: "",
-      tool_tier: "read_only",
-      tools: [],
-      mcp_tools: "none",
-      mcp_servers: [],
-      model: "",
-      max_tool_rounds: 100,
-    },
-    prompt: "",
-  };
+  type Item = Found<ListedAgent>;
   const view = live(() => call("agents", {}));
-  // Fermi does not read agents from a project's private folder.
-  const layers = $derived(app.layers.filter((layer) => layer !== "private"));
+  const layers = $derived(app.layers.filter((layer) => view.value?.layers.includes(layer)));
   let open = $state.raw<{ stored: AgentForm; item?: Item; copyOf?: Item; place?: Place }>();
 
   async function show(item: Item, asCopy = item.layer === "bundled"): Promise<void> {
@@ -43,35 +29,29 @@
 
   // A draft of an agent that has since gone can be saved as a new one.
   drafts.onResume(
-    () => view.value?.agents,
-    (place, agents) => {
+    () => view.value,
+    (place, { agents, blank }) => {
       const item = agents.find(({ file }) => file.path === place.path);
       const copyOf = agents.find(({ layer, name }) => `${layer}/${name}` === place.copyOf);
       if (item) void show(item);
-      else open = { stored: BLANK, copyOf, place };
+      else open = { stored: blank, copyOf, place };
     },
   );
 
   const itemActions = (item: Item): MenuItem[] => [
     ...(item.layer === "bundled" ? [] : [{ label: t("word.edit"), run: () => show(item) }]),
     { label: t("agents.copy"), run: () => show(item, true) },
-    {
-      label: t("agents.pin"),
-      run: () => app.go("models", item.name === "main" ? "default_model" : `agent_models.${item.name}`),
-    },
+    { label: t("agents.pin"), run: () => app.go("models", item.details.model_setting) },
     ...folderActions("agents", item, layers),
   ];
 
-  function summary({ details, layer, name }: Item): string {
-    const isKnown = layer === "bundled" && ["main", "explorer", "worker", "reviewer"].includes(name);
-    return isKnown ? t(`agents.bundled.${name}`) : details.agent.description;
-  }
+  const summary = ({ details }: Item): string => (details.about ? say(details.about) : details.description);
 </script>
 
 <Page {view}>
   {#snippet actions()}<AddButton
       label={t("agents.new")}
-      onclick={() => (open = { stored: BLANK })}
+      onclick={() => (open = view.value && { stored: view.value.blank })}
     />{/snippet}
   <FoundList area="agents" items={view.value?.agents ?? []} {summary} actions={itemActions} onopen={show} />
   <Prompts prompts={view.value?.prompts ?? []} />
@@ -80,7 +60,6 @@
 {#if open && view.value}<AgentDialog
     {...open}
     {layers}
-    packs={view.value.packs}
-    servers={view.value.servers}
+    choices={view.value.choices}
     onclose={() => (open = undefined)}
   />{/if}

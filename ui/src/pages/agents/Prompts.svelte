@@ -1,15 +1,15 @@
 <script lang="ts">
-  import type { Prompt } from "#/bindings";
+  import type { PromptView } from "#/bindings";
   import Section from "#/components/Section.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { reporting, save } from "#/lib/changes.svelte";
-  import { t } from "#/lib/words.svelte";
+  import { say, t } from "#/lib/words.svelte";
 
-  const { prompts }: { prompts: Prompt[] } = $props();
+  const { prompts }: { prompts: PromptView[] } = $props();
 
   /** A new override starts from the built-in text. */
-  async function edit({ file, overridden, bundled }: Prompt): Promise<void> {
+  async function edit({ file, overridden, bundled }: PromptView): Promise<void> {
     const template =
       !overridden && bundled
         ? (await call("document", { id: bundled.id, follow_link: false })).text
@@ -23,7 +23,7 @@
     {#each prompts as prompt (prompt.name)}
       <li class="row" data-name={prompt.name}>
         <div class="grow">
-          <strong>{t(`agents.prompt.${prompt.name}`)}</strong>
+          <strong>{say(prompt.label)}</strong>
           <span class={["tag", { accent: prompt.overridden }]}>
             {t(prompt.overridden ? "agents.your_own" : "layer.bundled")}
           </span>

@@ -1,15 +1,11 @@
 <!-- Which of Fermi's tools and which MCP servers an agent gets. -->
 <script lang="ts">
-  import type { Agent } from "#/bindings";
+  import type { Agent, AgentChoices } from "#/bindings";
   import Check from "#/components/Check.svelte";
   import Field from "#/components/Field.svelte";
-  import { t } from "#/lib/words.svelte";
+  import { say, t } from "#/lib/words.svelte";
 
-  let {
-    agent = $bindable(),
-    packs,
-    servers,
-  }: { agent: Agent; packs: [string, string[]][]; servers: string[] } = $props();
+  let { agent = $bindable(), choices }: { agent: Agent; choices: AgentChoices } = $props();
   const toggled = (names: string[], name: string, on: boolean): string[] =>
     on ? [...names, name] : names.filter((other) => other !== name);
   const serverNames = [...agent.mcp_servers];
@@ -28,14 +24,12 @@
   <div class="stack">
     <Field label={t("agents.tools")}>
       <select bind:value={agent.tool_tier}>
-        {#each ["read_only", "reversible", "all", ""] as tier (tier)}<option value={tier}>
-            {t(`agents.tier.${tier || "chosen"}`)}
-          </option>{/each}
+        {#each choices.tool_tiers as { value, label } (value)}<option {value}>{say(label)}</option>{/each}
       </select>
     </Field>
     {#if !agent.tool_tier}
       <div class="names mono">
-        {#each packs as pack (pack[0])}
+        {#each choices.packs as pack (pack[0])}
           {#each pack[1] as tool (tool)}
             <Check
               label={tool}
@@ -52,14 +46,12 @@
   <div class="stack">
     <Field label={t("page.mcp")}>
       <select bind:value={agent.mcp_tools}>
-        {#each ["none", "all", ""] as which (which)}<option value={which}>
-            {t(`agents.mcp.${which || "chosen"}`)}
-          </option>{/each}
+        {#each choices.mcp_tools as { value, label } (value)}<option {value}>{say(label)}</option>{/each}
       </select>
     </Field>
     {#if !agent.mcp_tools}
       <div class="names">
-        {#each new Set([...serverNames, ...servers]) as name (name)}
+        {#each new Set([...serverNames, ...choices.servers]) as name (name)}
           <Check
             label={name}
             bind:checked={

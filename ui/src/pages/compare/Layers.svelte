@@ -1,5 +1,8 @@
 <script lang="ts" module>
   let onlyDifferences = $state(false);
+
+  const HEADED = ["tiers", "pins", "servers", "skills"] as const;
+  const isHeaded = (group: string): group is (typeof HEADED)[number] => HEADED.some((own) => own === group);
 </script>
 
 <script lang="ts">
@@ -78,7 +81,7 @@
       </thead>
       <tbody>
         {#each rows.slice(0, shown) as row, index (row.key)}
-          {#if row.group !== rows[index - 1]?.group && ["tiers", "pins", "servers", "skills"].includes(row.group)}
+          {#if row.group !== rows[index - 1]?.group && isHeaded(row.group)}
             <tr>
               <th scope="rowgroup" colspan={layers.length + 2} class="group">{t(`group.${row.group}`)}</th>
             </tr>

@@ -13,7 +13,7 @@
 
   const view = live(() => Promise.all([call("general", {}), call("models", { layer: app.layer })]));
   const [rows = [], models] = $derived(view.value ?? []);
-  const groups = $derived([...new Set(rows.map((row) => row.group))]);
+  const groups = $derived([...new Set(rows.map((row) => row.group))].filter((group) => group !== "hidden"));
 </script>
 
 <Page {view}>
@@ -32,7 +32,7 @@
               <SettingRow
                 key={row.key}
                 label={say(row.label)}
-                help={t(`setting.${row.key}.help`)}
+                help={say(row.help)}
                 area="general"
                 source={cell.inherits_from ?? "default"}
                 isSet={cell.state !== "absent"}

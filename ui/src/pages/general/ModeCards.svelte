@@ -1,15 +1,15 @@
 <script lang="ts">
   import Circle from "@lucide/svelte/icons/circle";
   import CircleCheck from "@lucide/svelte/icons/circle-check";
-  import type { Cell, Row } from "#/bindings";
+  import type { Cell, GeneralRow } from "#/bindings";
   import { save } from "#/lib/changes.svelte";
-  import { say, t } from "#/lib/words.svelte";
+  import { say } from "#/lib/words.svelte";
 
-  const { row, cell }: { row: Row; cell: Cell } = $props();
+  const { row, cell }: { row: GeneralRow; cell: Cell } = $props();
 </script>
 
 <div class="columns" role="group" aria-label={say(row.label)}>
-  {#each row.options as { value, label } (value)}
+  {#each row.explained as { value, label, help } (value)}
     {const Icon = $derived(value === cell.applies ? CircleCheck : Circle)}
     <button
       type="button"
@@ -17,7 +17,7 @@
       onclick={() => save({ of: "setting", do: "set", key: row.key, layer: cell.layer, value })}
     >
       <span class="line"><Icon size={15} /><strong>{say(label)}</strong></span>
-      <span class="small">{t(`${label.key}.help`)}</span>
+      <span class="small">{say(help)}</span>
     </button>
   {/each}
 </div>

@@ -29,7 +29,7 @@
   {/snippet}
   {#if entries.length}
     <ol class="card">
-      {#each entries.slice(0, shown) as { id, time, summary, files, outside, undone, lost } (id)}
+      {#each entries.slice(0, shown) as { id, time, summary, files, outside, undone, lost, is_newer } (id)}
         <li class="row">
           <time class="small">{when(time)}</time>
           <div class="grow">
@@ -41,7 +41,7 @@
             {#if lost}<p class="warn">{t("problem.lost_in_save", { lost })}</p>{/if}
             <p class="small clip">{files.map(short).join(", ")}</p>
           </div>
-          {#if summary.key === "did.in_newer_version"}
+          {#if is_newer}
             <span class="small">{t("history.newer")}</span>
           {:else}
             <button

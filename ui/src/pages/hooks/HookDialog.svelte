@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import type { Found, HookEvent, HookForm, HookView } from "#/bindings";
+  import type { EventView, Found, HookForm, HookView } from "#/bindings";
   import Check from "#/components/Check.svelte";
   import CommandField from "#/components/CommandField.svelte";
   import Dialog from "#/components/Dialog.svelte";
@@ -11,14 +11,14 @@
   import { app } from "#/lib/app.svelte";
   import { submit } from "#/lib/changes.svelte";
   import { Form } from "#/lib/forms.svelte";
-  import { short, t } from "#/lib/words.svelte";
+  import { say, short, t } from "#/lib/words.svelte";
   import TryHook from "./TryHook.svelte";
 
-  const props: { item?: Found<HookView>; events: HookEvent[]; onclose: () => void } = $props();
+  const props: { item?: Found<HookView>; events: EventView[]; onclose: () => void } = $props();
   const { item, events, onclose } = untrack(() => ({ ...props }));
   const BLANK: HookForm = {
     name: "",
-    event: "PreToolUse",
+    event: events[0]?.name ?? "",
     command: "",
     args: [],
     env: {},
@@ -53,15 +53,15 @@
       <Field label={t("form.name")}><input bind:value={form.now.name} /></Field>
       <Field label={t("hooks.event")}>
         <select bind:value={form.now.event}>
-          {#each events.filter(({ fires, name }) => fires || name === form.was.event) as { name } (name)}<option
+          {#each events.filter(({ fires, name }) => fires || name === form.was.event) as { name, label } (name)}<option
               value={name}
             >
-              {t(`event.${name}`)}
+              {say(label)}
             </option>{/each}
         </select>
       </Field>
     </div>
-    {#if event}<p class="small"><code>{event.name}</code> · {t(`event.${event.name}.help`)}</p>{/if}
+    {#if event}<p class="small"><code>{event.name}</code> · {say(event.help)}</p>{/if}
   </div>
   <CommandField
     bind:command={form.now.command}
@@ -69,12 +69,12 @@
     placeholder="python3 scripts/check.py"
   />
   <div class="columns">
-    {#if event?.fields.includes("toolName")}<NamesField
+    {#if event?.filters_tools}<NamesField
         bind:names={form.now.tool_names}
         label={t("hooks.tools")}
         hint={t("hooks.tools_hint")}
       />{/if}
-    {#if event?.fields.includes("agentId")}<NamesField
+    {#if event?.filters_agents}<NamesField
         bind:names={form.now.agent_ids}
         label={t("hooks.agents")}
         hint={t("hooks.agents_hint")}

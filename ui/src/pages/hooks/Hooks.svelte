@@ -9,7 +9,7 @@
   import { save } from "#/lib/changes.svelte";
   import { folderActions, offHere } from "#/lib/folders";
   import { live } from "#/lib/loading.svelte";
-  import { t } from "#/lib/words.svelte";
+  import { say, t } from "#/lib/words.svelte";
   import HookDialog from "./HookDialog.svelte";
 
   type Item = Found<HookView>;
@@ -38,9 +38,8 @@
     empty={add}
   >
     {#snippet tags({ details: { form } })}
-      {#if events.some(({ name }) => name === form.event)}<span class="small clip">
-          {t(`event.${form.event}`)}
-        </span>{/if}
+      {const event = $derived(events.find(({ name }) => name === form.event))}
+      {#if event}<span class="small clip">{say(event.label)}</span>{/if}
     {/snippet}
   </FoundList>
 </Page>

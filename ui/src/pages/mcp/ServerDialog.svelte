@@ -35,7 +35,7 @@
   let layer = $state(app.layer);
   const probe = job<Probe>();
   const isRemote = $derived(
-    form.now.transport !== "stdio" || (!was.command && was.url !== "" && !form.now.command),
+    form.now.transport !== "stdio" || (item?.details.has_only_url && !form.now.command),
   );
 
   const onsubmit = (): Promise<boolean> =>

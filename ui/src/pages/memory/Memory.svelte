@@ -37,10 +37,13 @@
   {#snippet actions()}
     <Segmented
       label={t("page.memory")}
-      options={[...files.map(([layer]): string => layer), "combined"].map((value) => ({
-        value,
-        label: t(`memory.${value}`),
-      }))}
+      options={[
+        ...files.map(([value]) => ({
+          value,
+          label: t(value === "global" ? "memory.global" : "memory.project"),
+        })),
+        { value: "combined", label: t("memory.combined") },
+      ]}
       value={layer ?? "combined"}
       onchange={choose}
     />

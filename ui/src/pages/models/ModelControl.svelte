@@ -3,8 +3,7 @@
   import type { Layer, Models } from "#/bindings";
   import Segmented from "#/components/Segmented.svelte";
   import { save } from "#/lib/changes.svelte";
-  import { t } from "#/lib/words.svelte";
-  import { levelOptions } from "./levels";
+  import { say, t } from "#/lib/words.svelte";
   import ModelPicker from "./ModelPicker.svelte";
 
   const { key, label, layer, models }: { key: string; label: string; layer: Layer; models: Models } =
@@ -21,10 +20,10 @@
 
 {#if key === "default_model"}
   <ModelPicker {key} {layer} {label} name={model?.name ?? ""} shown={model?.label ?? t("models.choose")} />
-{:else if key === "thinking_level" && model?.levels.length}
+{:else if key === "thinking_level" && models.levels.length}
   <Segmented
     {label}
-    options={levelOptions(model.levels)}
+    options={models.levels.map(({ value, label }) => ({ value, label: say(label) }))}
     value={level}
     onchange={(value) => save({ of: "setting", do: "set", key, layer, value })}
   />
@@ -38,8 +37,8 @@
         value={assignment.level}
         onchange={(event) => pickLevel(event.currentTarget)}
       >
-        {#each levelOptions(assignment.levels) as option (option.value)}<option value={option.value}>
-            {option.label}
+        {#each assignment.levels as option (option.value)}<option value={option.value}>
+            {say(option.label)}
           </option>{/each}
       </select>
     {/if}

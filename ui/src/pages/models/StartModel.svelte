@@ -20,7 +20,7 @@
       isSet: models.sets_level,
       overriddenBy: null,
     },
-  ]);
+  ] as const);
 </script>
 
 {#each rows as row (row.key)}

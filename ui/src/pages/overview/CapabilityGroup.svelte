@@ -1,37 +1,27 @@
 <script lang="ts">
-  import type { Area, Capability, Text } from "#/bindings";
+  import type { CapabilityGroup } from "#/bindings";
   import More from "#/components/More.svelte";
   import { app } from "#/lib/app.svelte";
-  import { t } from "#/lib/words.svelte";
+  import { say, t } from "#/lib/words.svelte";
 
-  const { area, capabilities }: { area: Area | undefined; capabilities: Capability[] } = $props();
+  const { group }: { group: CapabilityGroup } = $props();
+  const { area, page, items } = $derived(group);
   const title = $derived(t(area ? `page.${area}` : "overview.at_start"));
-  // The permission mode is set in General, not with the rules.
-  const page = $derived(capabilities.every(({ words }) => words.args.mode) ? "general" : area);
-  // Running a command is what servers and hooks are for. What else they get is the surprise, so it comes first.
-  const sorted = $derived(
-    capabilities.toSorted(
-      (one, other) => Number("line" in one.words.args) - Number("line" in other.words.args),
-    ),
-  );
   let shown = $state(6);
-
-  /** A command ends its sentence, and is set apart so that it cannot pass for our words. */
-  const sentence = ({ key, args }: Text): string => t(key, { ...args, line: "" });
 </script>
 
 <li class="cell">
   <h3>{title}</h3>
   <div class="stack">
     <ul class="stack">
-      {#each sorted.slice(0, shown) as { words }, index (index)}
+      {#each items.slice(0, shown) as { sentence, line }, index (index)}
         <li>
-          {sentence(words)}
-          {#if typeof words.args.line === "string"}<code>{words.args.line}</code>{/if}
+          {say(sentence)}
+          {#if line !== null}<code>{line}</code>{/if}
         </li>
       {/each}
     </ul>
-    <More bind:shown total={capabilities.length} eager={false} />
+    <More bind:shown total={items.length} eager={false} />
   </div>
   {#if page}
     <button

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Ban from "@lucide/svelte/icons/ban";
   import Check from "@lucide/svelte/icons/check";
-  import type { FoundRule, RuleRef } from "#/bindings";
+  import type { RuleForm, RuleRef, RuleView } from "#/bindings";
   import AddButton from "#/components/AddButton.svelte";
   import AreaProblems from "#/components/AreaProblems.svelte";
   import Empty from "#/components/Empty.svelte";
@@ -21,10 +21,10 @@
 
   const FIRST = 20;
   const view = live(() => call("rules", {}));
-  const [all = [], tools = []] = $derived(view.value ?? []);
+  const all = $derived(view.value?.rules ?? []);
   let query = $state("");
   let shown = $derived(query ? FIRST - 1 : FIRST);
-  let open = $state.raw<{ was?: RuleRef }>();
+  let open = $state.raw<{ was?: RuleRef; form?: RuleForm }>();
   const rules = $derived.by(() => {
     const matches = matcher(query);
     const verbs = { allow: t("permissions.allow"), deny: t("permissions.deny") };
@@ -35,10 +35,10 @@
       : all;
   });
 
-  function itemActions({ id, layer, rule }: FoundRule): MenuItem[] {
+  function itemActions({ id, layer, rule, form }: RuleView): MenuItem[] {
     const was = { id, layer, rule };
     return [
-      { label: t("word.edit"), run: () => (open = { was }) },
+      { label: t("word.edit"), run: () => (open = { was, form }) },
       ...moves(layer, (to) => save({ of: "rule", do: "move", was, to })),
       { label: t("permissions.revoke"), dangerous: true, run: () => save({ of: "rule", do: "revoke", was }) },
     ];
@@ -70,7 +70,7 @@
               <div class="line">
                 {#if denies}<Ban size={15} class="bad" />{:else}<Check size={15} class="good" />{/if}
                 <p class={["grow", { muted: found.idle }]}>
-                  {sentence}<span class="muted">{t(`permissions.in.${found.layer}`)}</span>
+                  {sentence}<span class="muted">{say(found.scope)}</span>
                 </p>
                 <Menu name={sentence} items={() => itemActions(found)} />
               </div>
@@ -92,7 +92,12 @@
   {/if}
 </Page>
 
-{#if open}<RuleDialog was={open.was} {tools} onclose={() => (open = undefined)} />{/if}
+{#if open && view.value}<RuleDialog
+    was={open.was}
+    form={open.form ?? view.value.blank}
+    tools={view.value.tools}
+    onclose={() => (open = undefined)}
+  />{/if}
 
 <style>
   li {

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import type { Layer, Rule, RuleRef } from "#/bindings";
+  import type { Layer, RuleForm, RuleRef } from "#/bindings";
   import Dialog from "#/components/Dialog.svelte";
   import Field from "#/components/Field.svelte";
   import LayerField from "#/components/LayerField.svelte";
@@ -10,42 +10,20 @@
   import { submit } from "#/lib/changes.svelte";
   import { t } from "#/lib/words.svelte";
 
-  const props: { was?: RuleRef; tools: string[]; onclose: () => void } = $props();
-  const { was, tools, onclose } = untrack(() => ({ ...props }));
+  const props: { was?: RuleRef; form: RuleForm; tools: string[]; onclose: () => void } = $props();
+  const { was, form, tools, onclose } = untrack(() => ({ ...props }));
   const KINDS = ["command", "tool", "folder"] as const;
-  const first = was?.rule ?? {
-    kind: "tool_pattern",
-    action: "allow",
-    tool: "",
-    pattern: "",
-    access: "",
-    path: "",
-  };
-  const typed = $state({ ...first, access: first.access || "read" });
-  let kind = $state<(typeof KINDS)[number]>(
-    first.kind === "external_path" ? "folder" : first.pattern || !was ? "command" : "tool",
-  );
+  const typed = $state(form);
+  let kind = $state(form.subject);
   let layer = $state<Layer>(app.personalLayer);
   const id = $props.id();
 
-  const now: Rule = $derived(
-    {
-      command: {
-        ...typed,
-        kind: "tool_pattern",
-        tool: first.pattern && first.tool.startsWith("bash") ? first.tool : "bash",
-      },
-      tool: { ...typed, kind: "tool_pattern", pattern: "" },
-      folder: { ...typed, kind: "external_path", action: "allow" },
-    }[kind],
-  );
+  const now = $derived(typed[kind]);
   const untouched = untrack(() => JSON.stringify(now));
-  const isFilled = $derived(
-    { command: typed.pattern, tool: typed.tool, folder: typed.path }[kind].trim() !== "",
-  );
+  const isFilled = $derived({ command: now.pattern, tool: now.tool, folder: now.path }[kind].trim() !== "");
 
   async function browse(): Promise<void> {
-    typed.path = (await call("pick", { what: "folder" }))?.path ?? typed.path;
+    typed.folder.path = (await call("pick", { what: "folder" }))?.path ?? typed.folder.path;
   }
 </script>
 
@@ -66,27 +44,27 @@
   {#if kind === "folder"}
     <Field label={t("permissions.folder")} hint={t("permissions.folder_hint")} group>
       <div class="line">
-        <input class="mono" aria-label={t("permissions.folder")} bind:value={typed.path} />
+        <input class="mono" aria-label={t("permissions.folder")} bind:value={typed.folder.path} />
         <button type="button" class="button" onclick={browse}>{t("word.choose_folder")}</button>
       </div>
     </Field>
     <Segmented
       label={t("permissions.access")}
-      options={["read", "write_reversible"].map((value) => ({
+      options={(["read", "write_reversible"] as const).map((value) => ({
         value,
         label: t(`permissions.access.${value}`),
       }))}
-      value={typed.access}
-      onchange={(chosen) => (typed.access = chosen)}
+      value={typed.folder.access}
+      onchange={(chosen) => (typed.folder.access = chosen)}
     />
   {:else}
     {#if kind === "command"}
       <Field label={t("form.command")} hint={t("permissions.pattern_hint")}>
-        <input class="mono" placeholder="git push" bind:value={typed.pattern} />
+        <input class="mono" placeholder="git push" bind:value={typed.command.pattern} />
       </Field>
     {:else}
       <Field label={t("permissions.tool")} hint={t("permissions.tool_hint")}>
-        <input class="mono" list={id} placeholder="web_fetch" bind:value={typed.tool} />
+        <input class="mono" list={id} placeholder="web_fetch" bind:value={typed.tool.tool} />
       </Field>
       <datalist {id}>
         {#each tools as tool (tool)}<option value={tool}></option>{/each}
@@ -94,9 +72,9 @@
     {/if}
     <Segmented
       label={t("permissions.action")}
-      options={["allow", "deny"].map((value) => ({ value, label: t(`permissions.${value}`) }))}
-      value={typed.action}
-      onchange={(chosen) => (typed.action = chosen)}
+      options={(["allow", "deny"] as const).map((value) => ({ value, label: t(`permissions.${value}`) }))}
+      value={now.action}
+      onchange={(chosen) => (typed.command.action = typed.tool.action = chosen)}
     />
   {/if}
   {#if !was}<LayerField bind:layer />{/if}

@@ -17,14 +17,12 @@
   const check = $derived(lastingJob<KeyCheck>("check_key", id, key, endpoint?.base_url));
   let showsSpares = $state(false);
   const editLabel = $derived(
-    t(
-      {
-        key: key ? "providers.replace_key" : "providers.add_key",
-        sign_in: "providers.sign_in_again",
-        local: "word.edit",
-        custom: "word.edit",
-      }[access],
-    ),
+    {
+      key: t(key ? "providers.replace_key" : "providers.add_key"),
+      sign_in: t("providers.sign_in_again"),
+      local: t("word.edit"),
+      custom: t("word.edit"),
+    }[access],
   );
 
   const actions = (): MenuItem[] => [
