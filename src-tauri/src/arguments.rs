@@ -55,6 +55,12 @@ pub enum Command {
         #[command(flatten)]
         target: Target,
     },
+    /// Have the installed Fermi answer one message, which costs about 15,000 tokens
+    Try {
+        /// Another model than the one that Fermi starts with
+        #[arg(long, value_name = "PROVIDER:MODEL")]
+        model: Option<String>,
+    },
     /// Apply the safe repairs
     Fix(Writing),
     /// Revert the last change
@@ -87,7 +93,7 @@ enum LayerName {
 impl Command {
     pub fn is_dry_run(&self) -> bool {
         match self {
-            Self::Inspect { .. } => false,
+            Self::Inspect { .. } | Self::Try { .. } => false,
             Self::Set { target, .. } | Self::Unset { target, .. } | Self::ImportMcp { target, .. } => {
                 target.writing.dry_run
             }

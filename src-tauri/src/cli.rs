@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::Path;
 use std::process::ExitCode;
 
+use api::verdict::Verdict;
 use api::{App, Context, Folders, Preferences, pages};
 use base::error::At;
 use base::log::{self, OrLog};
@@ -13,6 +14,7 @@ use changes::settings::SettingChange;
 use changes::{Change, Outcome};
 use fermi::problem::Severity;
 use fermi::{Shell, ShellState};
+use tauri::async_runtime::block_on;
 
 use crate::arguments::{Command, Writing};
 use crate::print::{self, Printer};
@@ -43,10 +45,11 @@ fn carry_out(command: Command, context: Context) -> Result<ExitCode> {
     match command {
         Command::Inspect { json } => {
             let report = config.report();
+            let verdict = Verdict::of(context.app, &report);
             if json {
-                printer.report_as_json(&report)
+                printer.report_as_json(&report, &verdict)
             } else {
-                printer.report(&report)
+                printer.report(&report, &verdict)
             }
             if report.problems.iter().any(|problem| problem.severity == Severity::Error) {
                 return Ok(ExitCode::FAILURE);
@@ -70,6 +73,10 @@ fn carry_out(command: Command, context: Context) -> Result<ExitCode> {
                 pages::mcp::import_file(context, &file, target.layer(), target.writing.consent())?;
             printer.nested(&fates);
             printer.outcome(&outcome);
+        }
+        Command::Try { model } => {
+            let result = block_on(pages::test_message::send_test_message(context, model))?;
+            return Ok(printer.test_result(&result));
         }
         Command::Fix(writing) => {
             printer.outcome(&pages::overview::repair_all(context, writing.consent())?);

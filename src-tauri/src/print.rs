@@ -3,15 +3,15 @@
 use std::io::{BufWriter, Stdout, Write};
 use std::process::ExitCode;
 
+use api::verdict::{Stage, Verdict};
 use api::{Folders, Preferences, inspection};
 use base::{Error, Language, Text, text};
 use changes::diff::LineKind;
 use changes::{Outcome, Status};
 use fermi::models::Source;
 use fermi::problem::Severity;
-use fermi::report::Startup;
-use fermi::settings::words;
 use fermi::{Report, capabilities, compare};
+use services::test_message::{Reply, TestResult};
 
 pub struct Printer {
     language: Language,
@@ -91,20 +91,43 @@ impl Printer {
         }
     }
 
-    pub fn report_as_json(&mut self, report: &Report) {
-        let json = inspection::json(report, self.language);
+    pub fn report_as_json(&mut self, report: &Report, verdict: &Verdict) {
+        let json = inspection::json(report, verdict, self.language);
         writeln!(self.out, "{json:#}").ok();
     }
 
-    pub fn report(&mut self, report: &Report) {
-        let verdict = match (report.startup, &report.in_use.model) {
-            (Startup::Ready, Some(model)) => {
-                text!("cli.ready", model = model.name, level = words::level(&report.in_use.level))
+    /// The answer alone goes to standard output.
+    pub fn test_result(&mut self, result: &TestResult) -> ExitCode {
+        self.warning(&result.headline());
+        match &result.reply {
+            Reply::Answer(answer) => {
+                answer.lines().for_each(|line| self.raw(line));
+                ExitCode::SUCCESS
             }
-            (Startup::Setup, _) => text!("cli.setup"),
-            _ => text!("overview.crash"),
-        };
-        self.line("", &verdict);
+            Reply::Failure(failure) => {
+                self.warning(&failure.cause);
+                self.warning(&failure.advice.words());
+                ExitCode::FAILURE
+            }
+        }
+    }
+
+    fn verdict(&mut self, verdict: &Verdict) {
+        self.line("", &verdict.headline);
+        self.line("  ", &verdict.detail);
+        if let Some(Reply::Failure(failure)) = verdict.test.as_ref().map(|test| &test.reply) {
+            self.line("  ", &failure.cause);
+        }
+        if let Some(check) = &verdict.key_check {
+            self.line("  ", &check.verdict.words());
+        }
+        if verdict.needs_install && verdict.stage != Stage::NotInstalled {
+            self.line("", &text!("verdict.not_installed"));
+        }
+    }
+
+    pub fn report(&mut self, report: &Report, verdict: &Verdict) {
+        self.verdict(verdict);
         self.raw("");
         let rows = compare::rows(report, false);
         let width = rows.iter().map(|row| row.key.len()).max().unwrap_or(0).min(40);

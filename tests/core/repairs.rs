@@ -137,7 +137,7 @@ proptest! {
         let comma = if global.is_empty() { "" } else { "," };
         let sandbox = Sandbox::ready(json!({})).with(SETTINGS, format!("{{{providers}{comma}{global}}}")).with(SHARED, format!("{{{shared}}}"));
         let report = sandbox.report();
-        let effective = |report: &Report| inspection::json(report, Language::English)["effective"].take();
+        let effective = |report: &Report| inspection::effective(report);
         for problem in &report.problems {
             let mut draft = draft_of(&report);
             if repair::carry_out(&mut draft, &report, problem).is_err() {

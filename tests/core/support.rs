@@ -1,6 +1,6 @@
 pub use crate::sandbox::*;
 use api::inspection;
-use base::{Language, Result};
+use base::Result;
 use changes::{Change, Config, Consent, Draft, Outcome, repair};
 use fermi::found::Found;
 use fermi::{Layout, Report, Shell, ShellState};
@@ -59,7 +59,7 @@ impl Sandbox {
     }
 
     pub fn effective(&self) -> Value {
-        inspection::json(&self.report(), Language::English)["effective"].take()
+        inspection::effective(&self.report())
     }
 
     #[track_caller]

@@ -32,6 +32,7 @@ use services::mcp::probe::Probe;
 use services::providers::check::KeyCheck;
 use services::providers::spares::Spare;
 use services::sign_in::account::Account;
+use services::test_message::TestResult;
 use ts_rs::TS;
 
 use crate::app::preferences::Appearance;
@@ -104,6 +105,9 @@ calls! {
         repair(id: String, consent: Consent) -> Outcome;
         repair_all(consent: Consent) -> Outcome;
         dismiss(id: String, dismissed: bool) -> ();
+    }
+    test_message {
+        send_test_message(model: Option<String>).await -> TestResult;
     }
     providers {
         providers() -> ProvidersView;

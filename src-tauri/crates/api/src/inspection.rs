@@ -7,8 +7,10 @@ use fermi::settings::table::SETTINGS;
 use fermi::{Report, capabilities};
 use serde_json::{Value, json};
 
+use crate::verdict::Verdict;
+
 /// What `inspect --json` prints.
-pub fn json(report: &Report, language: Language) -> Value {
+pub fn json(report: &Report, verdict: &Verdict, language: Language) -> Value {
     let say = |message: &Text| message.render(language);
     let allowed: Value =
         capabilities::of_project(report).iter().map(|capability| say(&capability.words)).collect();
@@ -29,6 +31,7 @@ pub fn json(report: &Report, language: Language) -> Value {
         scalars.filter_map(|setting| Some((setting.key, json!(report.settings.raw_of(setting.key)?.0))));
     json!({
         "project": report.snapshot.layout.project.as_ref().map(|project| project.display().to_string()),
+        "verdict": verdict.stage,
         "effective": effective(report),
         "sources": sources.collect::<Value>(),
         "project_allows": allowed,
@@ -36,7 +39,8 @@ pub fn json(report: &Report, language: Language) -> Value {
     })
 }
 
-fn effective(report: &Report) -> Value {
+/// What Fermi uses, without secrets.
+pub fn effective(report: &Report) -> Value {
     let Report { settings, in_use, redactor, .. } = report;
     let merged = |key| {
         settings

@@ -6,6 +6,7 @@ mod host;
 pub mod inspection;
 pub mod markdown;
 pub mod pages;
+pub mod verdict;
 
 pub use app::preferences::{Preferences, Theme};
 pub use app::{App, Folders, TestOverrides};

@@ -14,3 +14,4 @@ pub mod providers;
 pub mod shell;
 pub mod sign_in;
 pub mod skills;
+pub mod test_message;

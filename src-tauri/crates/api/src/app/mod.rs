@@ -1,5 +1,6 @@
 //! What lasts from one call to the next. No reader waits on a lock while files are read or a service is asked.
 
+mod checks;
 mod offers;
 mod opening;
 pub(crate) mod preferences;
@@ -17,6 +18,7 @@ use parking_lot::Mutex;
 use services::net::{Net, Proxies};
 use tokio::sync::{Semaphore, watch};
 
+use checks::CheckFile;
 use offers::Offers;
 use opening::Opening;
 use preferences::PreferenceFile;
@@ -49,6 +51,7 @@ pub struct TestOverrides {
 pub struct App {
     pub config: Config,
     pub(crate) preferences: PreferenceFile,
+    pub(crate) checks: CheckFile,
     pub(crate) offers: Offers,
     pub(crate) overrides: TestOverrides,
     /// The remembered project, if it was left closed because it kept the last run from opening.
@@ -76,6 +79,7 @@ impl App {
             shell_is_known: watch::Sender::new(shell.state != ShellState::Checking),
             config: Config::open(layout, shell, data),
             preferences,
+            checks: CheckFile::in_folder(data),
             offers: Offers::default(),
             overrides: TestOverrides::default(),
             skipped_project: None,

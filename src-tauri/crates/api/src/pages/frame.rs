@@ -23,6 +23,7 @@ use ts_rs::TS;
 use super::capabilities::{self, CapabilityGroup};
 use super::settings::help;
 use crate::app::preferences::{Appearance, Preferences};
+use crate::verdict::Verdict;
 use crate::{App, Context, Pickable};
 
 #[derive(Serialize, TS)]
@@ -31,11 +32,11 @@ pub struct Frame {
     pub project: Option<Project>,
     pub layers: Vec<LayerFile>,
     pub startup: Startup,
+    pub verdict: Verdict,
     /// Nothing is set up, and that is not because a file is broken.
     pub is_first_run: bool,
     pub shell: ShellState,
     pub in_use: ModelInUse,
-    pub provider: Option<String>,
     pub level: Text,
     pub mode: Text,
     pub mode_layer: Option<Layer>,
@@ -149,11 +150,7 @@ pub fn frame(Context { app, .. }: Context) -> Result<Frame> {
         startup: report.startup,
         shell: report.snapshot.shell.state,
         in_use: report.in_use.clone(),
-        provider: report
-            .in_use
-            .model
-            .as_ref()
-            .and_then(|model| Some(report.providers.get(&model.provider)?.name.clone())),
+        verdict: Verdict::of(app, &report),
         level: words::level(&report.in_use.level),
         mode: words::scalar(Setting::named("permission_mode"), &settings.value("permission_mode")),
         mode_layer: settings.raw_of("permission_mode").map(|(layer, _)| layer),

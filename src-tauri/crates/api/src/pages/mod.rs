@@ -21,5 +21,6 @@ pub mod providers;
 pub mod settings;
 pub mod sign_in;
 pub mod skills;
+pub mod test_message;
 pub mod unsaved;
 pub mod variables;

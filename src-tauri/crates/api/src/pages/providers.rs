@@ -1,5 +1,6 @@
 //! Providers and their keys.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use base::address::web_address;
@@ -26,6 +27,8 @@ const LOCAL_PATIENCE: Duration = Duration::from_secs(2);
 pub struct ProvidersView {
     pub providers: Vec<Provider>,
     pub variables: Vec<Variable>,
+    /// What was last found of the key in use, by the id of its provider.
+    pub checks: BTreeMap<String, KeyCheck>,
 }
 
 /// What can be told of a key by looking at it.
@@ -60,7 +63,10 @@ pub fn providers(Context { app, .. }: Context) -> Result<ProvidersView> {
     for endpoint in providers.iter_mut().filter_map(|provider| provider.endpoint.as_mut()) {
         endpoint.base_url = report.redactor.text(&endpoint.base_url);
     }
-    Ok(ProvidersView { providers, variables: report.variables.in_file() })
+    let known = app.checks.read();
+    let checked = |provider: &Provider| Some((provider.id.clone(), known.of_key(&report, provider)?.clone()));
+    let checks = report.providers.listed().filter_map(checked).collect();
+    Ok(ProvidersView { providers, variables: report.variables.in_file(), checks })
 }
 
 /// Fails if what was pasted cannot be a key.
@@ -93,7 +99,10 @@ pub async fn check_key(
     let endpoint = endpoint.map(|endpoint| endpoint.with_kept_address(provider, &report.redactor));
     let key = key_for(provider, endpoint.as_ref(), &pasted)?.ok_or_else(|| error!("error.key_empty"))?;
     let endpoint = endpoint.as_ref().or(provider.and_then(|provider| provider.endpoint.as_ref()));
-    Ok(check::check(&net, id.as_deref().unwrap_or_default(), endpoint, &key).await)
+    let id = id.unwrap_or_default();
+    let check = check::check(&net, &id, endpoint, &key).await;
+    app.checks.note_key(&id, endpoint, &key, &check);
+    Ok(check)
 }
 
 /// Where Fermi would send its requests, given this base address.

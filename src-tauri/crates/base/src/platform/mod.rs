@@ -98,6 +98,11 @@ impl Os {
         if self == Self::Windows { app_settings.join("Zed") } else { home.join(".config/zed") }
     }
 
+    /// The variables from which a program learns the home folder.
+    pub fn home_variables(self) -> &'static [&'static str] {
+        if self == Self::Windows { &["HOME", "USERPROFILE"] } else { &["HOME"] }
+    }
+
     /// Whether `cmd /c` can start a program.
     pub fn has_cmd(self) -> bool {
         self == Self::Windows

@@ -88,8 +88,7 @@ pub fn contain(command: &mut CommandWrap) {
     command.wrap(process_wrap::tokio::ProcessSession);
 }
 
-/// Removes a file if this process is killed while the value lives. Replacing a file takes two
-/// steps, and between them a copy of its secrets has a temporary name.
+/// Removes a temporary file or folder, which may hold secrets, if this process is killed while the value lives.
 pub struct RemoveIfKilled(Option<std::process::Child>);
 
 impl RemoveIfKilled {
@@ -97,7 +96,7 @@ impl RemoveIfKilled {
         use std::os::unix::process::CommandExt;
         use std::process::{Command, Stdio};
         let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", r#"read -r _; rm -f -- "$0""#]).arg(path).env_clear().process_group(0);
+        shell.args(["-c", r#"read -r _; rm -rf -- "$0""#]).arg(path).env_clear().process_group(0);
         Self(shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok())
     }
 }

@@ -1,15 +1,16 @@
 //! The models and providers that Fermi knows: its cached registry if that is valid, or else the built-in ones.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
 use base::text;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::Snapshot;
 use crate::problem::{Problems, Severity};
 use crate::version::{MODELLED_VERSION, version_numbers};
+use crate::{Layout, Snapshot};
 
 /// The providers and models that Fermi knows, in the shape of its registry.
 #[derive(Deserialize)]
@@ -94,14 +95,19 @@ fn is_for_this_version(minimum: Option<&str>) -> bool {
     minimum.is_none_or(|minimum| version_numbers(minimum) <= version_numbers(MODELLED_VERSION))
 }
 
+/// Where Fermi caches its registry: the models, and then the providers.
+pub fn cache_files(layout: &Layout) -> [PathBuf; 2] {
+    ["models.json", "providers.json"]
+        .map(|name| layout.fermi().join("model-registry").join("cache").join(name))
+}
+
 impl Catalog {
     pub fn built_in() -> &'static Self {
         &BUILT_IN
     }
 
     pub fn load(snapshot: &Snapshot, problems: &mut Problems) -> Arc<Self> {
-        let cache = snapshot.layout.fermi().join("model-registry").join("cache");
-        let paths = ["models.json", "providers.json"].map(|name| cache.join(name));
+        let paths = cache_files(&snapshot.layout);
         if snapshot.shell.get("FERMI_REGISTRY_NO_REMOTE") == Some("1")
             || !paths.iter().all(|path| snapshot.disk.exists(path))
         {

@@ -11,6 +11,7 @@ mod stray_keys;
 
 use std::sync::Arc;
 
+use base::secrets::Secret;
 use base::{Result, error};
 use files::jsonc::{entries, truthy};
 
@@ -93,6 +94,12 @@ impl Providers {
             // What was typed may be the key itself, so it is not repeated.
             error!("error.unknown_provider", known = ids.collect::<Vec<_>>().join(", "))
         })
+    }
+
+    /// The key or the access token that Fermi would send to it.
+    pub fn credential<'a>(&'a self, provider: &'a Provider) -> Option<&'a str> {
+        let token = || self.logins.token(sign_in::Service::of(&provider.id)?);
+        provider.secret.as_ref().map(Secret::expose).or_else(token)
     }
 
     /// In Fermi's order, which decides its fallback.

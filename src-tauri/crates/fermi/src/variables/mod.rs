@@ -105,8 +105,13 @@ impl Variables {
 
     /// Fermi's whole environment.
     pub fn all(&self) -> BTreeMap<String, String> {
-        let project = self.project.iter().map(|(name, variable)| (name, &variable.value));
-        let lowest_first = project.chain(&self.snapshot.shell.variables).chain(&self.own);
+        let project = self.project.iter().map(|(name, variable)| (name.clone(), variable.value.clone()));
+        project.chain(self.without_project()).collect()
+    }
+
+    /// The part of it that the user set.
+    pub fn without_project(&self) -> BTreeMap<String, String> {
+        let lowest_first = self.snapshot.shell.variables.iter().chain(&self.own);
         lowest_first.map(|(name, value)| (name.clone(), value.clone())).collect()
     }
 

@@ -4,14 +4,14 @@ use base::{Text, text};
 use fermi::providers::directory;
 use fermi::providers::endpoint::Endpoint;
 use reqwest::RequestBuilder;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::discover::list_request;
 use crate::net::{self, Net, Reply};
 
 /// What a provider's answer says about a key.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum KeyVerdict {
     Works,
@@ -23,10 +23,23 @@ pub enum KeyVerdict {
 }
 
 /// A verdict, and the reason for it if there is one to show.
-#[derive(Serialize, TS)]
+#[derive(Clone, Serialize, Deserialize, TS)]
 pub struct KeyCheck {
     pub verdict: KeyVerdict,
     pub detail: Option<Text>,
+}
+
+impl KeyVerdict {
+    /// The verdict as a sentence.
+    pub fn words(self) -> Text {
+        match self {
+            Self::Works => text!("check.works"),
+            Self::Rejected => text!("check.rejected"),
+            Self::Limited => text!("check.limited"),
+            Self::Unreachable => text!("check.unreachable"),
+            Self::Unknown => text!("check.unknown"),
+        }
+    }
 }
 
 pub(crate) fn authenticated(

@@ -1,0 +1,98 @@
+//! What key checks and test messages found. A result is filed under a digest of all that it depended on, so it
+//! goes stale by itself when the key, the address or the model changes.
+
+use std::path::{Path, PathBuf};
+
+use base::digest::digest;
+use base::log::OrLog;
+use fermi::Report;
+use fermi::providers::endpoint::Endpoint;
+use fermi::providers::{Model, Provider};
+use files::commit::write_own;
+use files::{MEGABYTE, read_limited};
+use indexmap::IndexMap;
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use services::providers::check::KeyCheck;
+use services::test_message::TestResult;
+
+const VERSION: u32 = 1;
+const MOST_KEPT: usize = 50;
+
+/// Oldest first.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Checks {
+    version: u32,
+    keys: IndexMap<String, KeyCheck>,
+    messages: IndexMap<String, TestResult>,
+}
+
+impl Checks {
+    pub(crate) fn of_key(&self, report: &Report, provider: &Provider) -> Option<&KeyCheck> {
+        self.keys.get(&key_digest(
+            &provider.id,
+            provider.endpoint.as_ref(),
+            report.providers.credential(provider)?,
+        ))
+    }
+
+    pub(crate) fn of_model(&self, report: &Report, model: &Model) -> Option<&TestResult> {
+        self.messages.get(&model_digest(report, model))
+    }
+}
+
+/// It is read afresh each time, since the command line writes it too.
+pub(crate) struct CheckFile {
+    path: PathBuf,
+    saving: Mutex<()>,
+}
+
+impl CheckFile {
+    pub(crate) fn in_folder(data: &Path) -> Self {
+        Self { path: data.join("checks.json"), saving: Mutex::default() }
+    }
+
+    /// What cannot be read was never checked.
+    pub(crate) fn read(&self) -> Checks {
+        serde_json::from_slice(&read_limited(&self.path, MEGABYTE).unwrap_or_default()).unwrap_or_default()
+    }
+
+    /// A key is often checked before it is saved, and a custom provider has no id until then.
+    pub(crate) fn note_key(&self, id: &str, endpoint: Option<&Endpoint>, key: &str, check: &KeyCheck) {
+        self.change(|checks| keep(&mut checks.keys, key_digest(id, endpoint, key), check.clone()));
+    }
+
+    pub(crate) fn note_message(&self, report: &Report, model: &Model, result: &TestResult) {
+        self.change(|checks| keep(&mut checks.messages, model_digest(report, model), result.clone()));
+    }
+
+    /// Failing to remember a result is no reason not to show it.
+    fn change(&self, change: impl FnOnce(&mut Checks)) {
+        let (_saving, mut checks) = (self.saving.lock(), self.read());
+        if checks.version <= VERSION {
+            checks.version = VERSION;
+            change(&mut checks);
+            write_own(&self.path, json!(checks).to_string().as_bytes()).or_log();
+        }
+    }
+}
+
+fn keep<T>(results: &mut IndexMap<String, T>, digest: String, result: T) {
+    results.shift_remove(&digest);
+    results.insert(digest, result);
+    results.drain(..results.len().saturating_sub(MOST_KEPT));
+}
+
+fn key_digest(id: &str, endpoint: Option<&Endpoint>, key: &str) -> String {
+    let recipient = endpoint.map_or(id, |endpoint| endpoint.base_url.trim().trim_end_matches('/'));
+    digest(json!([recipient, key]).to_string().as_bytes())
+}
+
+fn model_digest(report: &Report, model: &Model) -> String {
+    let provider = report.providers.get(&model.provider);
+    let address =
+        provider.and_then(|provider| provider.endpoint.as_ref()).map(|own| (&own.base_url, own.protocol));
+    let credential = provider.and_then(|provider| report.providers.credential(provider));
+    digest(json!([model.name, model.id, address, credential]).to_string().as_bytes())
+}
