@@ -82,7 +82,9 @@ fn bad_input_gets_a_clear_error_and_nothing_is_written() {
 fn inspect_fails_only_on_an_error_and_speaks_the_systems_language() {
     let mut sandbox = Sandbox::ready(json!({ "themeMode": "dark" }));
     assert!(
-        sandbox.run(&["inspect"]).starts_with("Fermi is ready. It starts with anthropic:claude-opus-4-6")
+        sandbox
+            .run(&["inspect"])
+            .starts_with("Fermi is not installed\n  Once it is, it will start with Claude Opus 4.6")
     );
     sandbox.write(SHARED, "{,}");
     sandbox.env.insert("LANG".into(), "zh_CN.UTF-8".into());
@@ -101,7 +103,7 @@ fn a_key_is_in_no_file_but_env_and_all_that_we_write_is_private() {
         "umask 022; echo ' {KEY}' | \"$0\" set-key anthropic && \"$0\" inspect && \"$0\" inspect --json"
     );
     let printed = crate::printed(&sandbox.finish(sandbox.isolated("sh").args(["-c", &script, BINARY]), ""));
-    assert!(printed.contains("Fermi is ready"));
+    assert!(printed.contains("it will start with Claude"));
     sandbox.assert_no_leak("marker");
     assert_eq!((sandbox.read(ENV), sandbox.mode(ENV)), (format!("ANTHROPIC_API_KEY={KEY}\n"), 0o600));
     let theirs = sandbox.fermi_files();

@@ -37,7 +37,10 @@ async function ask(selection) {
 async function serve() {
   const selection = read("state/model-selection.json");
   const entries = [];
-  send({ method: "ready", params: { modelConfigName: selection.config_name, modelProvider: selection.provider } });
+  send({
+    method: "ready",
+    params: { modelConfigName: selection.config_name, modelProvider: selection.provider },
+  });
   for await (const line of createInterface({ input: process.stdin })) {
     const { id, method } = JSON.parse(line);
     send({ id, result: method === "session.getProjectedLog" ? { entries } : { ok: true } });

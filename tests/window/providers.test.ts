@@ -43,7 +43,7 @@ scenario(
   },
   async ({ window, home }) => {
     await window.click("Use Ollama");
-    await window.sees("Fermi is ready");
+    await window.sees("Fermi is not installed");
     assert.deepEqual(home.json(SETTINGS).providers.ollama.models, [
       { id: "qwen3:8b", context_length: 32768, max_output_tokens: 8192 },
     ]);
@@ -76,7 +76,7 @@ scenario(
   "a broken settings file is not a first run",
   { files: { ...ready(), [SETTINGS]: '{"providers": {},}' } },
   async ({ window }) => {
-    await window.sees("Your settings file is broken");
+    await window.sees("Fermi cannot read your settings file");
     await window.sees("line 1, column 17");
   },
 );

@@ -22,11 +22,11 @@ scenario(
     },
   },
   async ({ window, home }) => {
-    await window.sees("Your settings file is broken");
+    await window.sees("Fermi cannot read your settings file");
     await window.sees("1", "[data-go=skills]");
     await window.click("Fix all");
     await window.confirm('"theme_mode": "dark"');
-    await window.sees("Fermi is ready");
+    await window.sees("Fermi is not installed");
     await window.sees("2 problems");
     const { effective } = home.inspect();
     assert.deepEqual(

@@ -63,7 +63,7 @@ scenario(
     await window.click("Sign in with GitHub Copilot");
     await window.sees("ABCD-5678");
     assert.equal(await nextOpened(home, 1), "https://github.com/login/device");
-    await window.sees("Fermi is ready", undefined, 40_000);
+    await window.sees("Fermi is not installed", undefined, 40_000);
     assert.deepEqual(
       [services.earlyPolls, home.json(TOKENS).github_copilot.access_token, home.inspect().effective.startup],
       [0, GITHUB_TOKEN, "ready"],
@@ -93,7 +93,7 @@ scenario(
       await holding([1457], async () => {
         await window.click("Sign in with ChatGPT");
         await window.sees("WXYZ-1234");
-        await window.sees("Fermi is ready", undefined, 30_000);
+        await window.sees("Fermi is not installed", undefined, 30_000);
       });
     });
     assert.deepEqual([home.opened()[1], services.earlyPolls], ["https://auth.openai.com/codex/device", 0]);
@@ -141,7 +141,7 @@ scenario(
     const callback = services.authorize(await nextOpened(home, failures.length + 2));
     assert.equal(callback.port, "1455");
     await fetch(callback);
-    await window.sees("Fermi is ready");
+    await window.sees("Fermi is not installed");
   },
 );
 

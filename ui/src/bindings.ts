@@ -21,6 +21,8 @@ request_url: string,
  */
 suggestion: Endpoint | null, };
 
+export type Advice = "replace_key" | "sign_in_again" | "check_account" | "other_model" | "check_network" | "start_server" | "try_later" | "reinstall";
+
 export type Agent = { name: string, description: string,
 /**
  * Empty where `tools` lists them instead.
@@ -199,7 +201,27 @@ fires: boolean, };
 
 export type ExplainedChoice = { value: JsonValue, label: Text, help: Text, };
 
+export type Failure = { cause: Text, advice: Advice, };
+
 export type FermiCommand = "check_for_update" | "update" | "fix";
+
+export type FermiVerdict = { stage: Stage, headline: Text, detail: Text,
+/**
+ * Whatever the stage, once the shell has said where programs are.
+ */
+needs_install: boolean,
+/**
+ * The last test of the model in use, with the key in use.
+ */
+test: TestResult | null,
+/**
+ * A doubt about the key that no answer has laid to rest.
+ */
+key_check: KeyCheck | null,
+/**
+ * One to try in the place of a model that was refused.
+ */
+next_model: Model | null, };
 
 export type Field = string | { keep: string, shown: string, };
 
@@ -229,11 +251,15 @@ why: Text | null,
  */
 hides: Array<Layer>, details: T, };
 
-export type Frame = { home: string, project: Project | null, layers: Array<LayerFile>, startup: Startup,
+export type Frame = { home: string, project: Project | null, layers: Array<LayerFile>, startup: Startup, verdict: FermiVerdict,
 /**
  * Nothing is set up, and that is not because a file is broken.
  */
-is_first_run: boolean, shell: ShellState, in_use: ModelInUse, provider: string | null, level: Text, mode: Text, mode_layer: Layer | null, is_yolo: boolean, counts: Counts,
+is_first_run: boolean, shell: ShellState, in_use: ModelInUse,
+/**
+ * Where another model must be picked to take this one's place.
+ */
+model_layer: Layer, level: Text, mode: Text, mode_layer: Layer | null, is_yolo: boolean, counts: Counts,
 /**
  * What the project's shared files run or allow.
  */
@@ -427,7 +453,11 @@ offers: Array<Variable>, keys_page: string | null, endpoint: Endpoint | null, };
 
 export type ProviderChange = { "do": "set_key", id: string, pasted: string, } | { "do": "use_offer", id: string, variable: string, } | { "do": "use_login", id: string, } | { "do": "save_endpoint", id: string | null, was: Endpoint | null, now: Endpoint, pasted: string, } | { "do": "remove", id: string, };
 
-export type ProvidersView = { providers: Array<Provider>, variables: Array<Variable>, };
+export type ProvidersView = { providers: Array<Provider>, variables: Array<Variable>,
+/**
+ * What was last found of the key in use, by the id of its provider.
+ */
+checks: { [key in string]: KeyCheck }, };
 
 export type Question = { id: string, label: string, description: string, default: string, choices: Array<string>, required: boolean,
 /**
@@ -453,9 +483,11 @@ export type Repair = { label: Text,
  */
 certain: boolean, };
 
-export type Replies = { frame: Frame, ask_login_shell: null, apply: Outcome, pick: FileRef | null, open_address: null, show_in_folder: null, copy: null, unsaved: Array<Unsaved>, keep_unsaved: null, discard_unsaved: null, projects: Array<Project>, open_project: null, matrix: Matrix, copy_overrides: Outcome, document: Document, preview_document: Document, check_document: Array<Problem>, render_markdown: Rendered, repair: Outcome, repair_all: Outcome, dismiss: null, providers: ProvidersView, examine_key: PastedKey, check_key: KeyCheck, address: Address, discover_models: Array<EndpointModel>, find_local_servers: Array<[string, Endpoint]>, spares: Array<Spare>, use_spare: Outcome, sign_in: Outcome, account: Account, reveal_variable: string | null, models: Models, general: Array<GeneralRow>, comparison: Comparison, servers: Array<Found<ServerView>>, test_server: Probe, paste_servers: Array<Candidate>, find_servers: Array<ImportSource>, read_servers: ImportSource, search_registry: RegistryPage, test_candidate: Probe, import_servers: Outcome, split_command: Array<Field>, join_command: string, skills: Array<Found<Skill>>, skill: SkillForm, find_skills: Array<SkillOffer>, install_skills: Outcome, hooks: [Array<Found<HookView>>, Array<EventView>], hook_sample: string | null, try_hook: Trial, agents: AgentsView, agent: AgentView, rules: RulesView, memory: Memory, history: Array<EntryView>, history_diff: Array<FileDiff>, undo: Outcome, clear_history: null, set_appearance: Wording, installation: Installation | null, run_fermi: Ran, conversations: Array<Conversation>, };
+export type Replies = { frame: Frame, ask_login_shell: null, apply: Outcome, pick: FileRef | null, open_address: null, show_in_folder: null, copy: null, unsaved: Array<Unsaved>, keep_unsaved: null, discard_unsaved: null, projects: Array<Project>, open_project: null, matrix: Matrix, copy_overrides: Outcome, document: Document, preview_document: Document, check_document: Array<Problem>, render_markdown: Rendered, repair: Outcome, repair_all: Outcome, dismiss: null, send_test_message: TestResult, providers: ProvidersView, examine_key: PastedKey, check_key: KeyCheck, address: Address, discover_models: Array<EndpointModel>, find_local_servers: Array<[string, Endpoint]>, spares: Array<Spare>, use_spare: Outcome, sign_in: Outcome, account: Account, reveal_variable: string | null, models: Models, general: Array<GeneralRow>, comparison: Comparison, servers: Array<Found<ServerView>>, test_server: Probe, paste_servers: Array<Candidate>, find_servers: Array<ImportSource>, read_servers: ImportSource, search_registry: RegistryPage, test_candidate: Probe, import_servers: Outcome, split_command: Array<Field>, join_command: string, skills: Array<Found<Skill>>, skill: SkillForm, find_skills: Array<SkillOffer>, install_skills: Outcome, hooks: [Array<Found<HookView>>, Array<EventView>], hook_sample: string | null, try_hook: Trial, agents: AgentsView, agent: AgentView, rules: RulesView, memory: Memory, history: Array<EntryView>, history_diff: Array<FileDiff>, undo: Outcome, clear_history: null, set_appearance: Wording, installation: Installation | null, run_fermi: Ran, conversations: Array<Conversation>, };
 
-export type Request = { "call": "frame", } | { "call": "ask_login_shell", } | { "call": "apply", change: Change, consent: Consent, } | { "call": "pick", what: Pickable, } | { "call": "open_address", url: string, } | { "call": "show_in_folder", id: string, } | { "call": "copy", text: string, } | { "call": "unsaved", } | { "call": "keep_unsaved", unsaved: Unsaved, } | { "call": "discard_unsaved", key: string, } | { "call": "projects", } | { "call": "open_project", id: string | null, } | { "call": "matrix", } | { "call": "copy_overrides", from: string, keys: Array<string>, to: Array<string>, layer: Layer, consent: Consent, } | { "call": "document", id: string, follow_link: boolean, } | { "call": "preview_document", id: string, follow_link: boolean, } | { "call": "check_document", id: string, text: string, } | { "call": "render_markdown", text: string, } | { "call": "repair", id: string, consent: Consent, } | { "call": "repair_all", consent: Consent, } | { "call": "dismiss", id: string, dismissed: boolean, } | { "call": "providers", } | { "call": "examine_key", pasted: string, } | { "call": "check_key", id: string | null, endpoint: Endpoint | null, pasted: string, } | { "call": "address", url: string, protocol: Protocol, } | { "call": "discover_models", id: string | null, endpoint: Endpoint, pasted: string, } | { "call": "find_local_servers", } | { "call": "spares", id: string, change: SpareChange | null, } | { "call": "use_spare", id: string, name: string, consent: Consent, } | { "call": "sign_in", service: Service, by_code: boolean, } | { "call": "account", service: Service, } | { "call": "reveal_variable", name: string, } | { "call": "models", layer: Layer, } | { "call": "general", } | { "call": "comparison", budget: number | null, templates: string | null, } | { "call": "servers", } | { "call": "test_server", id: string | null, form: ServerForm, } | { "call": "paste_servers", text: string, } | { "call": "find_servers", } | { "call": "read_servers", id: string, } | { "call": "search_registry", words: string, cursor: string | null, } | { "call": "test_candidate", pick: Pick, } | { "call": "import_servers", picks: Array<Pick>, layer: Layer, consent: Consent, } | { "call": "split_command", line: string, was: Array<Field>, } | { "call": "join_command", command: Field, args: Array<Field>, } | { "call": "skills", layer: Layer, } | { "call": "skill", id: string, } | { "call": "find_skills", source: SkillSource, } | { "call": "install_skills", chosen: Array<number>, layer: Layer, consent: Consent, } | { "call": "hooks", } | { "call": "hook_sample", hook: HookForm, } | { "call": "try_hook", id: string | null, hook: HookForm, sample: string, } | { "call": "agents", } | { "call": "agent", id: string, } | { "call": "rules", } | { "call": "memory", } | { "call": "history", } | { "call": "history_diff", id: string, } | { "call": "undo", id: string, consent: Consent, } | { "call": "clear_history", } | { "call": "set_appearance", appearance: Appearance, } | { "call": "installation", } | { "call": "run_fermi", command: FermiCommand, } | { "call": "conversations", };
+export type Reply = { "answer": string } | { "failure": Failure };
+
+export type Request = { "call": "frame", } | { "call": "ask_login_shell", } | { "call": "apply", change: Change, consent: Consent, } | { "call": "pick", what: Pickable, } | { "call": "open_address", url: string, } | { "call": "show_in_folder", id: string, } | { "call": "copy", text: string, } | { "call": "unsaved", } | { "call": "keep_unsaved", unsaved: Unsaved, } | { "call": "discard_unsaved", key: string, } | { "call": "projects", } | { "call": "open_project", id: string | null, } | { "call": "matrix", } | { "call": "copy_overrides", from: string, keys: Array<string>, to: Array<string>, layer: Layer, consent: Consent, } | { "call": "document", id: string, follow_link: boolean, } | { "call": "preview_document", id: string, follow_link: boolean, } | { "call": "check_document", id: string, text: string, } | { "call": "render_markdown", text: string, } | { "call": "repair", id: string, consent: Consent, } | { "call": "repair_all", consent: Consent, } | { "call": "dismiss", id: string, dismissed: boolean, } | { "call": "send_test_message", model: string | null, } | { "call": "providers", } | { "call": "examine_key", pasted: string, } | { "call": "check_key", id: string | null, endpoint: Endpoint | null, pasted: string, } | { "call": "address", url: string, protocol: Protocol, } | { "call": "discover_models", id: string | null, endpoint: Endpoint, pasted: string, } | { "call": "find_local_servers", } | { "call": "spares", id: string, change: SpareChange | null, } | { "call": "use_spare", id: string, name: string, consent: Consent, } | { "call": "sign_in", service: Service, by_code: boolean, } | { "call": "account", service: Service, } | { "call": "reveal_variable", name: string, } | { "call": "models", layer: Layer, } | { "call": "general", } | { "call": "comparison", budget: number | null, templates: string | null, } | { "call": "servers", } | { "call": "test_server", id: string | null, form: ServerForm, } | { "call": "paste_servers", text: string, } | { "call": "find_servers", } | { "call": "read_servers", id: string, } | { "call": "search_registry", words: string, cursor: string | null, } | { "call": "test_candidate", pick: Pick, } | { "call": "import_servers", picks: Array<Pick>, layer: Layer, consent: Consent, } | { "call": "split_command", line: string, was: Array<Field>, } | { "call": "join_command", command: Field, args: Array<Field>, } | { "call": "skills", layer: Layer, } | { "call": "skill", id: string, } | { "call": "find_skills", source: SkillSource, } | { "call": "install_skills", chosen: Array<number>, layer: Layer, consent: Consent, } | { "call": "hooks", } | { "call": "hook_sample", hook: HookForm, } | { "call": "try_hook", id: string | null, hook: HookForm, sample: string, } | { "call": "agents", } | { "call": "agent", id: string, } | { "call": "rules", } | { "call": "memory", } | { "call": "history", } | { "call": "history_diff", id: string, } | { "call": "undo", id: string, consent: Consent, } | { "call": "clear_history", } | { "call": "set_appearance", appearance: Appearance, } | { "call": "installation", } | { "call": "run_fermi", command: FermiCommand, } | { "call": "conversations", };
 
 export type Row = { key: string, label: Text, group: Group, kind: ValueKind, global_only: boolean, options: Array<Choice>, cells: Array<Cell>, shown: Text, source: Source,
 /**
@@ -555,11 +587,23 @@ export type Spare = { name: string, ending: string | null, in_use: boolean, };
 
 export type SpareChange = { "do": "add", name: string, pasted: string, } | { "do": "remove", name: string, } | { "do": "keep_current" };
 
+export type Stage = "checking" | "needs_setup" | "will_not_start" | "not_installed" | "key_rejected" | "untested" | "failed" | "answered";
+
 export type Standing = "loaded" | "off" | "hidden" | "skipped";
 
 export type Startup = "ready" | "setup" | "crash" | "checking";
 
 export type Status = "saved" | "unchanged" | "proposed";
+
+export type TestResult = {
+/**
+ * As `provider:key`.
+ */
+model: string, label: string,
+/**
+ * Unix milliseconds.
+ */
+time: number, milliseconds: number, reply: Reply, };
 
 export type Text = {
 /**

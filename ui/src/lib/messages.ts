@@ -10,6 +10,11 @@ import type problems from "../../../locales/problems.json";
 import type providers from "../../../locales/providers.json";
 import type settings from "../../../locales/settings.json";
 import type skills from "../../../locales/skills.json";
+import type install from "../../../locales/install.json";
+import type liveModels from "../../../locales/live-models.json";
+import type localModels from "../../../locales/local-models.json";
+import type network from "../../../locales/network.json";
+import type verdict from "../../../locales/verdict.json";
 
 export type MessageKey =
   | keyof typeof agents
@@ -22,4 +27,9 @@ export type MessageKey =
   | keyof typeof problems
   | keyof typeof providers
   | keyof typeof settings
-  | keyof typeof skills;
+  | keyof typeof skills
+  | keyof typeof install
+  | keyof typeof liveModels
+  | keyof typeof localModels
+  | keyof typeof network
+  | keyof typeof verdict;

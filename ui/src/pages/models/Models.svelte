@@ -10,6 +10,7 @@
   import SettingRow from "../general/SettingRow.svelte";
   import ModelControl from "./ModelControl.svelte";
   import StartModel from "./StartModel.svelte";
+  import TestModel from "./TestModel.svelte";
 
   const view = live(() => call("models", { layer: app.layer }));
 </script>
@@ -43,6 +44,7 @@
         </div>
       </Section>
     {/each}
+    <TestModel {models} />
   {:else}
     <AreaProblems area="models" />
     <Empty title={t("models.empty")} hint={t("models.empty_hint")}>

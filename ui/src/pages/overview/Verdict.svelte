@@ -1,36 +1,42 @@
-<!-- In a sentence, what Fermi will start with here, or why it will not start. -->
+<!-- How far it is known that Fermi works here, and what it starts with. -->
 <script lang="ts">
   import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import CircleCheck from "@lucide/svelte/icons/circle-check";
+  import CircleDashed from "@lucide/svelte/icons/circle-dashed";
   import Clock from "@lucide/svelte/icons/clock";
+  import Download from "@lucide/svelte/icons/download";
+  import type { Stage } from "#/bindings";
   import { app } from "#/lib/app.svelte";
   import { say, sourceName, t } from "#/lib/words.svelte";
   import ModelPicker from "../models/ModelPicker.svelte";
+  import NextStep from "./NextStep.svelte";
 
   const { frame } = $derived(app);
   const { model } = $derived(frame.in_use);
-  const tone = $derived(frame.startup === "ready" ? "good" : frame.startup === "checking" ? "muted" : "bad");
-  const Icon = $derived({ good: CircleCheck, muted: Clock, bad: CircleAlert }[tone]);
-  const sentence = $derived.by(() => {
-    const obstacle = frame.problems.find((problem) => problem.stops_fermi);
-    if (frame.startup === "crash" && obstacle) return say(obstacle.message);
-    if (frame.startup !== "ready" || !model) return t(`overview.${frame.startup}_why`);
-    const facts = {
-      model: model.label,
-      provider: frame.provider ?? model.provider,
-      project: frame.project?.name,
-    };
-    return t(frame.project ? "overview.ready_in_project" : "overview.ready_why", facts);
-  });
+  const { stage, headline, detail } = $derived(frame.verdict);
+  const LOOKS: Record<Stage, [string, typeof Clock]> = {
+    checking: ["muted", Clock],
+    needs_setup: ["bad", CircleAlert],
+    will_not_start: ["bad", CircleAlert],
+    not_installed: ["muted", Download],
+    key_rejected: ["bad", CircleAlert],
+    untested: ["muted", CircleDashed],
+    failed: ["bad", CircleAlert],
+    answered: ["good", CircleCheck],
+  };
+  const [tone, Icon] = $derived(LOOKS[stage]);
 </script>
 
 <section class="card" aria-labelledby="verdict">
   <div class="top">
     <span class="icon {tone}"><Icon size={22} /></span>
-    <div class="grow">
-      <h2 id="verdict">{t(`overview.${frame.startup}`)}</h2>
-      <p class="muted">{sentence}</p>
-      {#if frame.shell === "silent"}<p class="small">{t("overview.shell_silent")}</p>{/if}
+    <div class="grow stack">
+      <div>
+        <h2 id="verdict">{say(headline)}</h2>
+        <p class="muted">{say(detail)}</p>
+        {#if frame.shell === "silent"}<p class="small">{t("overview.shell_silent")}</p>{/if}
+      </div>
+      <NextStep />
     </div>
   </div>
   {#if frame.startup === "ready" && model}

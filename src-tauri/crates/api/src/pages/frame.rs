@@ -37,6 +37,8 @@ pub struct Frame {
     pub is_first_run: bool,
     pub shell: ShellState,
     pub in_use: ModelInUse,
+    /// Where another model must be picked to take this one's place.
+    pub model_layer: Layer,
     pub level: Text,
     pub mode: Text,
     pub mode_layer: Option<Layer>,
@@ -151,6 +153,7 @@ pub fn frame(Context { app, .. }: Context) -> Result<Frame> {
         shell: report.snapshot.shell.state,
         in_use: report.in_use.clone(),
         verdict: Verdict::of(app, &report),
+        model_layer: report.in_use.model_layer(),
         level: words::level(&report.in_use.level),
         mode: words::scalar(Setting::named("permission_mode"), &settings.value("permission_mode")),
         mode_layer: settings.raw_of("permission_mode").map(|(layer, _)| layer),

@@ -61,6 +61,11 @@ fn fallback(providers: &Providers) -> Option<(&Provider, &Model)> {
 }
 
 impl ModelInUse {
+    /// The layer that names the model. The saved selection and the default count as All projects.
+    pub fn model_layer(&self) -> Layer {
+        if let Source::Layer(layer) = self.model_source { layer } else { Layer::Global }
+    }
+
     pub fn load(
         snapshot: &Snapshot,
         settings: &Settings,

@@ -63,7 +63,7 @@ fn explain_crash(in_use: &ModelInUse, settings: &Settings, providers: &Providers
         .listed()
         .filter(|other| other.is_usable() && Some(&other.id) != in_use.first_provider.as_ref());
     if let Some(model) = other.filter_map(Provider::recommended).next() {
-        let layer = if let Source::Layer(layer) = in_use.model_source { layer } else { Layer::Global };
+        let layer = in_use.model_layer();
         problem.offer(
             text!("fix.use_model", model = model.label),
             Remedy::ChooseModel { layer, name: model.name.clone() },

@@ -1,0 +1,39 @@
+<!-- What Fermi answered, or why it did not and what to do. -->
+<script lang="ts">
+  import type { Snippet } from "svelte";
+  import type { TestResult } from "#/bindings";
+  import Note from "#/components/Note.svelte";
+  import { app } from "#/lib/app.svelte";
+  import { say, t } from "#/lib/words.svelte";
+
+  const { result, children }: { result: TestResult; children?: Snippet } = $props();
+</script>
+
+{#if "answer" in result.reply}
+  <blockquote>{result.reply.answer}</blockquote>
+{:else}
+  {const { cause, advice } = $derived(result.reply.failure)}
+  <Note tone="bad">
+    <p>{say(cause)}</p>
+    <p>{t(`advice.${advice}`)}</p>
+    <div class="line wrap">
+      {#if ["replace_key", "sign_in_again", "check_account", "start_server"].includes(advice)}
+        <button type="button" class="link" onclick={() => app.go("providers")}>
+          {t("test.go_providers")}
+        </button>
+      {/if}
+      {@render children?.()}
+    </div>
+  </Note>
+{/if}
+
+<style>
+  blockquote {
+    margin: 0;
+    padding: var(--s2) var(--s3);
+    border-radius: var(--radius);
+    background: var(--sunken);
+    white-space: pre-wrap;
+    overflow-wrap: anywhere;
+  }
+</style>
