@@ -13,6 +13,7 @@ mod links;
 mod loss;
 mod secrets;
 mod strangers;
+mod test_message;
 mod upgrade;
 
 use std::io::{Read, Write};

@@ -90,13 +90,14 @@ export class Home {
   opened = (): string[] =>
     this.exists(`${this.root}/opened`) ? this.read(`${this.root}/opened`).trim().split("\n") : [];
 
-  /** The files under the home folder that hold `text`. */
+  /** The files under the home folder that hold `text`, apart from Fermi itself. */
   holding(text: string): string[] {
     const names = fs.readdirSync(this.home, { recursive: true }) as string[];
     const decoded = (content: string): string =>
       content.replace(/"bytes":"([^"]*)"/g, (_, bytes) => Buffer.from(bytes, "base64").toString());
     return names.filter(
       (name) =>
+        !name.startsWith(".fermi/bin/") &&
         fs.statSync(join(this.home, name), { throwIfNoEntry: false })?.isFile() &&
         decoded(this.read(`~/${name}`)).includes(text),
     );

@@ -47,6 +47,15 @@ pub struct TestOverrides {
     pub patience: Option<Duration>,
 }
 
+impl TestOverrides {
+    /// Only a debug build can be pointed at stand-in services.
+    pub fn of_process() -> Self {
+        let variable = |name| std::env::var(name).ok().filter(|_| cfg!(debug_assertions));
+        let milliseconds = variable("FERMI_SETTINGS_PATIENCE_MS").and_then(|text| text.parse().ok());
+        Self { detour: variable("FERMI_SETTINGS_DETOUR"), patience: milliseconds.map(Duration::from_millis) }
+    }
+}
+
 /// One run of the window, or of a command.
 pub struct App {
     pub config: Config,
@@ -81,7 +90,7 @@ impl App {
             preferences,
             checks: CheckFile::in_folder(data),
             offers: Offers::default(),
-            overrides: TestOverrides::default(),
+            overrides: TestOverrides::of_process(),
             skipped_project: None,
             signing_in: Semaphore::new(1),
             shown: Mutex::default(),

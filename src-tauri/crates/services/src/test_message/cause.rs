@@ -96,10 +96,15 @@ pub(super) fn of_service(error: &str) -> Failure {
     Failure { cause, advice }
 }
 
-pub(super) fn silent(provider: &str, patience: Duration) -> Failure {
-    Failure {
-        cause: text!("test.silent", name = provider, seconds = patience.as_secs()),
-        advice: Advice::CheckNetwork,
+/// With no `provider`, Fermi never got as far as asking one.
+pub(super) fn silent(provider: Option<&str>, patience: Duration) -> Failure {
+    let seconds = patience.as_secs();
+    match provider {
+        Some(name) => Failure {
+            cause: text!("test.silent", name = name, seconds = seconds),
+            advice: Advice::CheckNetwork,
+        },
+        None => Failure { cause: text!("test.never_started", seconds = seconds), advice: Advice::Reinstall },
     }
 }
 

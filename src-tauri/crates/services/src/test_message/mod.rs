@@ -72,9 +72,12 @@ pub async fn send(report: &Report, model: &Model, patience: Option<Duration>) ->
     let mut session = Session::start(&home.program(&installed.program))?;
     let reply = tokio::time::timeout(patience, converse(&mut session, model)).await;
     let milliseconds = began.elapsed().as_millis() as u64;
+    let has_started = session.has_requested();
     session.end().await;
 
-    let reply = match reply.unwrap_or_else(|_| Err(cause::silent(&provider.name, patience))) {
+    let reply = match reply
+        .unwrap_or_else(|_| Err(cause::silent(Some(&*provider.name).filter(|_| has_started), patience)))
+    {
         Ok(answer) => Reply::Answer(report.redactor.prose(&answer).chars().take(LONGEST_ANSWER).collect()),
         Err(failure) => {
             let failure = failure.for_provider(provider);

@@ -41,6 +41,10 @@ impl Session {
         self.last_id
     }
 
+    pub(super) fn has_requested(&self) -> bool {
+        self.last_id > 0
+    }
+
     /// The next event or reply, or `None` at the end of its output.
     pub(super) async fn next(&mut self) -> Option<Value> {
         loop {
