@@ -5,13 +5,20 @@
   import { app } from "#/lib/app.svelte";
   import { save } from "#/lib/changes.svelte";
   import { say, t, when } from "#/lib/words.svelte";
-  import TestReply from "./TestReply.svelte";
+  import InstallStatus from "../about/InstallStatus.svelte";
+import { installFermi, installing } from "../about/installing.svelte";
+import OpenFermi from "../about/OpenFermi.svelte";
+import TestReply from "./TestReply.svelte";
   import { sendTest, testOf } from "./testing.svelte";
 
-  const { stage, test, key_check, next_model } = $derived(app.frame.verdict);
+  const { stage, needs_install, test, key_check, next_model } = $derived(app.frame.verdict);
   const model = $derived(app.frame.in_use.model?.name);
   const testing = $derived(testOf(model));
   const canTest = $derived(["untested", "failed", "answered", "key_rejected"].includes(stage));
+
+  async function installAndTest(): Promise<void> {
+    if (await installFermi()) await sendTest(model);
+  }
 
   async function tryInstead(name: string): Promise<void> {
     const layer = app.frame.model_layer;
@@ -36,15 +43,26 @@
   </TestReply>
 {/if}
 <JobStatus job={testing} doing={t("test.waiting")} />
-{#if canTest && !testing.running}
+<InstallStatus />
+{#if installing.running || testing.running}
+  <!-- The job's own line says what is going on, and has Stop. -->
+{:else if stage === "not_installed"}
   <div class="line wrap">
-    <button
-      type="button"
-      class={["button", { primary: stage === "untested" }]}
-      onclick={() => sendTest(model)}
-    >
+    <button type="button" class="button primary" onclick={installAndTest}>{t("verdict.install_and_test")}</button>
+    <button type="button" class="button" onclick={() => installFermi()}>{t("verdict.install_only")}</button>
+  </div>
+  <p class="small">{t("test.cost")}</p>
+{:else if needs_install}
+  <div class="line wrap">
+    <span class="muted">{t("verdict.not_installed")}</span>
+    <button type="button" class="link" onclick={() => installFermi()}>{t("verdict.install")}</button>
+  </div>
+{:else if canTest}
+  <div class="line wrap">
+    <button type="button" class={["button", { primary: stage === "untested" }]} onclick={() => sendTest(model)}>
       {t(test ? "test.again" : "test.send")}
     </button>
-    <span class="small">{test ? `${t("test.last", { time: when(test.time) })} ` : ""}{t("test.cost")}</span>
+    <OpenFermi primary={stage === "answered"} />
   </div>
+  <p class="small">{test ? `${t("test.last", { time: when(test.time) })} ` : ""}{t("test.cost")}</p>
 {/if}

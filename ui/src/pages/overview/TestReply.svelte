@@ -3,7 +3,8 @@
   import type { Snippet } from "svelte";
   import type { TestResult } from "#/bindings";
   import Note from "#/components/Note.svelte";
-  import { app } from "#/lib/app.svelte";
+  import ProxyLink from "#/components/ProxyLink.svelte";
+import { app } from "#/lib/app.svelte";
   import { say, t } from "#/lib/words.svelte";
 
   const { result, children }: { result: TestResult; children?: Snippet } = $props();
@@ -21,8 +22,10 @@
         <button type="button" class="link" onclick={() => app.go("providers")}>
           {t("test.go_providers")}
         </button>
-      {/if}
-      {@render children?.()}
+{:else if advice === "check_network"}<ProxyLink />
+      {:else if advice === "reinstall"}<button type="button" class="link" onclick={() => app.go("about")}>{t("page.about")}</button>
+{/if}
+{@render children?.()}
     </div>
   </Note>
 {/if}
