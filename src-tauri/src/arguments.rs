@@ -55,6 +55,14 @@ pub enum Command {
         #[command(flatten)]
         target: Target,
     },
+    /// Install or update Fermi in ~/.fermi/bin, from its latest release or from a file
+    InstallFermi {
+        /// A release's .tar.gz. A .sha256 file beside it is checked
+        archive: Option<PathBuf>,
+        /// Check the archive in a temporary folder and install nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
     /// Have the installed Fermi answer one message, which costs about 15,000 tokens
     Try {
         /// Another model than the one that Fermi starts with
@@ -97,6 +105,7 @@ impl Command {
             Self::Set { target, .. } | Self::Unset { target, .. } | Self::ImportMcp { target, .. } => {
                 target.writing.dry_run
             }
+            Self::InstallFermi { dry_run, .. } => *dry_run,
             Self::SetKey { writing, .. } | Self::Fix(writing) | Self::Undo(writing) => writing.dry_run,
         }
     }

@@ -74,6 +74,11 @@ fn carry_out(command: Command, context: Context) -> Result<ExitCode> {
             printer.nested(&fates);
             printer.outcome(&outcome);
         }
+        Command::InstallFermi { archive, dry_run } => {
+            let receipt = block_on(pages::install::install_from(context, archive.as_deref(), dry_run))?;
+            let notes = [receipt.checksum].into_iter().chain(pages::install::other_copy(context));
+            printer.nested(&[(receipt.summary, notes.collect())]);
+        }
         Command::Try { model } => {
             let result = block_on(pages::test_message::send_test_message(context, model))?;
             return Ok(printer.test_result(&result));

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::thread::JoinHandle;
-use std::time::Duration;
 
 use api::pages::frame::{frame, wording};
 use api::{App, Context, Folders, Notice, Preferences, TestOverrides, Theme};
@@ -27,16 +26,6 @@ const LIGHT: Color = Color(0xf7, 0xf7, 0xf8, 0xff);
 const DARK: Color = Color(0x1a, 0x1b, 0x1e, 0xff);
 
 /// Only a debug build can be pointed at stand-in services.
-fn overrides() -> TestOverrides {
-    let variable = |name| std::env::var(name).ok().filter(|_| cfg!(debug_assertions));
-    TestOverrides {
-        detour: variable("FERMI_SETTINGS_DETOUR"),
-        patience: variable("FERMI_SETTINGS_PATIENCE_MS")
-            .and_then(|text| text.parse().ok())
-            .map(Duration::from_millis),
-    }
-}
-
 pub fn run(project: Option<PathBuf>) -> Result<()> {
     let (folders, shell) = (Folders::of_user()?, Shell::of_process(ShellState::Checking));
     Layout::new(&folders.home, project.as_deref())?;
@@ -48,7 +37,7 @@ pub fn run(project: Option<PathBuf>) -> Result<()> {
     let theme = Preferences::load(&folders.data).appearance.theme;
     // The files are read while the toolkit and the web view start.
     let loading = std::thread::spawn(move || {
-        let app = App::for_window(&folders, shell, project.as_deref(), overrides())?;
+        let app = App::for_window(&folders, shell, project.as_deref(), TestOverrides::of_process())?;
         let boot = json!({ "wording": wording(&app), "frame": frame(Context::headless(&app))? });
         // With no `<` in it, nothing that a file says can end the element.
         let boot = boot.to_string().replace('<', "\\u003c");

@@ -7,6 +7,7 @@ mod sandbox;
 mod commands;
 mod conformance;
 mod faults;
+mod install;
 mod leaks;
 mod limits;
 mod links;

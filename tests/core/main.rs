@@ -11,6 +11,7 @@ mod env;
 mod fuzz;
 mod history;
 mod hooks;
+mod install;
 mod layers;
 mod mcp;
 mod mcp_import;

@@ -101,7 +101,6 @@ scenario(
 
 const FERMI = `case "$*" in
   --version) echo 0.4.0;;
-  "update --check") echo "Update available: 0.4.0 → 0.4.1 (patch)";;
   fix) echo "No such folder" >&2; exit 1;;
   "sessions --json --work-dir "*/shop-api) echo '[{"sessionId": "a b", "lastActiveAt": "2026-06-01T00:00:00Z", "summary": "Fix the cart", "turns": 3}]';;
 esac`;
@@ -109,19 +108,12 @@ esac`;
 scenario(
   "the installed Fermi is found, and its own commands run",
   { files: ready(), project: true, before: (home) => home.program("fermi", FERMI) },
-  async ({ window, home }) => {
+  async ({ window }) => {
     await window.go("about");
     await window.sees(/Fermi 0.4.0[^]*newer than 0.3.15/);
-    await window.click("Check for updates");
-    await window.sees("Update available: 0.4.0 → 0.4.1");
+    await window.click("Actions for Fermi");
     await window.click("Repair records");
     await window.sees("No such folder");
     await window.sees("Fix the cart");
-    await window.click("Copy resume command");
-    await window.saved("Copied");
-    assert.equal(
-      (await window.call("conversations"))[0].resume,
-      `cd ${home.project} && fermi --resume 'a b'`,
-    );
   },
 );

@@ -5,6 +5,7 @@
   import { app } from "#/lib/app.svelte";
   import { feedback, reporting } from "#/lib/changes.svelte";
   import { t } from "#/lib/words.svelte";
+  import OpeningDialog from "#/pages/about/OpeningDialog.svelte";
   import ChangeDialog from "#/pages/history/ChangeDialog.svelte";
   import QuestionDialog from "./QuestionDialog.svelte";
   import SearchAll from "./SearchAll.svelte";
@@ -26,6 +27,8 @@
     <DocumentDialog file={overlay.file} line={overlay.line} template={overlay.template} {onclose} />
   {:else if overlay.kind === "stranded"}
     <StrandedDialog path={overlay.path} text={overlay.text} {onclose} />
+  {:else if overlay.kind === "opening"}
+    <OpeningDialog {overlay} {onclose} />
   {:else}
     <ChangeDialog entry={overlay.entry} title={overlay.title} {onclose} />
   {/if}

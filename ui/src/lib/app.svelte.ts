@@ -1,5 +1,5 @@
 // Where the user is, and the report that all pages share.
-import type { Area, FileRef, Layer, LayerFile, Problem, Project } from "#/bindings";
+import type { Area, FileRef, Layer, LayerFile, Opened, Opening, Problem, Project } from "#/bindings";
 import { boot, call } from "./api";
 
 export type PageName = Area | "overview" | "compare" | "history" | "about";
@@ -9,6 +9,12 @@ export type Overlay =
   | { kind: "search" }
   | { kind: "document"; file: FileRef; line?: number; template?: string }
   | { kind: "stranded"; path: string; text: string }
+  | {
+      kind: "opening";
+      opening: Opening;
+      folder: string | null;
+      opened: Exclude<Opened, { result: "started" }>;
+    }
   | { kind: "change"; entry: string; title: string };
 
 function bySubject(problems: Problem[]): Record<string, Problem[] | undefined> {

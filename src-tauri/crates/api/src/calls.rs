@@ -27,7 +27,8 @@ use imports::skills::SkillOffer;
 use serde::Deserialize;
 use serde_json::Value;
 use services::hooks::Trial;
-use services::installed::{Conversation, FermiCommand, Installation, Ran};
+use services::install::Receipt;
+use services::installed::{Conversation, Installation, Ran};
 use services::mcp::probe::Probe;
 use services::providers::check::KeyCheck;
 use services::providers::spares::Spare;
@@ -42,8 +43,10 @@ use crate::pages::compare::Comparison;
 use crate::pages::frame::{Frame, Wording};
 use crate::pages::history::EntryView;
 use crate::pages::hooks::{EventView, HookView};
+use crate::pages::install::UpdateCheck;
 use crate::pages::mcp::ServerView;
 use crate::pages::models::Models;
+use crate::pages::open::{Opened, Opening};
 use crate::pages::permissions::RulesView;
 use crate::pages::providers::{PastedKey, ProvidersView, SpareChange};
 use crate::pages::settings::GeneralRow;
@@ -179,9 +182,18 @@ calls! {
     about {
         set_appearance(appearance: Appearance) -> Wording;
     }
+    install {
+        install_fermi(file: Option<String>).await -> Receipt;
+        check_for_update().await -> UpdateCheck;
+        release_address() -> Option<String>;
+    }
+    open {
+        open_fermi(opening: Opening, folder: Option<String>, agreed: Option<String>).await -> Opened;
+        has_vs_code().await -> bool;
+    }
     installed {
         installation().await -> Option<Installation>;
-        run_fermi(command: FermiCommand).await -> Ran;
+        repair_records().await -> Ran;
         conversations().await -> Vec<Conversation>;
     }
 }

@@ -1,6 +1,6 @@
 //! Where Fermi is installed.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use files::content::real_path;
 
@@ -16,15 +16,21 @@ pub struct Installed {
 
 impl Installed {
     pub fn find(Snapshot { layout, .. }: &Snapshot, variables: &Variables) -> Option<Self> {
-        // Never one that a project's files or a relative PATH entry would slip in.
-        let on_path = variables
-            .trusted("PATH")
-            .into_iter()
-            .flat_map(std::env::split_paths)
-            .filter(|folder| folder.is_absolute());
-        let search_path =
-            std::env::join_paths(std::iter::once(layout.fermi().join("bin")).chain(on_path)).ok()?;
-        let program = variables.find_program("fermi", search_path.to_str())?;
+        let own = variables.find_program(layout.bin().join("fermi").to_str()?, None);
+        let program = own.or_else(|| on_path(variables, "fermi"))?;
         Some(Self { folder: real_path(&program).parent()?.to_owned(), program })
     }
+}
+
+/// Finds a program by its name or whole path, but never one that a project's files or a relative path would slip in.
+pub fn on_path(variables: &Variables, name: &str) -> Option<PathBuf> {
+    if Path::new(name).is_relative() && Path::new(name).components().count() != 1 {
+        return None;
+    }
+    let folders = variables.trusted("PATH").into_iter().flat_map(std::env::split_paths);
+    let search_path = std::env::join_paths(folders.filter(|folder| folder.is_absolute())).ok()?;
+    // An empty search path would mean the working folder.
+    let search_path =
+        search_path.to_str().filter(|path| !path.is_empty() || Path::new(name).is_absolute())?;
+    variables.find_program(name, Some(search_path))
 }

@@ -13,6 +13,7 @@ mod overlay;
 mod read;
 pub mod step;
 pub mod tree;
+pub mod upgrade;
 pub mod yaml;
 
 pub use content::Content;

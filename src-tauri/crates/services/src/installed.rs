@@ -3,11 +3,13 @@
 use std::time::Duration;
 
 use base::platform::OS;
-use base::{Result, bail, error};
+use base::{Result, Text, bail, error, text};
+use fermi::installed::on_path;
 use fermi::version::{MODELLED_VERSION, version_numbers};
-use fermi::{Launch, Layout, Report, Snapshot};
+use fermi::{Launch, Report, Snapshot};
+use files::content::real_path;
 use files::jsonc::plain;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
 
@@ -21,31 +23,25 @@ pub struct Installation {
     pub path: String,
     pub version: Option<String>,
     pub is_newer: bool,
+    /// It is not in `~/.fermi/bin`, so an update is installed beside it and not over it.
+    pub is_elsewhere: bool,
+    pub other_copy: Option<Text>,
 }
 
-/// The commands of Fermi's that the window may run.
-#[derive(Clone, Copy, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum FermiCommand {
-    CheckForUpdate,
-    Update,
-    Fix,
-}
-
-/// How a [`FermiCommand`] ended.
+/// How `fermi fix` ended.
 #[derive(Serialize, TS)]
 pub struct Ran {
     pub succeeded: bool,
     pub output: String,
 }
 
-/// One of Fermi's saved sessions, with the command that resumes it.
+/// One of Fermi's saved sessions.
 #[derive(Serialize, TS)]
 pub struct Conversation {
+    pub id: String,
     pub title: String,
     pub last_active: String,
     pub turns: u64,
-    pub resume: String,
 }
 
 async fn run(report: &Report, args: &[&str], patience: Duration) -> Result<Finished> {
@@ -63,22 +59,26 @@ async fn run(report: &Report, args: &[&str], patience: Duration) -> Result<Finis
 
 /// Runs `fermi --version`. None if Fermi is not installed.
 pub async fn installation(report: &Report) -> Option<Installation> {
-    let path = report.installed.as_ref()?.program.display().to_string();
+    let program = &report.installed.as_ref()?.program;
+    let (path, is_elsewhere) =
+        (program.display().to_string(), !program.starts_with(report.snapshot.layout.bin()));
     let printed = run(report, &["--version"], QUICK).await.ok().filter(|finished| finished.code == Some(0));
     let version = printed.and_then(|finished| Some(finished.output.split_whitespace().last()?.to_owned()));
     let is_newer = version
         .as_deref()
         .is_some_and(|version| version_numbers(version) > version_numbers(MODELLED_VERSION));
-    Some(Installation { path, version, is_newer })
+    Some(Installation { path, version, is_newer, is_elsewhere, other_copy: other_copy(report) })
 }
 
-/// Waits for the command to end, for a time that depends on which it is.
-pub async fn run_command(report: &Report, command: FermiCommand) -> Result<Ran> {
-    let finished = match command {
-        FermiCommand::CheckForUpdate => run(report, &["update", "--check"], QUICK).await?,
-        FermiCommand::Update => run(report, &["update"], Duration::from_secs(600)).await?,
-        FermiCommand::Fix => run(report, &["fix"], Duration::from_secs(120)).await?,
-    };
+/// Says so if typing `fermi` in a terminal starts another copy than the one that we use.
+pub fn other_copy(report: &Report) -> Option<Text> {
+    let (used, typed) = (&report.installed.as_ref()?.program, on_path(&report.variables, "fermi")?);
+    (real_path(used) != real_path(&typed)).then(|| text!("install.other_copy", file = typed))
+}
+
+/// Runs `fermi fix`.
+pub async fn repair_records(report: &Report) -> Result<Ran> {
+    let finished = run(report, &["fix"], Duration::from_secs(120)).await?;
     Ok(Ran {
         succeeded: finished.code == Some(0),
         output: report.redactor.text(format!("{}\n{}", finished.output, finished.errors).trim()),
@@ -100,19 +100,26 @@ pub async fn conversations(report: &Report) -> Result<Vec<Conversation>> {
         )),
         last_active: plain(&session["lastActiveAt"]),
         turns: session["turns"].as_u64().unwrap_or(0),
-        resume: command(layout, vec!["--resume".into(), plain(&session["sessionId"])]),
+        id: plain(&session["sessionId"]),
     };
     Ok(listed.iter().take(20).map(describe).collect())
 }
 
-fn command(layout: &Layout, args: Vec<String>) -> String {
-    OS.shell_line(layout.project.as_deref(), &[vec!["fermi".into()], args].concat())
+/// Fermi's program and `args`. It is named by its whole path, since it may not be on `PATH`.
+pub fn words(report: &Report, args: Vec<String>) -> Vec<String> {
+    let program = report.installed.as_ref().map_or("fermi".into(), |own| own.program.display().to_string());
+    [vec![program], args].concat()
 }
 
 /// The command that starts Fermi with these flags.
-pub fn launch_command(layout: &Layout, launch: &Launch) -> String {
+pub fn launch_command(report: &Report, launch: &Launch) -> String {
+    OS.shell_line(report.snapshot.layout.project.as_deref(), &words(report, flags(launch)))
+}
+
+/// The flags as Fermi takes them.
+pub fn flags(launch: &Launch) -> Vec<String> {
     let budget = launch.budget.map(|budget| ["-c".into(), format!("context_budget_percent={budget}")]);
     let templates =
         launch.templates.as_ref().map(|folder| ["--templates".into(), folder.display().to_string()]);
-    command(layout, budget.into_iter().chain(templates).flatten().collect())
+    budget.into_iter().chain(templates).flatten().collect()
 }

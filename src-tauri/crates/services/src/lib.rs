@@ -1,5 +1,5 @@
 //! Whatever leaves the process: requests, other programs and the keychain. Each job is bounded, is cancelled by
-//! being dropped, and writes none of Fermi's files.
+//! being dropped, and writes none of Fermi's settings.
 
 // What the jobs share.
 pub mod net;
@@ -8,8 +8,10 @@ pub mod progress;
 
 // The jobs of each feature.
 pub mod hooks;
+pub mod install;
 pub mod installed;
 pub mod mcp;
+pub mod open;
 pub mod providers;
 pub mod shell;
 pub mod sign_in;

@@ -10,6 +10,7 @@ pub enum Progress {
     Browser { url: String },
     Code { code: String, url: String },
     Downloaded { bytes: u64, total: Option<u64> },
+    Unpacking,
     Output { line: String },
 }
 

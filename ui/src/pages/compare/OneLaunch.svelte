@@ -7,6 +7,7 @@
   import Note from "#/components/Note.svelte";
   import { call } from "#/lib/api";
   import { say, short, t } from "#/lib/words.svelte";
+  import { openFermi } from "../about/opening";
 
   interface Props {
     launch: { budget: number | null; templates: FileRef | null };
@@ -55,6 +56,16 @@
         {t("compare.launch_agents", { names: comparison.launch_agents.join(", ") || t("word.none") })}
       </Note>
     {/if}
-    <CopyLine text={comparison.command} />
+    <div class="line">
+      <div class="grow"><CopyLine text={comparison.command} /></div>
+      <button
+        type="button"
+        class="button"
+        onclick={() =>
+          openFermi({ what: "trial", budget: launch.budget, templates: launch.templates?.id ?? null })}
+      >
+        {t("open.trial")}
+      </button>
+    </div>
   </div>
 </section>

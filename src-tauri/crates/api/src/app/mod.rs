@@ -47,6 +47,15 @@ pub struct TestOverrides {
     pub patience: Option<Duration>,
 }
 
+impl TestOverrides {
+    /// Only a debug build reads them.
+    pub fn of_process() -> Self {
+        let variable = |name| std::env::var(name).ok().filter(|_| cfg!(debug_assertions));
+        let patience = variable("FERMI_SETTINGS_PATIENCE_MS").and_then(|text| text.parse().ok());
+        Self { detour: variable("FERMI_SETTINGS_DETOUR"), patience: patience.map(Duration::from_millis) }
+    }
+}
+
 /// One run of the window, or of a command.
 pub struct App {
     pub config: Config,
@@ -95,7 +104,8 @@ impl App {
         shell: Shell,
         project: Option<&Path>,
     ) -> Result<Self> {
-        Ok(Self::new(Layout::new(home, project)?, data, shell, PreferenceFile::open(data)))
+        let app = Self::new(Layout::new(home, project)?, data, shell, PreferenceFile::open(data));
+        Ok(Self { overrides: TestOverrides::of_process(), ..app })
     }
 
     /// Opens on `project`, or else on the one that was open last, if it is still there.

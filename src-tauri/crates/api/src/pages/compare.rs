@@ -32,7 +32,7 @@ pub fn comparison(
         budget: budget.map(|budget| budget.clamp(1, 100)),
         templates: templates.map(|id| app.picked(&id)).transpose()?,
     };
-    let command = installed::launch_command(&report.snapshot.layout, &launch);
+    let command = installed::launch_command(&report, &launch);
     let is_trial = launch.budget.is_some() || launch.templates.is_some();
     if is_trial {
         report = Report::resolve(Snapshot { launch, ..report.snapshot.clone() }).into();

@@ -1,7 +1,7 @@
 //! The Fermi that is installed.
 
 use base::Result;
-use services::installed::{self, Conversation, FermiCommand, Installation, Ran};
+use services::installed::{self, Conversation, Installation, Ran};
 
 use crate::Context;
 
@@ -10,9 +10,9 @@ pub async fn installation(Context { app, .. }: Context<'_>) -> Result<Option<Ins
     Ok(installed::installation(&*app.settled_report().await).await)
 }
 
-/// Runs one of its own commands.
-pub async fn run_fermi(Context { app, .. }: Context<'_>, command: FermiCommand) -> Result<Ran> {
-    installed::run_command(&*app.settled_report().await, command).await
+/// Has it repair its records of projects and conversations.
+pub async fn repair_records(Context { app, .. }: Context<'_>) -> Result<Ran> {
+    installed::repair_records(&*app.settled_report().await).await
 }
 
 /// The open project's latest conversations.

@@ -1,6 +1,7 @@
 //! Everything that differs between operating systems. Decisions take the [`Os`] as a value, so
 //! that each is tested on all of them; only system calls are compiled conditionally.
 
+pub mod launch;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -57,10 +58,15 @@ impl Os {
                 word.to_owned()
             }
             // PowerShell also ends a quoted string at a curly quote.
-            Self::Windows => format!("'{}'", ['\'', '‘', '’'].iter().fold(word.to_owned(), doubled)),
+            Self::Windows => {
+                format!("'{}'", ['\'', '‘', '’', '‚', '‛'].iter().fold(word.to_owned(), doubled))
+            }
             _ => shell_words::quote(word).into_owned(),
         };
         let command = words.iter().map(|word| quote(word)).collect::<Vec<_>>().join(" ");
+        // Without the call operator, PowerShell would only print a quoted path.
+        let command =
+            if self == Self::Windows && command.starts_with('\'') { format!("& {command}") } else { command };
         match folder.map(|folder| quote(&folder.to_string_lossy())) {
             Some(folder) if self == Self::Windows => format!("Set-Location -LiteralPath {folder}; {command}"),
             Some(folder) => format!("cd {folder} && {command}"),

@@ -103,3 +103,9 @@ pub fn attach_console() {
 pub async fn asked_to_quit() {
     std::future::pending().await
 }
+
+/// Lets the program outlive us. A new console opens in the user's default terminal app.
+pub fn detach(command: &mut std::process::Command, needs_console: bool) {
+    const CREATE_NEW_CONSOLE: u32 = 0x10;
+    command.creation_flags(if needs_console { CREATE_NEW_CONSOLE } else { OS.process_flags() });
+}

@@ -61,6 +61,11 @@ impl Layout {
         self.home.join(".fermi")
     }
 
+    /// Where Fermi's own installer puts it, and so do we.
+    pub fn bin(&self) -> PathBuf {
+        self.fermi().join("bin")
+    }
+
     /// Where Fermi would be running.
     pub fn working_folder(&self) -> &Path {
         self.project.as_ref().unwrap_or(&self.home)

@@ -1,0 +1,76 @@
+<!-- How far the install is, or why it failed and the other way in. -->
+<script lang="ts">
+  import ExternalLink from "#/components/ExternalLink.svelte";
+  import Note from "#/components/Note.svelte";
+  import { call } from "#/lib/api";
+  import { say, t } from "#/lib/words.svelte";
+  import { installFermi, installing } from "./installing.svelte";
+
+  const step = $derived(installing.progress);
+  const download = $derived(step?.step === "downloaded" ? step : undefined);
+  const megabytes = (bytes: number): string => (bytes / 2 ** 20).toFixed(1);
+</script>
+
+{#if installing.running}
+  <Note tone="busy">
+    <div class="line">
+      <span class="grow">
+        {t(
+          step?.step === "unpacking"
+            ? "install.unpacking"
+            : step
+              ? "install.downloading"
+              : "install.starting",
+        )}
+      </span>
+      {#if download}
+        <!-- A screen reader would read out every change. -->
+        <span class="small amount" aria-hidden="true">
+          {megabytes(download.bytes)}{download.total ? ` / ${megabytes(download.total)}` : ""} MB
+        </span>
+      {/if}
+      <button type="button" class="link" onclick={() => installing.cancel()}>{t("word.stop")}</button>
+    </div>
+    {#if download?.total}
+      <progress value={download.bytes} max={download.total} aria-label={t("install.downloading")}></progress>
+    {/if}
+  </Note>
+{:else if installing.error}
+  <Note tone="bad">{say(installing.error)}</Note>
+  {#await call("release_address", {}) then address}
+    {#if address}
+      <p class="small">{t("install.get_file")}</p>
+      <div class="line wrap">
+        <div class="line wrap grow">
+          {#each [address, `${address}.sha256`] as url (url)}
+            <ExternalLink {url} label={url.slice(url.lastIndexOf("/") + 1)} />
+          {/each}
+        </div>
+        <button type="button" class="button" onclick={() => installFermi(true)}>
+          {t("install.from_file")}
+        </button>
+      </div>
+    {/if}
+  {/await}
+{/if}
+
+<style>
+  .amount {
+    font-variant-numeric: tabular-nums;
+  }
+  progress {
+    display: block;
+    width: 100%;
+    height: 4px;
+    margin: var(--s2) 0 var(--s1);
+    overflow: hidden;
+    border-radius: 2px;
+    appearance: none;
+  }
+  progress::-webkit-progress-bar {
+    background: var(--edge);
+  }
+  progress::-webkit-progress-value {
+    background: var(--accent-fill);
+  }
+</style>
