@@ -78,7 +78,8 @@ scenario(
 scenario(
   "a picked folder that would run something opens only after a yes to exactly that",
   {
-    files: { ...ready(), "project/.fermi/settings.json": server("first-command") },
+    // The file dialog would complete the typed path with a folder's only child.
+    files: { ...ready(), "project/.fermi/settings.json": server("first-command"), "project/src/main.js": "" },
     env: XTERM,
     before: (home) => standInFermi(home),
   },

@@ -83,7 +83,7 @@ pub(super) async fn download(
     let mut response = open(net, &address).await?.ok_or_else(|| error!("install.not_published"))?.response;
     let checksum = published_checksum(net, &address).await?;
     let (total, began) = (response.content_length(), Instant::now());
-    let (mut bytes, mut reported) = (0, None::<Instant>);
+    let (mut bytes, mut reported) = (0, 0);
     let cut = |cause: base::Error| error!("error.download_cut", cause = cause.message);
     while let Some(chunk) = net::in_time(response.chunk()).await.map_err(cut)? {
         bytes += chunk.len() as u64;
@@ -94,8 +94,8 @@ pub(super) async fn download(
             return Err(cut(error!("error.timeout")));
         }
         file.write_all(&chunk).at(shown)?;
-        if reported.is_none_or(|then| then.elapsed() > Duration::from_millis(100)) {
-            reported = Some(Instant::now());
+        if reported == 0 || bytes - reported >= MEGABYTE / 10 {
+            reported = bytes;
             report(Progress::Downloaded { bytes, total });
         }
     }
