@@ -9,6 +9,7 @@ use base::{Error, Language, Text, text};
 use changes::diff::LineKind;
 use changes::{Outcome, Status};
 use fermi::models::Source;
+use fermi::settings::words;
 use fermi::problem::Severity;
 use fermi::{Report, capabilities, compare};
 use services::test_message::{Reply, TestResult};
@@ -121,13 +122,16 @@ impl Printer {
         if let Some(check) = &verdict.key_check {
             self.line("  ", &check.verdict.words());
         }
-        if verdict.needs_install && verdict.stage != Stage::NotInstalled {
-            self.line("", &text!("verdict.not_installed"));
-        }
     }
 
     pub fn report(&mut self, report: &Report, verdict: &Verdict) {
         self.verdict(verdict);
+ if let Some(model) = &report.in_use.model {
+ self.line("  ", &text!("cli.model", model = model.name, level = words::level(&report.in_use.level)));
+ }
+        if verdict.needs_install && verdict.stage != Stage::NotInstalled {
+            self.line("", &text!("verdict.not_installed"));
+        }
         self.raw("");
         let rows = compare::rows(report, false);
         let width = rows.iter().map(|row| row.key.len()).max().unwrap_or(0).min(40);

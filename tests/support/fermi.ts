@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { Home } from "./home.ts";
 
 export const REAL_RELEASE = process.env.FERMI_RELEASE;
-const STAND_IN = readFileSync(new URL("stand-in-fermi.cjs", import.meta.url), "utf8");
+const STAND_IN = readFileSync(new URL("stand-in-fermi.js", import.meta.url), "utf8");
 
 /** Writes the stand-in to `folder`, which is where Fermi is installed unless another is given. */
 export function standInFermi(home: Home, folder = home.path("~/.fermi/bin")): void {

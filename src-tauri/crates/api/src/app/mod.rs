@@ -104,7 +104,8 @@ impl App {
         shell: Shell,
         project: Option<&Path>,
     ) -> Result<Self> {
-        Ok(Self::new(Layout::new(home, project)?, data, shell, PreferenceFile::open(data)))
+        let app = Self::new(Layout::new(home, project)?, data, shell, PreferenceFile::open(data));
+        Ok(Self { overrides: TestOverrides::of_process(), ..app })
     }
 
     /// Opens on `project`, or else on the one that was open last, if it is still there.

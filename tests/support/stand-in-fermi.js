@@ -1,6 +1,6 @@
 // Stands in for the `fermi` binary. With `--server` it asks the stand-in services, at the addresses that Fermi uses.
-const { appendFileSync, readFileSync } = require("node:fs");
-const { createInterface } = require("node:readline");
+const { appendFileSync, readFileSync } = process.getBuiltinModule("node:fs");
+const { createInterface } = process.getBuiltinModule("node:readline");
 
 const { argv, env } = process;
 const read = (name) => JSON.parse(readFileSync(`${env.HOME}/.fermi/${name}`, "utf8"));
