@@ -42,9 +42,7 @@ export function scenario(name: string, setup: Setup, play: (stage: Stage) => Pro
       if (setup.showsSecrets) return;
       assert.deepEqual(received.join("\n").match(/.{0,80}marker.{0,40}/g), null);
       assert.deepEqual(
-        home
-          .holding("marker")
-          .filter((file) => !/(\.env|oauth\.json|\.profile)$|keyrings|^\.fermi\/bin\//.test(file)),
+        home.holding("marker").filter((file) => !/(\.env|oauth\.json|\.profile)$|keyrings/.test(file)),
         [],
       );
     } catch (error) {
