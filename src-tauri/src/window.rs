@@ -31,6 +31,7 @@ fn overrides() -> TestOverrides {
     let variable = |name| std::env::var(name).ok().filter(|_| cfg!(debug_assertions));
     TestOverrides {
         detour: variable("FERMI_SETTINGS_DETOUR"),
+        registry_key: variable("FERMI_SETTINGS_REGISTRY_KEY"),
         patience: variable("FERMI_SETTINGS_PATIENCE_MS")
             .and_then(|text| text.parse().ok())
             .map(Duration::from_millis),

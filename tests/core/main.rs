@@ -24,6 +24,7 @@ mod repairs;
 mod saving;
 mod secrets;
 mod skills;
+mod today;
 mod window;
 mod window_loss;
 mod window_secrets;

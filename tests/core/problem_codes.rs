@@ -102,6 +102,8 @@ cases! {
         settings(json!({ "thinking_level": "low" })).with(SELECTION, r#"{ "thinking_level": "high" }"#);
     stale_selection: Warning, Repair => settings(json!({ "default_model": null }))
         .about(SELECTION, r#"{ "config_name": "openai:gpt-5.4" }"#);
+    model_unavailable: Warning, Repair => settings(json!({}))
+        .then(|home| home.config().keep_lists(vec![crate::today::listing("anthropic", KEY, &["claude-opus-4-7"])]));
     unknown_model: Warning, Repair => settings(json!({ "default_model": "anthropic:claude-opus-4.6" }));
     unsupported_level: Warning, Repair => settings(json!({ "thinking_level": "xhigh" }));
 

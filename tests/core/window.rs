@@ -46,7 +46,7 @@ impl Window {
     /// With no `project`, it opens on the one that it remembers.
     pub fn open(sandbox: &Sandbox, data: &Path, project: Option<&Path>) -> Self {
         let shell = Shell::new(sandbox.env.clone(), ShellState::Known);
-        let overrides = TestOverrides { detour: None, patience: Some(Duration::from_secs(8)) };
+        let overrides = TestOverrides { patience: Some(Duration::from_secs(8)), ..TestOverrides::default() };
         Self {
             app: App::for_window(
                 &Folders { home: sandbox.home.clone(), data: data.to_owned() },

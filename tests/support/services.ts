@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
 import { KEY } from "./home.ts";
+import { listRoutes, type ModelLists, usualModels } from "./model-lists.ts";
 import { listen } from "./window.ts";
 
 export interface Seen {
@@ -21,13 +22,15 @@ const CHATGPT_CLIENT = "app_EMoamEEZ73f0CkXaXp7hrann";
 const GITHUB_CLIENT = "Iv1.b507a08c87ecfe98";
 const REDIRECTS = ["http://localhost:1455/auth/callback", "http://localhost:1457/auth/callback"];
 export const GITHUB_TOKEN = "ghu_markergithub0000000000";
+const GATEWAY_TOKEN = "markergateway";
+const CHATGPT_ACCOUNT = "account-1";
 const sha256 = (text = ""): string => createHash("sha256").update(text).digest("base64url");
 
 export function jwt(expires = 4102444800): string {
   const claims = {
     exp: expires,
     "https://api.openai.com/profile": { email: "user@example.com" },
-    "https://api.openai.com/auth": { chatgpt_plan_type: "plus" },
+    "https://api.openai.com/auth": { chatgpt_plan_type: "plus", chatgpt_account_id: CHATGPT_ACCOUNT },
   };
   return `e30.${Buffer.from(JSON.stringify(claims)).toString("base64url")}.markersignature`;
 }
@@ -37,6 +40,8 @@ export class Services {
   readonly routes: Record<string, Route> = {};
   /** What GitHub says to each poll before it grants the token. */
   githubAnswers: string[] = [];
+  /** What each service lists. `onlyNewerModels()` leaves none that Fermi's catalogue has. */
+  models: ModelLists = usualModels();
   earlyPolls = 0;
   refreshToken = "markerrefresh-0";
   url = "";
@@ -64,10 +69,11 @@ export class Services {
   static async start(): Promise<Services> {
     const services = new Services();
     services.url = `http://127.0.0.1:${await listen(services.#server)}`;
-    services.routes["api.anthropic.com/v1/models"] = ({ headers }) =>
-      headers["x-api-key"] === KEY && headers["anthropic-version"] && !headers.authorization
-        ? [200, { data: [] }]
-        : [401, {}];
+    const chatgpt = { token: jwt(), account: CHATGPT_ACCOUNT };
+    Object.assign(
+      services.routes,
+      listRoutes(() => services.models, { key: KEY, chatgpt, gateway: GATEWAY_TOKEN }),
+    );
     services.#serveChatGpt();
     services.#serveGitHub();
     return services;
@@ -191,12 +197,17 @@ export class Services {
           ? [200, body]
           : [401, {}];
     this.routes["api.github.com/copilot_internal/v2/token"] = signedIn({
-      token: "markergateway",
+      token: GATEWAY_TOKEN,
       expires_at: 4102444800,
-      endpoints: { api: "https://gateway.invalid" },
+      endpoints: { api: "https://api.individual.githubcopilot.com" },
     });
     this.routes["api.github.com/copilot_internal/user"] = signedIn({ copilot_plan: "individual" });
-    this.routes["api.github.com/user"] = signedIn({ login: "example-user" });
+    this.routes["api.github.com/user"] = ({ headers }) => {
+      if (headers.authorization !== `token ${GITHUB_TOKEN}`) return [401, {}];
+      // The public API knows none of the versions that Copilot's part does.
+      const isKnown = (headers["x-github-api-version"] ?? "2022-11-28") === "2022-11-28";
+      return isKnown && headers["user-agent"] ? [200, { login: "example-user" }] : [400, {}];
+    };
   }
 
   stop(): void {

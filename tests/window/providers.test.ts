@@ -15,21 +15,18 @@ scenario("first run by key takes two actions", {}, async ({ window, home, servic
   await window.sees("rejected this key");
   await window.paste("API key", `export ANTHROPIC_API_KEY="${KEY}" `);
   await window.click("Connect");
-  await window.sees("It starts with Claude Opus 4.7 from Anthropic");
+  await window.sees("Claude Sonnet 4.6 from Anthropic");
   assert.deepEqual(
     [home.read(ENV), home.mode(ENV), home.inspect().effective.startup],
     [`ANTHROPIC_API_KEY=${KEY}\n`, 0o600, "ready"],
   );
   const withKeys = services.seen.filter(({ headers }) => /marker/.test(JSON.stringify(headers)));
-  assert.deepEqual(
-    withKeys.map(({ address }) => address),
-    ["api.anthropic.com/v1/models", "api.anthropic.com/v1/models"],
-  );
+  assert.deepEqual([...new Set(withKeys.map(({ address }) => address))], ["api.anthropic.com/v1/models"]);
 
   await window.click("Model:");
-  await window.click("Claude Sonnet 4.6");
-  await window.sees("It starts with Claude Sonnet 4.6");
-  assert.equal(home.inspect().effective.model, "anthropic:claude-sonnet-4-6");
+  await window.click("Claude Opus 4.7");
+  await window.sees("Claude Opus 4.7 from Anthropic");
+  assert.equal(home.inspect().effective.model, "anthropic:claude-opus-4-7");
 });
 
 scenario(
@@ -226,6 +223,7 @@ scenario(
     await window.menu("Anthropic", "Replace the key");
     await window.paste("API key", SECOND_KEY);
     await window.click("Save");
+    await window.click("Save anyway");
     await window.saved("Updated Anthropic");
     await window.menu("Anthropic", "Spare keys");
     await window.paste("Name", "Work");
@@ -253,6 +251,7 @@ scenario("with no keychain, it says so and all else works", { files: ready() }, 
   await window.sees("no system keychain");
   await window.paste("API key", SECOND_KEY);
   await window.click("Save");
+  await window.click("Save anyway");
   await window.saved("Updated Anthropic");
   assert.equal(home.inspect().effective.providers.anthropic.key_ends_with, "c3d4");
 });

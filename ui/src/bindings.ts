@@ -7,7 +7,11 @@ export type Account = { name: string | null, plan: string | null, usage: Array<U
 /**
  * Why there is less to show.
  */
-remark: Text | null, };
+remark: Text | null,
+/**
+ * Whether the service still takes the sign-in, if it has said.
+ */
+is_accepted: boolean | null, };
 
 export type Action = "allow" | "deny" | string;
 
@@ -66,6 +70,8 @@ export type Area = "general" | "providers" | "models" | "mcp" | "skills" | "hook
 export type Arg = string | Text;
 
 export type Assignment = { key: string, label: Text, from: Layer | null, name: string, model_label: string, level: string, levels: Array<Labelled>, };
+
+export type BarredModel = { model: Model, reason: Text, };
 
 export type Candidate = {
 /**
@@ -303,6 +309,20 @@ export type LayerFile = { layer: Layer, file: FileRef, exists: boolean, is_broke
 
 export type LineKind = "same" | "added" | "removed" | "gap";
 
+export type ListStatus = { id: string, name: string,
+/**
+ * When its service last gave a list, in Unix milliseconds.
+ */
+listed_at: number | null,
+/**
+ * How many can be picked.
+ */
+count: number,
+/**
+ * Why the latest request brought no list.
+ */
+failure: Text | null, barred: Array<BarredModel>, };
+
 export type ListedAgent = { description: string,
 /**
  * Our own words for one that comes with Fermi.
@@ -349,6 +369,10 @@ export type Models = {
  */
 usable: Array<[string, Array<Model>]>,
 /**
+ * Of each provider whose service can be asked for its models.
+ */
+lists: Array<ListStatus>,
+/**
  * With the layer on top.
  */
 in_use: ModelInUse,
@@ -360,6 +384,8 @@ levels: Array<Labelled>, sets_model: boolean, sets_level: boolean,
  * A higher layer decides the model in this project.
  */
 overridden_by: Layer | null, tiers: Array<Assignment>, pins: Array<Assignment>, };
+
+export type NewKey = { "pasted": string } | { "offered": string };
 
 export type Notice = { "notice": "changed" } | { "notice": "dropped", file: FileRef, is_folder: boolean, } | { "notice": "progress", id: number, step: Progress, };
 
@@ -419,7 +445,7 @@ subject: string | null, message: Text, file: FileRef, position: Position | null,
  */
 editable: boolean, stops_fermi: boolean, repair: Repair | null, };
 
-export type Progress = { "step": "browser", url: string, } | { "step": "code", code: string, url: string, } | { "step": "downloaded", bytes: number, total: number | null, } | { "step": "output", line: string, };
+export type Progress = { "step": "browser", url: string, } | { "step": "code", code: string, url: string, } | { "step": "listing" } | { "step": "downloaded", bytes: number, total: number | null, } | { "step": "output", line: string, };
 
 export type Project = { id: string, name: string, path: string,
 /**
@@ -483,11 +509,11 @@ export type Repair = { label: Text,
  */
 certain: boolean, };
 
-export type Replies = { frame: Frame, ask_login_shell: null, apply: Outcome, pick: FileRef | null, open_address: null, show_in_folder: null, copy: null, unsaved: Array<Unsaved>, keep_unsaved: null, discard_unsaved: null, projects: Array<Project>, open_project: null, matrix: Matrix, copy_overrides: Outcome, document: Document, preview_document: Document, check_document: Array<Problem>, render_markdown: Rendered, repair: Outcome, repair_all: Outcome, dismiss: null, send_test_message: TestResult, providers: ProvidersView, examine_key: PastedKey, check_key: KeyCheck, address: Address, discover_models: Array<EndpointModel>, find_local_servers: Array<[string, Endpoint]>, spares: Array<Spare>, use_spare: Outcome, sign_in: Outcome, account: Account, reveal_variable: string | null, models: Models, general: Array<GeneralRow>, comparison: Comparison, servers: Array<Found<ServerView>>, test_server: Probe, paste_servers: Array<Candidate>, find_servers: Array<ImportSource>, read_servers: ImportSource, search_registry: RegistryPage, test_candidate: Probe, import_servers: Outcome, split_command: Array<Field>, join_command: string, skills: Array<Found<Skill>>, skill: SkillForm, find_skills: Array<SkillOffer>, install_skills: Outcome, hooks: [Array<Found<HookView>>, Array<EventView>], hook_sample: string | null, try_hook: Trial, agents: AgentsView, agent: AgentView, rules: RulesView, memory: Memory, history: Array<EntryView>, history_diff: Array<FileDiff>, undo: Outcome, clear_history: null, set_appearance: Wording, installation: Installation | null, run_fermi: Ran, conversations: Array<Conversation>, };
+export type Replies = { frame: Frame, ask_login_shell: null, apply: Outcome, pick: FileRef | null, open_address: null, show_in_folder: null, copy: null, unsaved: Array<Unsaved>, keep_unsaved: null, discard_unsaved: null, projects: Array<Project>, open_project: null, matrix: Matrix, copy_overrides: Outcome, document: Document, preview_document: Document, check_document: Array<Problem>, render_markdown: Rendered, repair: Outcome, repair_all: Outcome, dismiss: null, send_test_message: TestResult, providers: ProvidersView, examine_key: PastedKey, check_key: KeyCheck, address: Address, discover_models: Array<EndpointModel>, find_local_servers: Array<[string, Endpoint]>, spares: Array<Spare>, use_spare: Outcome, sign_in: Outcome, account: Account, prepare_key: KeyCheck, prepare_login: null, refresh_models: Text | null, reveal_variable: string | null, models: Models, general: Array<GeneralRow>, comparison: Comparison, servers: Array<Found<ServerView>>, test_server: Probe, paste_servers: Array<Candidate>, find_servers: Array<ImportSource>, read_servers: ImportSource, search_registry: RegistryPage, test_candidate: Probe, import_servers: Outcome, split_command: Array<Field>, join_command: string, skills: Array<Found<Skill>>, skill: SkillForm, find_skills: Array<SkillOffer>, install_skills: Outcome, hooks: [Array<Found<HookView>>, Array<EventView>], hook_sample: string | null, try_hook: Trial, agents: AgentsView, agent: AgentView, rules: RulesView, memory: Memory, history: Array<EntryView>, history_diff: Array<FileDiff>, undo: Outcome, clear_history: null, set_appearance: Wording, installation: Installation | null, run_fermi: Ran, conversations: Array<Conversation>, };
 
 export type Reply = { "answer": string } | { "failure": Failure };
 
-export type Request = { "call": "frame", } | { "call": "ask_login_shell", } | { "call": "apply", change: Change, consent: Consent, } | { "call": "pick", what: Pickable, } | { "call": "open_address", url: string, } | { "call": "show_in_folder", id: string, } | { "call": "copy", text: string, } | { "call": "unsaved", } | { "call": "keep_unsaved", unsaved: Unsaved, } | { "call": "discard_unsaved", key: string, } | { "call": "projects", } | { "call": "open_project", id: string | null, } | { "call": "matrix", } | { "call": "copy_overrides", from: string, keys: Array<string>, to: Array<string>, layer: Layer, consent: Consent, } | { "call": "document", id: string, follow_link: boolean, } | { "call": "preview_document", id: string, follow_link: boolean, } | { "call": "check_document", id: string, text: string, } | { "call": "render_markdown", text: string, } | { "call": "repair", id: string, consent: Consent, } | { "call": "repair_all", consent: Consent, } | { "call": "dismiss", id: string, dismissed: boolean, } | { "call": "send_test_message", model: string | null, } | { "call": "providers", } | { "call": "examine_key", pasted: string, } | { "call": "check_key", id: string | null, endpoint: Endpoint | null, pasted: string, } | { "call": "address", url: string, protocol: Protocol, } | { "call": "discover_models", id: string | null, endpoint: Endpoint, pasted: string, } | { "call": "find_local_servers", } | { "call": "spares", id: string, change: SpareChange | null, } | { "call": "use_spare", id: string, name: string, consent: Consent, } | { "call": "sign_in", service: Service, by_code: boolean, } | { "call": "account", service: Service, } | { "call": "reveal_variable", name: string, } | { "call": "models", layer: Layer, } | { "call": "general", } | { "call": "comparison", budget: number | null, templates: string | null, } | { "call": "servers", } | { "call": "test_server", id: string | null, form: ServerForm, } | { "call": "paste_servers", text: string, } | { "call": "find_servers", } | { "call": "read_servers", id: string, } | { "call": "search_registry", words: string, cursor: string | null, } | { "call": "test_candidate", pick: Pick, } | { "call": "import_servers", picks: Array<Pick>, layer: Layer, consent: Consent, } | { "call": "split_command", line: string, was: Array<Field>, } | { "call": "join_command", command: Field, args: Array<Field>, } | { "call": "skills", layer: Layer, } | { "call": "skill", id: string, } | { "call": "find_skills", source: SkillSource, } | { "call": "install_skills", chosen: Array<number>, layer: Layer, consent: Consent, } | { "call": "hooks", } | { "call": "hook_sample", hook: HookForm, } | { "call": "try_hook", id: string | null, hook: HookForm, sample: string, } | { "call": "agents", } | { "call": "agent", id: string, } | { "call": "rules", } | { "call": "memory", } | { "call": "history", } | { "call": "history_diff", id: string, } | { "call": "undo", id: string, consent: Consent, } | { "call": "clear_history", } | { "call": "set_appearance", appearance: Appearance, } | { "call": "installation", } | { "call": "run_fermi", command: FermiCommand, } | { "call": "conversations", };
+export type Request = { "call": "frame", } | { "call": "ask_login_shell", } | { "call": "apply", change: Change, consent: Consent, } | { "call": "pick", what: Pickable, } | { "call": "open_address", url: string, } | { "call": "show_in_folder", id: string, } | { "call": "copy", text: string, } | { "call": "unsaved", } | { "call": "keep_unsaved", unsaved: Unsaved, } | { "call": "discard_unsaved", key: string, } | { "call": "projects", } | { "call": "open_project", id: string | null, } | { "call": "matrix", } | { "call": "copy_overrides", from: string, keys: Array<string>, to: Array<string>, layer: Layer, consent: Consent, } | { "call": "document", id: string, follow_link: boolean, } | { "call": "preview_document", id: string, follow_link: boolean, } | { "call": "check_document", id: string, text: string, } | { "call": "render_markdown", text: string, } | { "call": "repair", id: string, consent: Consent, } | { "call": "repair_all", consent: Consent, } | { "call": "dismiss", id: string, dismissed: boolean, } | { "call": "send_test_message", model: string | null, } | { "call": "providers", } | { "call": "examine_key", pasted: string, } | { "call": "check_key", id: string | null, endpoint: Endpoint | null, pasted: string, } | { "call": "address", url: string, protocol: Protocol, } | { "call": "discover_models", id: string | null, endpoint: Endpoint, pasted: string, } | { "call": "find_local_servers", } | { "call": "spares", id: string, change: SpareChange | null, } | { "call": "use_spare", id: string, name: string, consent: Consent, } | { "call": "sign_in", service: Service, by_code: boolean, } | { "call": "account", service: Service, } | { "call": "prepare_key", id: string, key: NewKey, } | { "call": "prepare_login", service: Service, } | { "call": "refresh_models", } | { "call": "reveal_variable", name: string, } | { "call": "models", layer: Layer, } | { "call": "general", } | { "call": "comparison", budget: number | null, templates: string | null, } | { "call": "servers", } | { "call": "test_server", id: string | null, form: ServerForm, } | { "call": "paste_servers", text: string, } | { "call": "find_servers", } | { "call": "read_servers", id: string, } | { "call": "search_registry", words: string, cursor: string | null, } | { "call": "test_candidate", pick: Pick, } | { "call": "import_servers", picks: Array<Pick>, layer: Layer, consent: Consent, } | { "call": "split_command", line: string, was: Array<Field>, } | { "call": "join_command", command: Field, args: Array<Field>, } | { "call": "skills", layer: Layer, } | { "call": "skill", id: string, } | { "call": "find_skills", source: SkillSource, } | { "call": "install_skills", chosen: Array<number>, layer: Layer, consent: Consent, } | { "call": "hooks", } | { "call": "hook_sample", hook: HookForm, } | { "call": "try_hook", id: string | null, hook: HookForm, sample: string, } | { "call": "agents", } | { "call": "agent", id: string, } | { "call": "rules", } | { "call": "memory", } | { "call": "history", } | { "call": "history_diff", id: string, } | { "call": "undo", id: string, consent: Consent, } | { "call": "clear_history", } | { "call": "set_appearance", appearance: Appearance, } | { "call": "installation", } | { "call": "run_fermi", command: FermiCommand, } | { "call": "conversations", };
 
 export type Row = { key: string, label: Text, group: Group, kind: ValueKind, global_only: boolean, options: Array<Choice>, cells: Array<Cell>, shown: Text, source: Source,
 /**

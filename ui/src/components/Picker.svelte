@@ -10,6 +10,8 @@
     current?: boolean;
     /** It shows whatever is typed. */
     pinned?: boolean;
+    /** It can be read, and not chosen. Its `detail` says why. */
+    disabled?: boolean;
     choose: () => unknown;
   }
 </script>
@@ -48,7 +50,7 @@
   $effect(() => document.getElementById(`${id}-${active}`)?.scrollIntoView({ block: "nearest" }));
 
   async function choose(option: Option | undefined): Promise<void> {
-    if (!option) return;
+    if (!option || option.disabled) return;
     onclose();
     await tick();
     option.choose();
@@ -90,6 +92,7 @@
         role="option"
         tabindex="-1"
         aria-selected={index === active}
+        aria-disabled={option.disabled}
         onmousemove={() => (active = index)}
         onclick={() => choose(option)}
       >
@@ -141,6 +144,10 @@
   }
   [aria-selected="true"] {
     background: var(--accent-soft);
+  }
+  [aria-disabled="true"] {
+    color: var(--muted);
+    cursor: default;
   }
   .clip {
     display: block;

@@ -3,7 +3,7 @@
 
 use base::log::{self, Loggable};
 use base::secrets::Field;
-use base::{Result, error};
+use base::{Result, Text, error};
 use changes::diff::FileDiff;
 use changes::hooks::form::HookForm;
 use changes::mcp::form::ServerForm;
@@ -48,6 +48,7 @@ use crate::pages::permissions::RulesView;
 use crate::pages::providers::{PastedKey, ProvidersView, SpareChange};
 use crate::pages::settings::GeneralRow;
 use crate::pages::skills::SkillSource;
+use crate::pages::today::NewKey;
 use crate::pages::unsaved::Unsaved;
 use crate::{Context, Pickable, pages};
 
@@ -122,6 +123,11 @@ calls! {
     sign_in {
         sign_in(service: Service, by_code: bool).await -> Outcome;
         account(service: Service).await -> Account;
+    }
+    today {
+        prepare_key(id: String, key: NewKey).await -> KeyCheck;
+        prepare_login(service: Service).await -> ();
+        refresh_models().await -> Option<Text>;
     }
     variables {
         reveal_variable(name: String) -> Option<String>;

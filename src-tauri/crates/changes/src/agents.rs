@@ -16,8 +16,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use ts_rs::TS;
 
-use crate::Draft;
 use crate::folders::{self, root_for};
+use crate::{Draft, selection};
 
 const PROMPT_FILE: &str = "system_prompt.md";
 
@@ -51,6 +51,9 @@ impl AgentForm {
     /// Writes only what differs from the template as it stands in `folder`.
     fn write(&self, draft: &mut Draft, folder: &Path) -> Result<()> {
         let (path, old) = (folder.join(FILE_NAME), Self::read(draft.disk(), folder)?);
+        if self.agent.model != old.agent.model {
+            selection::make_listed(draft, &self.agent.model)?;
+        }
         draft.set_yaml(&path, "type", Some(&"agent".into()))?;
         for ((key, value), (_, was)) in self.agent.fields().into_iter().zip(old.agent.fields()) {
             if value != was {

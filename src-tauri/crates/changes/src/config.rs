@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use base::log::OrLog;
 use base::{Error, ErrorKind, Result, Text, bail};
+use fermi::today::{ModelList, ModelLists};
 use fermi::{FileRef, Layer, Layout, Report, Shell, Snapshot};
-use files::commit::{LOCK_PATIENCE, Lock, moved};
+use files::commit::{LOCK_PATIENCE, Lock, moved, write_own};
 use files::{Content, Edit, Step, is_named};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -83,7 +84,8 @@ pub struct Config {
 
 impl Config {
     pub fn open(layout: Layout, shell: Shell, data: &Path) -> Self {
-        let report = Arc::new(Report::resolve(Snapshot::new(layout, Arc::new(shell))));
+        let lists = Arc::new(ModelLists::read(data));
+        let report = Arc::new(Report::resolve(Snapshot { lists, ..Snapshot::new(layout, Arc::new(shell)) }));
         Self { report: Mutex::new(report), history: History::new(data), data: data.to_owned() }
     }
 
@@ -109,6 +111,18 @@ impl Config {
     /// Catches up with the disk.
     pub fn refresh(&self) -> Arc<Report> {
         self.update(|old| Some(Snapshot { disk: Arc::new(old.disk.refreshed()?), ..old.clone() }))
+    }
+
+    /// Takes in what services have said of their models. Failing to remember it is no reason not to use it.
+    pub fn keep_lists(&self, lists: Vec<ModelList>) {
+        let report = self.update(|old| {
+            let kept = lists.iter().fold((*old.lists).clone(), |kept, list| kept.with(list.clone()));
+            (!lists.is_empty()).then(|| Snapshot { lists: Arc::new(kept), ..old.clone() })
+        });
+        let kept = &report.snapshot.lists;
+        if !lists.is_empty() && !kept.is_newer() {
+            write_own(&ModelLists::file(&self.data), serde_json::json!(kept).to_string().as_bytes()).or_log();
+        }
     }
 
     /// Plans `change` on the files as they are now and commits it, planning anew if they move on.

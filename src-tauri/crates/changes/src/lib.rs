@@ -13,6 +13,7 @@ pub mod scrub;
 // What the writers share.
 pub mod command;
 pub mod folders;
+mod own_models;
 mod selection;
 
 // A writer for each feature.
@@ -24,6 +25,7 @@ pub mod models;
 pub mod permissions;
 pub mod projects;
 pub mod providers;
+pub mod registry;
 pub mod settings;
 pub mod skills;
 pub mod variables;

@@ -6,6 +6,7 @@ pub mod command;
 pub mod found;
 pub mod problem;
 mod snapshot;
+pub mod today;
 pub mod version;
 
 // A reader for each feature.

@@ -9,6 +9,7 @@ use ts_rs::TS;
 pub enum Progress {
     Browser { url: String },
     Code { code: String, url: String },
+    Listing,
     Downloaded { bytes: u64, total: Option<u64> },
     Output { line: String },
 }

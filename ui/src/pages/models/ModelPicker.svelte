@@ -6,7 +6,7 @@
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { save } from "#/lib/changes.svelte";
-  import { t } from "#/lib/words.svelte";
+  import { say, t } from "#/lib/words.svelte";
 
   interface Props {
     key: string;
@@ -19,6 +19,8 @@
   }
 
   const { key, layer, name, shown, label, plain }: Props = $props();
+  /** A provider with more models than this goes last, so that it does not push the others out of view. */
+  const LONG = 40;
   let open = $state.raw<{ anchor: HTMLElement; options: Option[] }>();
 
   function facts({ context, images }: Model): string {
@@ -29,17 +31,30 @@
   }
 
   async function show(anchor: HTMLElement): Promise<void> {
-    const { usable } = await call("models", { layer });
-    const options = usable.flatMap(([group, models]) =>
-      models.map((model): Option => ({
+    const { usable, lists } = await call("models", { layer });
+    const groups = usable.map(([group, models]) => {
+      const option = (model: Model): Option => ({
         group,
         label: model.label,
         keywords: model.name,
         aside: facts(model),
         current: model.name === name,
         choose: () => save({ of: "model", do: "pick", key, layer, name: model.name, level: null }),
-      })),
-    );
+      });
+      const barred = lists.find((list) => list.name === group)?.barred ?? [];
+      return [
+        ...models.map(option),
+        ...barred.map(({ model, reason }) => ({
+          ...option(model),
+          aside: "",
+          detail: say(reason),
+          disabled: true,
+        })),
+      ];
+    });
+    const options = groups
+      .toSorted((one, other) => Number(one.length > LONG) - Number(other.length > LONG))
+      .flat();
     open = {
       anchor,
       options: [

@@ -11,6 +11,7 @@
   import ModelControl from "./ModelControl.svelte";
   import StartModel from "./StartModel.svelte";
   import TestModel from "./TestModel.svelte";
+  import TodaysModels from "./TodaysModels.svelte";
 
   const view = live(() => call("models", { layer: app.layer }));
 </script>
@@ -27,6 +28,7 @@
       ]}
     />
     <Section title={t("models.main")}><div class="card"><StartModel {models} /></div></Section>
+    {#if models.lists.length}<TodaysModels lists={models.lists} />{/if}
     {#each [["model_tiers", models.tiers], ["agent_models", models.pins]] as const as [setting, assignments] (setting)}
       <Section title={t(`setting.${setting}`)} hint={t(`setting.${setting}.help`)}>
         <div class="card" data-setting={setting}>

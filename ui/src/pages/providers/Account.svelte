@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Service } from "#/bindings";
   import { call } from "#/lib/api";
+  import { app } from "#/lib/app.svelte";
   import { feedback } from "#/lib/changes.svelte";
   import { derivedJob } from "#/lib/loading.svelte";
   import { say, t, when } from "#/lib/words.svelte";
@@ -8,9 +9,12 @@
   const { service }: { service: Service } = $props();
   const own = $derived(service);
   // Asked again after our own saves, which may be a new sign-in, and not at each outside change.
-  const account = derivedJob((control) => {
+  const account = derivedJob(async (control) => {
     void feedback.saves;
-    return call("account", { service: own }, control);
+    const found = await call("account", { service: own }, control);
+    // The core has noted whether the sign-in still works, which the verdict depends on.
+    if (found.is_accepted !== null) await app.refresh();
+    return found;
   });
   const remark = $derived(account.error ?? account.value?.remark);
   const span = (hours: number): string =>

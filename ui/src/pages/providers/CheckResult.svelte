@@ -5,7 +5,9 @@
   import type { Job } from "#/lib/loading.svelte";
   import { say, t } from "#/lib/words.svelte";
 
-  const { check }: { check: Job<KeyCheck> } = $props();
+  /** `saved` is what was last found of a key that is in use. */
+  const { check, saved }: { check: Job<KeyCheck | undefined>; saved?: KeyCheck } = $props();
+  const found = $derived(check.running ? undefined : (saved ?? check.value));
   const TONES = {
     works: "good",
     rejected: "bad",
@@ -16,7 +18,10 @@
 </script>
 
 <JobStatus job={check} doing={t("check.checking")} />
-{#if check.value}
-  {const { verdict, detail } = $derived(check.value)}
-  <Note tone={TONES[verdict]}>{t(`check.${verdict}`)} {detail ? say(detail) : ""}</Note>
+{#if found}
+  {const { verdict, detail } = $derived(found)}
+  {const words = $derived(
+    saved && verdict === "unreachable" ? t("check.not_checked") : t(`check.${verdict}`),
+  )}
+  <Note tone={TONES[verdict]}>{words} {detail ? say(detail) : ""}</Note>
 {/if}

@@ -2,19 +2,19 @@
   import type { KeyCheck, Provider, Service } from "#/bindings";
   import Menu, { type MenuItem } from "#/components/Menu.svelte";
   import Problems from "#/components/Problems.svelte";
-  import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { openAddress, save } from "#/lib/changes.svelte";
-  import { lastingJob } from "#/lib/loading.svelte";
   import { t } from "#/lib/words.svelte";
   import Account from "./Account.svelte";
   import CheckResult from "./CheckResult.svelte";
+  import { checkKey, checkOf } from "./connecting.svelte";
   import Spares from "./Spares.svelte";
   import { describeKey } from "./words";
 
-  const { provider, onedit }: { provider: Provider; onedit: () => void } = $props();
+  const { provider, checked, onedit }: { provider: Provider; checked?: KeyCheck; onedit: () => void } =
+    $props();
   const { id, name, access, key, endpoint, has_credential, keys_page } = $derived(provider);
-  const check = $derived(lastingJob<KeyCheck>("check_key", id, key, endpoint?.base_url));
+  const isRevoked = $derived(access === "sign_in" && checked?.verdict === "rejected");
   let showsSpares = $state(false);
   const editLabel = $derived(
     {
@@ -52,7 +52,7 @@
           <strong class="clip">{name}</strong>
           {#if !has_credential && app.frame.shell === "checking" && provider.variable}
             <span class="tag">{t("word.checking")}</span>
-          {:else if !has_credential}
+          {:else if !has_credential || isRevoked}
             <span class="tag warn">
               {t(access === "sign_in" ? "providers.signed_out" : "providers.no_key")}
             </span>
@@ -67,22 +67,17 @@
         {#if access === "sign_in" && has_credential && !key}<Account service={id as Service} />{/if}
       </div>
       {#if key && access !== "sign_in"}
-        <button
-          type="button"
-          class="button"
-          onclick={() =>
-            check.run((control) => call("check_key", { id, endpoint: null, pasted: "" }, control))}
-        >
+        <button type="button" class="button" onclick={() => checkKey(id)}>
           {t("providers.check")}
         </button>
-      {:else if !has_credential || endpoint}
+      {:else if !has_credential || endpoint || isRevoked}
         <button type="button" class="button" onclick={onedit}>{editLabel}</button>
       {/if}
       <Menu {name} items={actions} />
     </div>
     <Problems area="providers" subject={id} />
   </div>
-  <CheckResult {check} />
+  {#if key}<CheckResult check={checkOf(id)} saved={checked} />{/if}
 </li>
 {#if showsSpares}<Spares {provider} onclose={() => (showsSpares = false)} />{/if}
 

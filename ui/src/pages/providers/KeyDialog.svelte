@@ -1,16 +1,17 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import type { KeyCheck, Provider } from "#/bindings";
+  import type { Provider } from "#/bindings";
   import Check from "#/components/Check.svelte";
   import Dialog from "#/components/Dialog.svelte";
   import ExternalLink from "#/components/ExternalLink.svelte";
   import Field from "#/components/Field.svelte";
   import Note from "#/components/Note.svelte";
   import { call } from "#/lib/api";
-  import { submit } from "#/lib/changes.svelte";
-  import { derivedJob, job } from "#/lib/loading.svelte";
+  import { reporting, submit } from "#/lib/changes.svelte";
+  import { derivedJob } from "#/lib/loading.svelte";
   import { say, t } from "#/lib/words.svelte";
-  import CheckResult from "./CheckResult.svelte";
+  import { Connecting } from "./connecting.svelte";
+  import ConnectResult from "./ConnectResult.svelte";
   import KeyInput from "./KeyInput.svelte";
 
   const {
@@ -23,7 +24,8 @@
   let keepsOld = $state(true);
   const provider = $derived(variants.find((variant) => variant.id === id));
   const examined = derivedJob(async () => (pasted.trim() ? call("examine_key", { pasted }) : undefined));
-  const check = job<KeyCheck>();
+  const connecting = new Connecting();
+  const { check } = connecting;
   const replaces = $derived(Boolean(provider?.listed && provider.key));
   const keychain = derivedJob(async () => (replaces ? call("spares", { id, change: null }) : undefined));
 
@@ -32,9 +34,13 @@
     untrack(() => check.clear());
   });
 
-  async function onsubmit(): Promise<boolean> {
+  async function store(): Promise<boolean> {
     if (replaces && keepsOld && !keychain.error) await call("spares", { id, change: { do: "keep_current" } });
     return submit({ of: "provider", do: "set_key", id, pasted });
+  }
+
+  async function saveAnyway(): Promise<void> {
+    if (await reporting(store())) onclose();
   }
 </script>
 
@@ -44,7 +50,7 @@
   action={t(replaces ? "word.save" : "providers.connect")}
   disabled={!examined.value}
   {onclose}
-  {onsubmit}
+  onsubmit={() => connecting.connect(id, { pasted }, store)}
 >
   {#if variants.length > 1}
     <Field label={t("providers.variant")} hint={t("providers.variant_hint")}>
@@ -66,12 +72,12 @@
   {:else if replaces}
     <Check bind:checked={keepsOld} label={t("providers.keep_old")} />
   {/if}
-  <CheckResult {check} />
+  <ConnectResult {connecting} onsave={saveAnyway} />
   {#snippet tools()}
     <button
       type="button"
       class="button"
-      disabled={!examined.value}
+      disabled={!examined.value || connecting.busy}
       onclick={() => check.run((control) => call("check_key", { id, endpoint: null, pasted }, control))}
     >
       {t("providers.check")}

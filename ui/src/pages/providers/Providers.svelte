@@ -6,10 +6,10 @@
   import Section from "#/components/Section.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
-  import { save } from "#/lib/changes.svelte";
   import { derivedJob, live } from "#/lib/loading.svelte";
   import { t } from "#/lib/words.svelte";
   import Connected from "./Connected.svelte";
+  import { checkNewKeys, useLogin } from "./connecting.svelte";
   import EndpointDialog from "./EndpointDialog.svelte";
   import KeyDialog from "./KeyDialog.svelte";
   import KeyOffers from "./KeyOffers.svelte";
@@ -37,9 +37,10 @@
   let open = $state.raw<{ provider?: Provider }>();
   const onclose = (): void => (open = undefined);
 
+  checkNewKeys(() => view.value);
+
   function connect(provider: Provider): void {
-    if (provider.access === "sign_in" && provider.has_credential)
-      void save({ of: "provider", do: "use_login", id: provider.id });
+    if (provider.access === "sign_in" && provider.has_credential) void useLogin(provider.id as Service);
     else open = { provider };
   }
 
@@ -57,6 +58,7 @@
       <ul class="card">
         {#each connected as provider (provider.id)}<Connected
             {provider}
+            checked={view.value?.checks[provider.id]}
             onedit={() => (open = { provider })}
           />{/each}
       </ul>

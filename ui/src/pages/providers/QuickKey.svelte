@@ -1,13 +1,15 @@
 <!-- Paste a key, say whose it is, connect. -->
 <script lang="ts">
-  import type { KeyCheck, Provider } from "#/bindings";
+  import { untrack } from "svelte";
+  import type { Provider } from "#/bindings";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { save } from "#/lib/changes.svelte";
-  import { derivedJob, job } from "#/lib/loading.svelte";
+  import { derivedJob } from "#/lib/loading.svelte";
   import { say, t } from "#/lib/words.svelte";
   import ExternalLink from "#/components/ExternalLink.svelte";
-  import CheckResult from "./CheckResult.svelte";
+  import { Connecting } from "./connecting.svelte";
+  import ConnectResult from "./ConnectResult.svelte";
   import KeyInput from "./KeyInput.svelte";
 
   const { providers }: { providers: Provider[] } = $props();
@@ -16,23 +18,23 @@
   const examined = derivedJob(async () => (pasted.trim() ? call("examine_key", { pasted }) : undefined));
   const id = $derived(picked || (examined.value?.suggests ?? ""));
   const provider = $derived(providers.find((provider) => provider.id === id));
-  const check = job<KeyCheck>();
-  const isDoubted = $derived(check.running || check.value?.verdict === "rejected");
+  const connecting = new Connecting();
+  const store = (): Promise<boolean | undefined> => save({ of: "provider", do: "set_key", id, pasted });
 
   app.guard(() => pasted !== "");
 
-  async function connect(event: SubmitEvent): Promise<void> {
+  function connect(event: SubmitEvent): void {
     event.preventDefault();
-    if (!isDoubted) {
-      const result = await check.run((control) => call("check_key", { id, endpoint: null, pasted }, control));
-      if (result ? result.verdict === "rejected" : !check.error) return;
-    }
-    check.cancel();
-    await save({ of: "provider", do: "set_key", id, pasted });
+    void connecting.connect(id, { pasted }, store);
   }
+
+  $effect(() => {
+    void [id, pasted];
+    untrack(() => connecting.check.clear());
+  });
 </script>
 
-<form class="cell stack" onsubmit={connect} oninput={() => check.clear()}>
+<form class="cell stack" onsubmit={connect}>
   <div class="line">
     <KeyInput bind:pasted />
     <select aria-label={t("providers.provider")} bind:value={() => id, (chosen) => (picked = chosen)}>
@@ -42,11 +44,11 @@
       {/each}
     </select>
     <button class="button primary" disabled={!id || !examined.value}>
-      {t(isDoubted ? "providers.save_anyway" : "providers.connect")}
+      {t("providers.connect")}
     </button>
   </div>
   {#if examined.error}<p class="bad" role="alert">{say(examined.error)}</p>{/if}
-  <CheckResult {check} />
+  <ConnectResult {connecting} onsave={store} />
   <div class="line small">
     <span class="grow">
       {provider ? t("providers.sent_only_to", { name: provider.name }) : t("providers.key_stays")}

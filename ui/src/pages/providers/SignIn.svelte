@@ -51,7 +51,7 @@
         </button>{/if}
     </div>
   {:else}
-    <Note tone="busy">{t("signin.starting")}</Note>
+    <Note tone="busy">{t(step?.step === "listing" ? "today.asking" : "signin.starting")}</Note>
   {/if}
 </Dialog>
 

@@ -45,6 +45,8 @@ pub struct TestOverrides {
     pub detour: Option<String>,
     /// A shorter wait for what takes a minute or more to give up.
     pub patience: Option<Duration>,
+    /// The key that the stand-in registry is signed with, as base64 of its SPKI form.
+    pub registry_key: Option<String>,
 }
 
 /// One run of the window, or of a command.
@@ -199,7 +201,9 @@ impl App {
     /// Shows that project, or none, and remembers it for the next run.
     pub fn open_project(&self, folder: Option<&Path>) -> Result<()> {
         let layout = layout_of(&self.report().snapshot.layout.home, folder)?;
-        self.config.update(|old| Some(Snapshot::new(layout.clone(), old.shell.clone())));
+        self.config.update(|old| {
+            Some(Snapshot { lists: old.lists.clone(), ..Snapshot::new(layout.clone(), old.shell.clone()) })
+        });
         // Failing to remember the project is no reason not to show it.
         self.preferences.change(|own| own.remember(layout.project.as_deref())).or_log();
         Ok(())

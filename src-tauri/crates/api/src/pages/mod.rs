@@ -22,5 +22,6 @@ pub mod settings;
 pub mod sign_in;
 pub mod skills;
 pub mod test_message;
+pub mod today;
 pub mod unsaved;
 pub mod variables;

@@ -11,12 +11,15 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::labelled::Labelled;
+use super::today::{self, ListStatus};
 use crate::Context;
 
 #[derive(Serialize, TS)]
 pub struct Models {
     /// What can be used now, by the name of its provider.
     pub usable: Vec<(String, Vec<Model>)>,
+    /// Of each provider whose service can be asked for its models.
+    pub lists: Vec<ListStatus>,
     /// With the layer on top.
     pub in_use: ModelInUse,
     /// The thinking levels of the model in use.
@@ -72,12 +75,15 @@ pub fn models(Context { app, .. }: Context, layer: Layer) -> Result<Models> {
     let names: indexmap::IndexSet<&str> =
         agents.names().filter(|name| *name != "main").chain(pinned.keys().copied()).collect();
     let usable = providers.listed().filter(|provider| provider.is_usable()).map(|provider| {
-        let offered = provider.models.iter().filter(|model| providers.logins.plan_includes(model));
+        let is_offered =
+            |model: &&Model| provider.answered().is_some() || providers.logins.plan_includes(model);
+        let offered = provider.choices().iter().filter(is_offered);
         (provider.name.clone(), offered.cloned().collect())
     });
     let in_use = ModelInUse::of(&settings, &report.in_use.selection, providers, agents);
     Ok(Models {
         usable: usable.collect(),
+        lists: today::statuses(report),
         levels: in_use.model.iter().flat_map(|model| &model.levels).map(|name| level(name)).collect(),
         in_use,
         sets_model: sets("default_model"),

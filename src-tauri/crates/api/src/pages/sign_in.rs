@@ -8,10 +8,12 @@ use changes::providers::sign_in::{check_writable, store};
 use changes::{Consent, Draft, Outcome};
 use fermi::providers::sign_in::{Service, Tokens};
 use services::progress::Progress;
+use services::providers::check::{KeyCheck, KeyVerdict};
 use services::sign_in::account::{self, Account};
 use services::sign_in::{WHOLE_SIGN_IN, chatgpt, copilot};
 use tokio::time::timeout;
 
+use super::today;
 use crate::Context;
 
 /// Goes through the browser, or with `by_code` through a code, and connects the provider.
@@ -33,7 +35,9 @@ pub async fn sign_in(context: Context<'_>, service: Service, by_code: bool) -> R
         }
         progress(step);
     };
-    let save = |tokens: Tokens| {
+    let save = async |tokens: Tokens| {
+        progress(Progress::Listing);
+        today::learn(app, &net, service.provider(), tokens.access.expose()).await;
         let outcome =
             app.change(Consent { unattended: true, ..Consent::default() }, |draft| store(draft, &tokens));
         app.config.refresh();
@@ -42,7 +46,7 @@ pub async fn sign_in(context: Context<'_>, service: Service, by_code: bool) -> R
     let flow = async {
         match service {
             Service::ChatGpt => chatgpt::sign_in(&net, by_code, app.language(), &show, save).await,
-            Service::Copilot => save(copilot::sign_in(&net, &show).await?),
+            Service::Copilot => save(copilot::sign_in(&net, &show).await?).await,
         }
     };
     timeout(app.overrides.patience.unwrap_or(WHOLE_SIGN_IN), flow)
@@ -50,9 +54,19 @@ pub async fn sign_in(context: Context<'_>, service: Service, by_code: bool) -> R
         .map_err(|_| error!("error.sign_in_expired"))?
 }
 
-/// Who is signed in, on which plan.
+/// Who is signed in, on which plan. A sign-in that was revoked is remembered as rejected, until it works again.
 pub async fn account(Context { app, .. }: Context<'_>, service: Service) -> Result<Account> {
     let (net, report) = (app.net().await?, app.report());
     let token = report.providers.logins.token(service).ok_or_else(|| error!("error.item_gone"))?;
-    Ok(account::account(&net, service, token).await)
+    let account = account::account(&net, service, token).await;
+    if let Some(is_accepted) = account.is_accepted {
+        let verdict = if is_accepted { KeyVerdict::Works } else { KeyVerdict::Rejected };
+        app.checks.note_key(
+            service.provider(),
+            None,
+            token,
+            &KeyCheck { verdict, detail: account.remark.clone() },
+        );
+    }
+    Ok(account)
 }

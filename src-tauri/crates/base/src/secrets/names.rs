@@ -151,6 +151,7 @@ pub(super) fn could_be_secret(value: &str) -> bool {
     let value = value.trim();
     let is_variable = |name: &str| name.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
     !(STAND_INS.iter().any(|word| value.eq_ignore_ascii_case(word))
+        || ["oauth:openai-codex", "oauth:copilot"].contains(&value)
         || is_path(value)
         || [".json", ".pem", ".key", ".txt"].iter().any(|ending| value.ends_with(ending))
         || value.strip_prefix('$').is_some_and(is_variable)

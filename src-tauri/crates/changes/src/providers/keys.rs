@@ -12,7 +12,12 @@ use files::env::is_name;
 use crate::Draft;
 
 pub(crate) fn add_entry(draft: &mut Draft, id: &str, variable: &str) -> Result<()> {
-    draft.set_json(&draft.layout().settings(Layer::Global)?, &["providers", id, "api_key_env"], variable)
+    let path = draft.layout().settings(Layer::Global)?;
+    // `api_key_env` would have Fermi ignore the entry's models.
+    if draft.report.providers.get(id).is_some_and(|provider| provider.has_own_models) {
+        return draft.set_json(&path, &["providers", id, "api_key"], format!("${{{variable}}}"));
+    }
+    draft.set_json(&path, &["providers", id, "api_key_env"], variable)
 }
 
 fn usual_variable<'a>(report: &'a Report, id: &str) -> Option<&'a str> {

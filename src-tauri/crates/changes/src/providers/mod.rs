@@ -125,6 +125,7 @@ fn connected(draft: &mut Draft, id: &str) -> Result<Text> {
     let provider = after.providers.get(id).filter(|provider| provider.is_usable());
     let provider = provider.ok_or_else(|| error!("error.provider_not_usable", name = id))?;
     let had = before.in_use.model.as_ref().filter(|_| before.startup == Startup::Ready);
+    let had = had.filter(|had| after.providers.why_unavailable(had).is_none());
     let is_settled = match &after.in_use.model {
         Some(model) => {
             after.in_use.model_source != Source::Default || had.is_some_and(|had| had.name == model.name)
@@ -134,6 +135,15 @@ fn connected(draft: &mut Draft, id: &str) -> Result<Text> {
     let kept = had.filter(|had| after.providers.listed_model(&had.name).is_some());
     if let Some(model) = kept.or(provider.recommended()).filter(|_| !is_settled) {
         selection::choose(draft, Layer::Global, model)?;
+    }
+    if let Some(today) = &provider.today {
+        match &today.list.failure {
+            Some(cause) => draft.notes.push(text!("today.failed", name = provider.name, cause = cause)),
+            None if today.choices.is_empty() => {
+                draft.notes.push(text!("today.none_usable", name = provider.name))
+            }
+            None => {}
+        }
     }
     let was_usable = before.providers.get(id).is_some_and(Provider::is_usable);
     Ok(text!(

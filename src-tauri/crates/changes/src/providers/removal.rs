@@ -101,6 +101,9 @@ fn repoint(
     old: Option<&Value>,
     heir: Option<&Model>,
 ) -> Result<()> {
+    if let Some(heir) = heir {
+        selection::make_listed(draft, &heir.name)?;
+    }
     match (heir, keys) {
         (None, _) => draft.remove_json(path, keys),
         (Some(heir), [_]) => draft.set_json(path, keys, heir.name.clone()),

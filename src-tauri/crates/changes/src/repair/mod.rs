@@ -17,7 +17,7 @@ use crate::history::{History, loss};
 use crate::mcp::{self, secrets};
 use crate::providers::{endpoint, keys, removal};
 use crate::settings::SettingChange;
-use crate::{Draft, permissions, selection, skills};
+use crate::{Draft, models, permissions, selection, skills};
 pub use all::all;
 
 /// Makes the repair that `problem` carries, safe or not.
@@ -28,7 +28,10 @@ pub fn one(draft: &mut Draft, history: &History, problem: &Problem) -> Result<Te
         _ => carry_out(draft, &draft.report.clone(), problem)?,
     }
     // A repair rewrites what the user did not type, so its diff is always shown.
-    draft.cautions.insert(0, text!("effect.repairs", problem = problem.message));
+    // A replacement is no more than picking the model that its button names.
+    if !matches!(repair.remedy, Remedy::ReplaceModel { .. }) {
+        draft.cautions.insert(0, text!("effect.repairs", problem = problem.message));
+    }
     Ok(text!("did.repaired", repair = repair.label))
 }
 
@@ -43,7 +46,10 @@ fn borrowed(keys: &[String]) -> Vec<&str> {
 /// `report` is the one that found the problem.
 pub fn carry_out(draft: &mut Draft, report: &Report, problem: &Problem) -> Result<()> {
     let path = problem.file.as_path();
-    let model = |name: &str| report.providers.listed_model(name).map(|(_, model)| model).ok_or_else(gone);
+    let model = |name: &str| {
+        let found = report.providers.listed_model(name).or(report.providers.choice(name));
+        found.map(|(_, model)| model).ok_or_else(gone)
+    };
     let remedy = &problem.repair.as_ref().ok_or_else(gone)?.remedy;
     if !matches!(remedy, Remedy::Delete) {
         draft.reach(path)?;
@@ -84,6 +90,7 @@ pub fn carry_out(draft: &mut Draft, report: &Report, problem: &Problem) -> Resul
         Remedy::FitOutput { provider, model } => endpoint::fit_output(draft, provider, *model),
         Remedy::ChooseModel { layer, name } => selection::choose(draft, *layer, model(name)?),
         Remedy::SelectModel(name) => selection::select(draft, model(name)?),
+        Remedy::ReplaceModel { place, name } => models::replace(draft, path, place, model(name)?),
         Remedy::MakeLevelCount { layer, level } => {
             selection::make_level_count(draft, &report.snapshot.layout, *layer, level)
         }

@@ -1,5 +1,7 @@
 //! The models and providers that Fermi knows: its cached registry if that is valid, or else the built-in ones.
 
+pub mod registry;
+
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
@@ -97,8 +99,7 @@ fn is_for_this_version(minimum: Option<&str>) -> bool {
 
 /// Where Fermi caches its registry: the models, and then the providers.
 pub fn cache_files(layout: &Layout) -> [PathBuf; 2] {
-    ["models.json", "providers.json"]
-        .map(|name| layout.fermi().join("model-registry").join("cache").join(name))
+    registry::FILES.map(|name| layout.fermi().join("model-registry").join("cache").join(name))
 }
 
 impl Catalog {
@@ -108,7 +109,7 @@ impl Catalog {
 
     pub fn load(snapshot: &Snapshot, problems: &mut Problems) -> Arc<Self> {
         let paths = cache_files(&snapshot.layout);
-        if snapshot.shell.get("FERMI_REGISTRY_NO_REMOTE") == Some("1")
+        if snapshot.shell.get(registry::OFF_SWITCH) == Some("1")
             || !paths.iter().all(|path| snapshot.disk.exists(path))
         {
             return BUILT_IN.clone();

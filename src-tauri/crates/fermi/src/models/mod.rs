@@ -2,6 +2,7 @@
 
 mod entry;
 mod problems;
+mod retired;
 
 use std::path::PathBuf;
 
@@ -76,6 +77,7 @@ impl ModelInUse {
         let selection = problems.read_state(&snapshot.disk, &selection_file(&snapshot.layout));
         let in_use = Self::of(settings, &selection.value, providers, agents);
         problems::check(&in_use, &selection, settings, providers, agents, problems);
+        retired::check(&in_use, &selection, settings, providers, agents, problems);
         in_use
     }
 

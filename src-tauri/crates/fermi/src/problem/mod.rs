@@ -16,8 +16,8 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::FileRef;
-pub use remedy::Remedy;
 pub(crate) use remedy::keys_of;
+pub use remedy::{ModelPlace, Remedy};
 
 /// A file can have a mistake on each of a million lines. Those past this many are only counted.
 const MOST_PER_FILE: usize = 2000;

@@ -14,6 +14,16 @@ pub(crate) fn keys_of(keys: &[&str]) -> Keys {
     keys.iter().map(|&key| key.to_owned()).collect()
 }
 
+/// What names a model.
+#[derive(Clone)]
+pub enum ModelPlace {
+    /// The layer's `default_model`, or for All projects the saved selection.
+    Default(Layer),
+    /// A tier or a pin.
+    Entry(Keys),
+    Agent,
+}
+
 /// A repair as data, which the `changes` crate carries out.
 #[derive(Clone)]
 pub enum Remedy {
@@ -54,6 +64,11 @@ pub enum Remedy {
         name: String,
     },
     SelectModel(String),
+    /// Names this model in the place of one that would not answer.
+    ReplaceModel {
+        place: ModelPlace,
+        name: String,
+    },
     MakeLevelCount {
         layer: Layer,
         level: String,

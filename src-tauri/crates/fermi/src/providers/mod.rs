@@ -4,10 +4,12 @@ pub mod directory;
 pub mod endpoint;
 pub mod key;
 mod model;
+mod own_models;
 mod problems;
 mod provider;
 pub mod sign_in;
 mod stray_keys;
+mod today;
 
 use std::sync::Arc;
 
@@ -25,6 +27,8 @@ pub use model::Model;
 pub use problems::entry_fault;
 pub use provider::{Access, Provider};
 use sign_in::Logins;
+pub use today::Today;
+
 /// Every provider, connected or not.
 pub struct Providers {
     pub catalog: Arc<Catalog>,
@@ -53,10 +57,15 @@ impl Providers {
 
         let keyed = entries(written)
             .filter_map(|(id, _)| index_of(&all, id))
-            .filter(|&index| all[index].listed && !all[index].managed);
-        let mut order: Vec<usize> =
-            keyed.chain((0..all.len()).filter(|&index| all[index].listed && all[index].managed)).collect();
+            .filter(|&index| all[index].listed && !all[index].managed && !all[index].has_own_models);
+        let mut order: Vec<usize> = keyed
+            .chain((0..all.len()).filter(|&index| all[index].managed && all[index].has_credential))
+            .collect();
         for (id, entry) in entries(written).filter(|(_, entry)| !truthy(&entry["api_key_env"])) {
+            if let Some(index) = index_of(&all, id).filter(|&index| all[index].has_own_models) {
+                order.extend(Some(index).filter(|index| !order.contains(index)));
+                continue;
+            }
             let endpoint = Endpoint::read(entry);
             if !endpoint.base_url.is_empty() && !endpoint.models.is_empty() {
                 let index = index_of(&all, id).unwrap_or_else(|| {
@@ -70,7 +79,8 @@ impl Providers {
         }
         let any_configured = !order.is_empty()
             || entries(written).any(|(_, entry)| entry.is_null() || truthy(&entry["api_key_env"]));
-        let providers = Self { catalog, all, logins, any_configured, order };
+        let mut providers = Self { catalog, all, logins, any_configured, order };
+        providers.take_lists(&snapshot.lists);
         problems::check(&providers, settings.global(), problems);
         problems::check_auth_token(&providers, snapshot, variables, problems);
         for (layer, file) in &settings.files {

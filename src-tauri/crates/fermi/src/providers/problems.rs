@@ -61,6 +61,8 @@ pub(super) fn check(providers: &Providers, file: &JsonFile, problems: &mut Probl
                 .about(id);
         } else if truthy(&entry["api_key_env"]) {
             check_keyed(providers, file, id, problems);
+        } else if let Some(provider) = provider.filter(|provider| provider.has_own_models) {
+            check_credential(file, provider, problems);
         } else if let Some(provider) = provider {
             check_endpoint(providers, file, provider, problems);
         }

@@ -1,5 +1,7 @@
 //! One provider, as its entry and the variables describe it.
 
+use std::sync::Arc;
+
 use base::secrets::{self, Secret};
 use files::jsonc::{plain, truthy};
 use serde::Serialize;
@@ -9,7 +11,7 @@ use ts_rs::TS;
 use super::endpoint::{Endpoint, EndpointModel, Protocol};
 use super::model::Model;
 use super::sign_in::{Logins, Service};
-use super::{directory, stray_keys};
+use super::{Today, directory, stray_keys};
 use crate::catalog::{Catalog, Credential, ProviderSpec};
 use crate::variables::{Variable, Variables};
 
@@ -51,6 +53,12 @@ pub struct Provider {
     /// Its variable alone switches it on, with no entry in the settings.
     #[serde(skip)]
     pub managed: bool,
+    /// It is built in, and its entry lists models of its own.
+    #[serde(skip)]
+    pub has_own_models: bool,
+    /// What its service last said to this account.
+    #[serde(skip)]
+    pub today: Option<Arc<Today>>,
 }
 
 impl Provider {
@@ -70,7 +78,11 @@ impl Provider {
         }
     }
 
+    /// The best on its service's list, which Fermi may not list yet, or else the offline fallback.
     pub fn recommended(&self) -> Option<&Model> {
+        if let Some(best) = self.answered().and_then(|today| today.choices.first()) {
+            return Some(best);
+        }
         let key = directory::about(&self.id).map(|facts| facts.recommended);
         self.models.iter().find(|model| Some(model.key.as_str()) == key).or(self.models.first())
     }
@@ -99,7 +111,8 @@ impl Provider {
             ..Self::default()
         };
         let named = Some(plain(&entry["api_key_env"])).filter(|_| truthy(&entry["api_key_env"]));
-        let named = named.as_deref().map(|named| secrets::reference(named).unwrap_or(named));
+        let own_key = spec.key_of_own_models(entry);
+        let named = named.as_deref().or(own_key).map(|named| secrets::reference(named).unwrap_or(named));
         let mut offered: &[String] = &[];
         match &spec.credential {
             Credential::Env { env_var } => {
@@ -114,7 +127,7 @@ impl Provider {
             }
             Credential::Oauth { env_var } => {
                 (provider.access, provider.listed) = (Access::SignIn, named.is_some());
-                match named.filter(|named| named != env_var && *named != format!("oauth:{}", spec.id)) {
+                match named.filter(|named| named != env_var && *named != spec.sign_in_marker()) {
                     Some(variable) => provider.takes_key_from(variable, variables),
                     None => {
                         provider.has_credential =
@@ -127,8 +140,13 @@ impl Provider {
                 provider.endpoint = Some(Endpoint::at(spec.default_base_url.as_deref().unwrap_or_default()));
             }
         }
+        if own_key.is_some() {
+            provider.take_own_models(entry, catalog);
+        }
         let is_set = |name: &str| variables.get(name).is_some();
-        if let Some(key) = named.filter(|named| !is_set(named) && stray_keys::is_key_not_name(named)) {
+        if let Some(key) =
+            named.filter(|named| own_key.is_none() && !is_set(named) && stray_keys::is_key_not_name(named))
+        {
             provider.misplaced_key = Some(key.into());
             if !provider.managed {
                 provider.variable = provider.variable.and(Some(offered.first().cloned().unwrap_or_default()));

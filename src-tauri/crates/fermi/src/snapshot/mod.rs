@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use files::Disk;
 
+use crate::today::ModelLists;
 use layout::Layout;
 use shell::Shell;
 
@@ -27,10 +28,12 @@ pub struct Snapshot {
     pub shell: Arc<Shell>,
     pub disk: Arc<Disk>,
     pub launch: Launch,
+    /// What the services last said of their models, which decides what is offered and what is retired.
+    pub lists: Arc<ModelLists>,
 }
 
 impl Snapshot {
     pub fn new(layout: Layout, shell: Arc<Shell>) -> Self {
-        Self { layout, shell, disk: Arc::default(), launch: Launch::default() }
+        Self { layout, shell, disk: Arc::default(), launch: Launch::default(), lists: Arc::default() }
     }
 }

@@ -2,4 +2,5 @@
 
 pub mod check;
 pub mod discover;
+pub mod lists;
 pub mod spares;

@@ -34,10 +34,10 @@ pub async fn sign_in<T>(
     by_code: bool,
     language: Language,
     report: Reporter<'_>,
-    save: impl Fn(Tokens) -> Result<T>,
+    save: impl AsyncFn(Tokens) -> Result<T>,
 ) -> Result<T> {
     let Some((port, listener)) = (!by_code).then(callback::listen).flatten() else {
-        return save(with_device_code(net, report).await?);
+        return save(with_device_code(net, report).await?).await;
     };
     let redirect = redirect(format!("http://localhost:{port}{}", callback::PATH));
     let (challenge, verifier) = PkceCodeChallenge::new_random_sha256();
@@ -54,7 +54,7 @@ pub async fn sign_in<T>(
     report(Progress::Browser { url: url.into() });
 
     let (visitor, code) = callback::wait(listener, state.secret(), language).await;
-    let saved = async { save(exchange(net, code?, verifier, redirect).await?) }.await;
+    let saved = async { save(exchange(net, code?, verifier, redirect).await?).await }.await;
     let message = saved
         .as_ref()
         .map_or_else(|error| text!("browser.failed", cause = error.message), |_| text!("browser.done"));

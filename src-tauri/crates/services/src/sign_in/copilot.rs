@@ -69,12 +69,31 @@ pub async fn sign_in(net: &Net, report: Reporter<'_>) -> Result<Tokens> {
     Ok(Tokens { service: Service::Copilot, access: access.into(), refresh: None })
 }
 
-/// GitHub answers only requests that name an editor, as Fermi's do.
-pub fn api(net: &Net, path: &str, token: &str) -> RequestBuilder {
-    (net.get(&format!("https://api.github.com/{path}")))
-        .header("authorization", format!("token {token}"))
-        .header("editor-version", "vscode/1.104.3")
+fn as_editor(request: RequestBuilder) -> RequestBuilder {
+    (request.header("editor-version", "vscode/1.104.3"))
         .header("editor-plugin-version", "copilot-chat/0.26.7")
         .header("user-agent", "GitHubCopilotChat/0.26.7")
-        .header("x-github-api-version", "2025-04-01")
+}
+
+/// A request to GitHub's API. Its Copilot part answers only those that name an editor, as Fermi's do, and has
+/// a version that the public part refuses.
+pub fn api(net: &Net, path: &str, token: &str) -> RequestBuilder {
+    let request = net.get(&format!("https://api.github.com/{path}"));
+    let request = request.header("authorization", format!("token {token}"));
+    if path.starts_with("copilot_internal/") {
+        as_editor(request).header("x-github-api-version", "2025-04-01")
+    } else {
+        request
+    }
+}
+
+/// A request to the account's own gateway, with the short-lived token that GitHub gives for it.
+pub(crate) async fn gateway(net: &Net, path: &str, token: &str) -> Result<RequestBuilder> {
+    let grant = net::send(api(net, "copilot_internal/v2/token", token)).await?.success()?;
+    let address = grant["endpoints"]["api"].as_str().filter(|address| address.starts_with("https://"));
+    let (address, token) = address.zip(grant["token"].as_str()).ok_or_else(|| error!("error.bad_reply"))?;
+    Ok(as_editor(net.get(&format!("{}/{path}", address.trim_end_matches('/'))))
+        .bearer_auth(token)
+        .header("x-github-api-version", "2026-06-01")
+        .header("copilot-integration-id", "vscode-chat"))
 }
