@@ -1,6 +1,8 @@
 //! Today's models, given a service's list: what is chosen, what is written, and what is called retired.
 
+use changes::providers::sign_in;
 use fermi::providers::Access;
+use fermi::providers::sign_in::{Service, Tokens};
 use fermi::report::Startup;
 use fermi::today::{LiveModel, ModelList, account_of};
 use serde_json::{Value, json};
@@ -155,6 +157,15 @@ fn a_provider_with_its_own_models_is_still_the_built_in_one() {
     assert_eq!((provider.access, provider.name.as_str()), (Access::SignIn, "GitHub Copilot"));
     assert!(provider.endpoint.is_none());
     assert_eq!(report.providers.credential(provider), Some(GITHUB));
+
+    let settings = home.read(SETTINGS);
+    let tokens =
+        Tokens { service: Service::Copilot, access: "ghu_markeragain000000000000".into(), refresh: None };
+    agreeing(|consent| home.config().apply(consent, |draft| sign_in::store(draft, &tokens))).unwrap();
+    assert_eq!(
+        (home.read(SETTINGS), home.effective()["model"].take()),
+        (settings, json!("copilot:gpt-5.6-sol"))
+    );
 
     home.write(TOKENS, "{}");
     assert_eq!(home.report().startup, Startup::Crash, "the marker is no credential");

@@ -54,7 +54,7 @@ scenario(
   async ({ window, home }) => {
     await window.sees("from DEEPSEEK_API_KEY in your shell");
     await window.click("Use this key");
-    await window.sees("It starts with DeepSeek V4 Pro");
+    await window.sees("DeepSeek V4 Pro from DeepSeek");
     assert.equal(home.inspect().effective.startup, "ready");
   },
 );

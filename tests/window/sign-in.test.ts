@@ -43,7 +43,7 @@ scenario(
       "success shows only once the tokens are saved",
     );
     assert.deepEqual(others, { version: 1, github_copilot: { access_token: GITHUB_TOKEN }, x_future: 1 });
-    await window.sees("It starts with GPT-5.5 from ChatGPT");
+    await window.sees("GPT-5.5 from ChatGPT");
     assert.equal(home.inspect().effective.startup, "ready");
 
     await window.go("providers");

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { until } from "../support/desktop.ts";
 import { KEY, ready, SETTINGS } from "../support/home.ts";
 import { onlyNewerModels, REGISTRY, REGISTRY_KEY, registryRoutes } from "../support/model-lists.ts";
-import { standInFermi } from "../support/fermi.ts";
 import { scenario } from "../support/scenario.ts";
 import { GITHUB_TOKEN, jwt } from "../support/services.ts";
 
@@ -16,6 +16,10 @@ const onCopilot = (settings = {}) => ({
   [SETTINGS]: { providers: { copilot: { api_key_env: "_COPILOT_OAUTH" } }, ...settings },
   [TOKENS]: { version: 1, github_copilot: { access_token: GITHUB_TOKEN } },
 });
+const withFermi = (home) => {
+  mkdirSync(home.path("~/.fermi/bin"), { recursive: true });
+  writeFileSync(home.path("~/.fermi/bin/fermi"), "#!/bin/sh\n", { mode: 0o755 });
+};
 const withOnlyNewer = (_, services) => (services.models = onlyNewerModels());
 
 scenario(
@@ -119,7 +123,7 @@ scenario("a double click never saves a rejected key", {}, async ({ window, home 
 
 scenario(
   "what the check found stays in view, and goes with its key",
-  { before: (home) => standInFermi(home) },
+  { before: withFermi },
   async ({ window, home, services }) => {
     const usual = services.routes[ANTHROPIC];
     services.routes[ANTHROPIC] = () => [503, {}];
@@ -136,13 +140,14 @@ scenario(
     await window.click("Save");
     await window.sees("The key works", '[data-name="Anthropic"]');
 
-    // A key that arrives by any other save on the page is checked too.
     await window.menu("Anthropic", "Replace the key");
     await window.paste("API key", `${WRONG_KEY}2`);
     await window.click("Save");
-    await window.sees("rejected this key", "dialog");
+    await window.sees("rejected this key");
     assert.equal(home.read(ENV), `ANTHROPIC_API_KEY=${KEY}\n`);
     await window.click("Cancel");
+
+    // A key that arrives by any other save on the page is checked too.
     services.routes["llm.example/v1/models"] = () => [200, { data: [{ id: "big", max_model_len: 200000 }] }];
     await window.click("Add custom provider");
     await window.paste("Name", "Relay");
@@ -158,7 +163,7 @@ scenario(
 
 scenario(
   "a revoked sign-in is remembered until it works again",
-  { files: onCopilot(), before: (home) => standInFermi(home) },
+  { files: onCopilot(), before: withFermi },
   async ({ window, services }) => {
     const usual = services.routes["api.github.com/user"];
     services.routes["api.github.com/user"] = () => [401, {}];
@@ -225,5 +230,15 @@ scenario(
     await window.click("Check for new models");
     await window.sees(/models, as of/);
     assert.ok(services.seen.every(({ address }) => address === ANTHROPIC));
+  },
+);
+
+scenario(
+  "an offered key is checked like a pasted one",
+  { files: { "~/.profile": `export DEEPSEEK_API_KEY=${WRONG_KEY}\n` } },
+  async ({ window, home }) => {
+    await window.click("Use this key");
+    await window.sees("rejected this key");
+    assert.ok(!home.exists("~/.fermi"));
   },
 );

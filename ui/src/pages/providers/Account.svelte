@@ -21,10 +21,10 @@
     hours >= 168 ? t("account.week") : hours >= 24 ? t("account.day") : t("account.hours", { count: hours });
 </script>
 
-<p class="small">
-  {account.value?.name ?? t("account.signed_in")}
-  {#if account.value?.plan}<span class="tag plan">{account.value.plan}</span>{/if}
-</p>
+{#if account.value?.is_accepted !== false}<p class="small">
+    {account.value?.name ?? t("account.signed_in")}
+    {#if account.value?.plan}<span class="tag plan">{account.value.plan}</span>{/if}
+  </p>{/if}
 {#if remark}<p class="small">{say(remark)}</p>{/if}
 {#each account.value?.usage ?? [] as { hours, percent_left, resets_at }, index (index)}
   <label class="line small">
