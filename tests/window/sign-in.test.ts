@@ -1,7 +1,9 @@
 // The callback ports are fixed, so every test that uses them is in this one file and runs in turn.
 import assert from "node:assert/strict";
 import { createServer } from "node:net";
+import { CHATGPT } from "../support/answers.ts";
 import { until } from "../support/desktop.ts";
+import { emptyComputer, installAndTest } from "../support/first-answer.ts";
 import { ready, SETTINGS } from "../support/home.ts";
 import { scenario } from "../support/scenario.ts";
 import { GITHUB_TOKEN, jwt } from "../support/services.ts";
@@ -43,7 +45,7 @@ scenario(
       "success shows only once the tokens are saved",
     );
     assert.deepEqual(others, { version: 1, github_copilot: { access_token: GITHUB_TOKEN }, x_future: 1 });
-    await window.sees("It starts with GPT-5.5 from ChatGPT");
+    await window.sees("GPT-5.5 from ChatGPT");
     assert.equal(home.inspect().effective.startup, "ready");
 
     await window.go("providers");
@@ -206,3 +208,12 @@ scenario(
     );
   },
 );
+
+scenario("ChatGPT leads to an answer in two actions", emptyComputer, async (stage) => {
+  const { window, home, services } = stage;
+  await window.click("Sign in with ChatGPT");
+  await fetch(services.authorize(await nextOpened(home, 1)));
+  const tokens = home.read(TOKENS);
+  const { address, body } = await installAndTest(stage);
+  assert.deepEqual([address, body.model, home.read(TOKENS)], [CHATGPT, "gpt-6-sol", tokens]);
+});

@@ -7,7 +7,11 @@ export type Account = { name: string | null, plan: string | null, usage: Array<U
 /**
  * Why there is less to show.
  */
-remark: Text | null, };
+remark: Text | null,
+/**
+ * Whether the service still takes the sign-in, if it has said.
+ */
+is_accepted: boolean | null, };
 
 export type Action = "allow" | "deny" | string;
 
@@ -66,6 +70,8 @@ export type Area = "general" | "providers" | "models" | "mcp" | "skills" | "hook
 export type Arg = string | Text;
 
 export type Assignment = { key: string, label: Text, from: Layer | null, name: string, model_label: string, level: string, levels: Array<Labelled>, };
+
+export type BarredModel = { model: Model, reason: Text, };
 
 export type Candidate = {
 /**
@@ -307,6 +313,20 @@ export type LayerFile = { layer: Layer, file: FileRef, exists: boolean, is_broke
 
 export type LineKind = "same" | "added" | "removed" | "gap";
 
+export type ListStatus = { id: string, name: string,
+/**
+ * When its service last gave a list, in Unix milliseconds.
+ */
+listed_at: number | null,
+/**
+ * How many can be picked.
+ */
+count: number,
+/**
+ * Why the latest request brought no list.
+ */
+failure: Text | null, barred: Array<BarredModel>, };
+
 export type ListedAgent = { description: string,
 /**
  * Our own words for one that comes with Fermi.
@@ -353,6 +373,10 @@ export type Models = {
  */
 usable: Array<[string, Array<Model>]>,
 /**
+ * Of each provider whose service can be asked for its models.
+ */
+lists: Array<ListStatus>,
+/**
  * With the layer on top.
  */
 in_use: ModelInUse,
@@ -364,6 +388,8 @@ levels: Array<Labelled>, sets_model: boolean, sets_level: boolean,
  * A higher layer decides the model in this project.
  */
 overridden_by: Layer | null, tiers: Array<Assignment>, pins: Array<Assignment>, };
+
+export type NewKey = { "pasted": string } | { "offered": string };
 
 export type Notice = { "notice": "changed" } | { "notice": "dropped", file: FileRef, is_folder: boolean, } | { "notice": "progress", id: number, step: Progress, };
 

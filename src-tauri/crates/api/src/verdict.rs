@@ -70,7 +70,7 @@ impl Verdict {
         let candidates = provider
             .filter(|_| is_refused)
             .into_iter()
-            .flat_map(|own| own.recommended().into_iter().chain(&own.models));
+            .flat_map(|own| own.recommended().into_iter().chain(own.choices()));
         let mut untried = candidates.filter(|other| {
             !matches!(checks.of_model(report, other), Some(TestResult { reply: Reply::Failure(_), .. }))
         });

@@ -13,6 +13,7 @@ pub mod installed;
 pub mod mcp;
 pub mod open;
 pub mod providers;
+pub mod registry;
 pub mod shell;
 pub mod sign_in;
 pub mod skills;

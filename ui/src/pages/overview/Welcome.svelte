@@ -5,10 +5,10 @@ import ProxyLink from "#/components/ProxyLink.svelte";
   import Section from "#/components/Section.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
-  import { save } from "#/lib/changes.svelte";
-  import { live } from "#/lib/loading.svelte";
+    import { live } from "#/lib/loading.svelte";
   import { t, wording } from "#/lib/words.svelte";
-  import KeyOffers from "../providers/KeyOffers.svelte";
+  import { useLogin } from "../providers/connecting.svelte";
+import KeyOffers from "../providers/KeyOffers.svelte";
   import LocalServers from "../providers/LocalServers.svelte";
 import QuickKey from "../providers/QuickKey.svelte";
   import RelayButton from "../providers/RelayButton.svelte";
@@ -24,7 +24,7 @@ let signingIn = $state<Service>();
 
   function signIn(service: Service): void {
     if (providers.some(({ id, has_credential }) => id === service && has_credential))
-      void save({ of: "provider", do: "use_login", id: service });
+      void useLogin(service);
     else signingIn = service;
   }
 </script>

@@ -1,13 +1,17 @@
 //! The test message, on Overview and Models.
 
+use std::sync::Arc;
+
+use changes::Draft;
+use changes::models::ModelChange;
 use base::{Result, bail, error};
-use fermi::Report;
+use fermi::{Layer, Report};
 use fermi::providers::Model;
 use fermi::report::Startup;
 use services::providers::check::{KeyCheck, KeyVerdict};
 use services::test_message::{self, Reply, TestResult};
 
-use crate::Context;
+use crate::{App, Context};
 
 /// Has the installed Fermi answer with `model`, as `provider:key`, or else with the one that it starts with here.
 pub async fn send_test_message(
@@ -18,9 +22,9 @@ pub async fn send_test_message(
     if report.installed.is_none() {
         bail!("error.not_installed");
     }
-    let model = match model {
-        Some(name) => named(&report, &name)?,
-        None => in_use(&report)?,
+    let (report, model) = match model {
+        Some(name) => named(app, report, name)?,
+        None => (report.clone(), in_use(&report)?),
     };
     let result = test_message::send(&report, &model, app.overrides.patience).await?;
     app.checks.note_message(&report, &model, &result);
@@ -34,10 +38,16 @@ pub async fn send_test_message(
     Ok(result)
 }
 
-fn named(report: &Report, name: &str) -> Result<Model> {
-    let model =
-        name.split_once(':').and_then(|(provider, key)| report.providers.reachable_model(provider, key));
-    model.ok_or_else(|| error!("error.model_unusable", name = name))
+/// A model that Fermi does not list yet is tested with the entry that picking it would write.
+fn named(app: &App, mut report: Arc<Report>, name: String) -> Result<(Arc<Report>, Model)> {
+    if report.providers.listed_model(&name).is_none() {
+        let mut draft = Draft::new(report, &app.config.history.trash);
+        let pick = ModelChange::Pick { key: "default_model".into(), layer: Layer::Global, name: name.clone(), level: None };
+        pick.plan(&mut draft)?;
+        report = draft.resolve();
+    }
+    let model = name.split_once(':').and_then(|(provider, key)| report.providers.reachable_model(provider, key));
+    Ok((report, model.ok_or_else(|| error!("error.model_unusable", name = name))?))
 }
 
 /// An answer from a home of our own would say nothing true of one in which Fermi does not start.
