@@ -64,6 +64,19 @@ cases! {
     env_quote: Warning, Repair => env("REGION=\"eu");
     env_reference: Warning, Advice => env("CACHE=${HOME}/cache");
 
+    // The proxy
+    proxy_no_scheme: Warning, Repair => env("HTTPS_PROXY=127.0.0.1:7890");
+    proxy_unusable: Warning, Repair => env("HTTPS_PROXY=socks5://127.0.0.1:7890");
+    proxy_not_for_https: Warning, Repair => env("ALL_PROXY=http://127.0.0.1:7890");
+    proxy_loopback: Warning, Repair => env("HTTPS_PROXY=http://127.0.0.1:7890\nHTTP_PROXY=http://127.0.0.1:7890");
+    #[cfg(unix)]
+    proxy_lower_case: Warning, Repair => env("https_proxy=http://127.0.0.1:7890");
+    #[cfg(unix)]
+    proxy_overruled: Warning, Repair =>
+        env("HTTPS_PROXY=http://127.0.0.1:7890").exporting("https_proxy", "http://127.0.0.1:8080");
+    proxy_bridge: Warning, Repair =>
+        server(json!({ "args": ["mcp-remote", URL] })).exporting("HTTPS_PROXY", "http://127.0.0.1:7890");
+
     // Providers
     auth_token_sent: Warning, Advice => env("ANTHROPIC_AUTH_TOKEN=for-another-gateway");
     base_url_ignored: Warning, Repair =>

@@ -109,7 +109,7 @@ problem: string | null, };
 
 export type CellState = "absent" | "used" | "overridden" | "same_as_below" | "ignored";
 
-export type Change = { "of": "setting" } & SettingChange | { "of": "variable" } & EnvChange | { "of": "provider" } & ProviderChange | { "of": "model" } & ModelChange | { "of": "server" } & ServerChange | { "of": "skill" } & SkillChange | { "of": "hook" } & HookChange | { "of": "agent" } & AgentChange | { "of": "rule" } & RuleChange | { "of": "folder" } & FolderChange | { "of": "document" } & DocumentChange;
+export type Change = { "of": "setting" } & SettingChange | { "of": "variable" } & EnvChange | { "of": "search" } & SearchChange | { "of": "provider" } & ProviderChange | { "of": "model" } & ModelChange | { "of": "server" } & ServerChange | { "of": "skill" } & SkillChange | { "of": "hook" } & HookChange | { "of": "agent" } & AgentChange | { "of": "rule" } & RuleChange | { "of": "folder" } & FolderChange | { "of": "document" } & DocumentChange;
 
 export type Choice = { value: JsonValue, label: Text, };
 
@@ -146,6 +146,16 @@ overwrite: boolean, };
 export type Conversation = { title: string, last_active: string, turns: number, resume: string, };
 
 export type Counts = { providers: number, mcp: number, skills: number, hooks: number, agents: number, permissions: number, };
+
+export type CustomProxy = {
+/**
+ * It may have a user name and a password in it.
+ */
+address: string, user: string,
+/**
+ * If empty, the stored one is kept, as long as the proxy and the user name are the same.
+ */
+password: string, exceptions: string, };
 
 export type DiffLine = { kind: LineKind, text: string, };
 
@@ -459,6 +469,22 @@ export type ProvidersView = { providers: Array<Provider>, variables: Array<Varia
  */
 checks: { [key in string]: KeyCheck }, };
 
+export type ProxyChoice = "none" | "system" | "custom";
+
+export type ProxyView = {
+/**
+ * None until the user has chosen.
+ */
+choice: ProxyChoice | null, summary: Text,
+/**
+ * Why the user may want to open the dialog.
+ */
+notice: Text | null, address: string, user: string, has_password: boolean, exceptions: string,
+/**
+ * What choosing the system's would come to, or why it cannot be chosen.
+ */
+system: Array<Text>, system_is_usable: boolean, };
+
 export type Question = { id: string, label: string, description: string, default: string, choices: Array<string>, required: boolean,
 /**
  * The answer is a secret.
@@ -466,6 +492,8 @@ export type Question = { id: string, label: string, description: string, default
 hidden: boolean, };
 
 export type Ran = { succeeded: boolean, output: string, };
+
+export type Reach = { host: string, milliseconds: number, failure: Text | null, };
 
 export type RegistryEntry = { name: string, title: string, description: string, version: string, website: string | null, deprecated: boolean,
 /**
@@ -483,11 +511,11 @@ export type Repair = { label: Text,
  */
 certain: boolean, };
 
-export type Replies = { frame: Frame, ask_login_shell: null, apply: Outcome, pick: FileRef | null, open_address: null, show_in_folder: null, copy: null, unsaved: Array<Unsaved>, keep_unsaved: null, discard_unsaved: null, projects: Array<Project>, open_project: null, matrix: Matrix, copy_overrides: Outcome, document: Document, preview_document: Document, check_document: Array<Problem>, render_markdown: Rendered, repair: Outcome, repair_all: Outcome, dismiss: null, send_test_message: TestResult, providers: ProvidersView, examine_key: PastedKey, check_key: KeyCheck, address: Address, discover_models: Array<EndpointModel>, find_local_servers: Array<[string, Endpoint]>, spares: Array<Spare>, use_spare: Outcome, sign_in: Outcome, account: Account, reveal_variable: string | null, models: Models, general: Array<GeneralRow>, comparison: Comparison, servers: Array<Found<ServerView>>, test_server: Probe, paste_servers: Array<Candidate>, find_servers: Array<ImportSource>, read_servers: ImportSource, search_registry: RegistryPage, test_candidate: Probe, import_servers: Outcome, split_command: Array<Field>, join_command: string, skills: Array<Found<Skill>>, skill: SkillForm, find_skills: Array<SkillOffer>, install_skills: Outcome, hooks: [Array<Found<HookView>>, Array<EventView>], hook_sample: string | null, try_hook: Trial, agents: AgentsView, agent: AgentView, rules: RulesView, memory: Memory, history: Array<EntryView>, history_diff: Array<FileDiff>, undo: Outcome, clear_history: null, set_appearance: Wording, installation: Installation | null, run_fermi: Ran, conversations: Array<Conversation>, };
+export type Replies = { frame: Frame, ask_login_shell: null, apply: Outcome, pick: FileRef | null, open_address: null, show_in_folder: null, copy: null, unsaved: Array<Unsaved>, keep_unsaved: null, discard_unsaved: null, projects: Array<Project>, open_project: null, matrix: Matrix, copy_overrides: Outcome, document: Document, preview_document: Document, check_document: Array<Problem>, render_markdown: Rendered, repair: Outcome, repair_all: Outcome, dismiss: null, send_test_message: TestResult, providers: ProvidersView, examine_key: PastedKey, check_key: KeyCheck, address: Address, discover_models: Array<EndpointModel>, find_local_servers: Array<[string, Endpoint]>, spares: Array<Spare>, use_spare: Outcome, sign_in: Outcome, account: Account, proxy: ProxyView, test_proxy: Array<Reach>, set_proxy: Outcome, search_services: Array<SearchView>, check_search_key: KeyCheck, reveal_variable: string | null, models: Models, general: Array<GeneralRow>, comparison: Comparison, servers: Array<Found<ServerView>>, test_server: Probe, paste_servers: Array<Candidate>, find_servers: Array<ImportSource>, read_servers: ImportSource, search_registry: RegistryPage, test_candidate: Probe, import_servers: Outcome, split_command: Array<Field>, join_command: string, skills: Array<Found<Skill>>, skill: SkillForm, find_skills: Array<SkillOffer>, install_skills: Outcome, hooks: [Array<Found<HookView>>, Array<EventView>], hook_sample: string | null, try_hook: Trial, agents: AgentsView, agent: AgentView, rules: RulesView, memory: Memory, history: Array<EntryView>, history_diff: Array<FileDiff>, undo: Outcome, clear_history: null, set_appearance: Wording, installation: Installation | null, run_fermi: Ran, conversations: Array<Conversation>, };
 
 export type Reply = { "answer": string } | { "failure": Failure };
 
-export type Request = { "call": "frame", } | { "call": "ask_login_shell", } | { "call": "apply", change: Change, consent: Consent, } | { "call": "pick", what: Pickable, } | { "call": "open_address", url: string, } | { "call": "show_in_folder", id: string, } | { "call": "copy", text: string, } | { "call": "unsaved", } | { "call": "keep_unsaved", unsaved: Unsaved, } | { "call": "discard_unsaved", key: string, } | { "call": "projects", } | { "call": "open_project", id: string | null, } | { "call": "matrix", } | { "call": "copy_overrides", from: string, keys: Array<string>, to: Array<string>, layer: Layer, consent: Consent, } | { "call": "document", id: string, follow_link: boolean, } | { "call": "preview_document", id: string, follow_link: boolean, } | { "call": "check_document", id: string, text: string, } | { "call": "render_markdown", text: string, } | { "call": "repair", id: string, consent: Consent, } | { "call": "repair_all", consent: Consent, } | { "call": "dismiss", id: string, dismissed: boolean, } | { "call": "send_test_message", model: string | null, } | { "call": "providers", } | { "call": "examine_key", pasted: string, } | { "call": "check_key", id: string | null, endpoint: Endpoint | null, pasted: string, } | { "call": "address", url: string, protocol: Protocol, } | { "call": "discover_models", id: string | null, endpoint: Endpoint, pasted: string, } | { "call": "find_local_servers", } | { "call": "spares", id: string, change: SpareChange | null, } | { "call": "use_spare", id: string, name: string, consent: Consent, } | { "call": "sign_in", service: Service, by_code: boolean, } | { "call": "account", service: Service, } | { "call": "reveal_variable", name: string, } | { "call": "models", layer: Layer, } | { "call": "general", } | { "call": "comparison", budget: number | null, templates: string | null, } | { "call": "servers", } | { "call": "test_server", id: string | null, form: ServerForm, } | { "call": "paste_servers", text: string, } | { "call": "find_servers", } | { "call": "read_servers", id: string, } | { "call": "search_registry", words: string, cursor: string | null, } | { "call": "test_candidate", pick: Pick, } | { "call": "import_servers", picks: Array<Pick>, layer: Layer, consent: Consent, } | { "call": "split_command", line: string, was: Array<Field>, } | { "call": "join_command", command: Field, args: Array<Field>, } | { "call": "skills", layer: Layer, } | { "call": "skill", id: string, } | { "call": "find_skills", source: SkillSource, } | { "call": "install_skills", chosen: Array<number>, layer: Layer, consent: Consent, } | { "call": "hooks", } | { "call": "hook_sample", hook: HookForm, } | { "call": "try_hook", id: string | null, hook: HookForm, sample: string, } | { "call": "agents", } | { "call": "agent", id: string, } | { "call": "rules", } | { "call": "memory", } | { "call": "history", } | { "call": "history_diff", id: string, } | { "call": "undo", id: string, consent: Consent, } | { "call": "clear_history", } | { "call": "set_appearance", appearance: Appearance, } | { "call": "installation", } | { "call": "run_fermi", command: FermiCommand, } | { "call": "conversations", };
+export type Request = { "call": "frame", } | { "call": "ask_login_shell", } | { "call": "apply", change: Change, consent: Consent, } | { "call": "pick", what: Pickable, } | { "call": "open_address", url: string, } | { "call": "show_in_folder", id: string, } | { "call": "copy", text: string, } | { "call": "unsaved", } | { "call": "keep_unsaved", unsaved: Unsaved, } | { "call": "discard_unsaved", key: string, } | { "call": "projects", } | { "call": "open_project", id: string | null, } | { "call": "matrix", } | { "call": "copy_overrides", from: string, keys: Array<string>, to: Array<string>, layer: Layer, consent: Consent, } | { "call": "document", id: string, follow_link: boolean, } | { "call": "preview_document", id: string, follow_link: boolean, } | { "call": "check_document", id: string, text: string, } | { "call": "render_markdown", text: string, } | { "call": "repair", id: string, consent: Consent, } | { "call": "repair_all", consent: Consent, } | { "call": "dismiss", id: string, dismissed: boolean, } | { "call": "send_test_message", model: string | null, } | { "call": "providers", } | { "call": "examine_key", pasted: string, } | { "call": "check_key", id: string | null, endpoint: Endpoint | null, pasted: string, } | { "call": "address", url: string, protocol: Protocol, } | { "call": "discover_models", id: string | null, endpoint: Endpoint, pasted: string, } | { "call": "find_local_servers", } | { "call": "spares", id: string, change: SpareChange | null, } | { "call": "use_spare", id: string, name: string, consent: Consent, } | { "call": "sign_in", service: Service, by_code: boolean, } | { "call": "account", service: Service, } | { "call": "proxy", } | { "call": "test_proxy", choice: ProxyChoice, custom: CustomProxy, } | { "call": "set_proxy", choice: ProxyChoice, custom: CustomProxy, consent: Consent, } | { "call": "search_services", } | { "call": "check_search_key", variable: string, } | { "call": "reveal_variable", name: string, } | { "call": "models", layer: Layer, } | { "call": "general", } | { "call": "comparison", budget: number | null, templates: string | null, } | { "call": "servers", } | { "call": "test_server", id: string | null, form: ServerForm, } | { "call": "paste_servers", text: string, } | { "call": "find_servers", } | { "call": "read_servers", id: string, } | { "call": "search_registry", words: string, cursor: string | null, } | { "call": "test_candidate", pick: Pick, } | { "call": "import_servers", picks: Array<Pick>, layer: Layer, consent: Consent, } | { "call": "split_command", line: string, was: Array<Field>, } | { "call": "join_command", command: Field, args: Array<Field>, } | { "call": "skills", layer: Layer, } | { "call": "skill", id: string, } | { "call": "find_skills", source: SkillSource, } | { "call": "install_skills", chosen: Array<number>, layer: Layer, consent: Consent, } | { "call": "hooks", } | { "call": "hook_sample", hook: HookForm, } | { "call": "try_hook", id: string | null, hook: HookForm, sample: string, } | { "call": "agents", } | { "call": "agent", id: string, } | { "call": "rules", } | { "call": "memory", } | { "call": "history", } | { "call": "history_diff", id: string, } | { "call": "undo", id: string, consent: Consent, } | { "call": "clear_history", } | { "call": "set_appearance", appearance: Appearance, } | { "call": "installation", } | { "call": "run_fermi", command: FermiCommand, } | { "call": "conversations", };
 
 export type Row = { key: string, label: Text, group: Group, kind: ValueKind, global_only: boolean, options: Array<Choice>, cells: Array<Cell>, shown: Text, source: Source,
 /**
@@ -522,6 +550,10 @@ export type RulesView = { rules: Array<RuleView>, blank: RuleForm,
  * The tools that a rule can name.
  */
 tools: Array<string>, };
+
+export type SearchChange = { "do": "set_key", variable: string, pasted: string, };
+
+export type SearchView = { name: string, variable: string, keys_page: string, key: Variable | null, in_use: boolean, can_check: boolean, };
 
 export type SearchableSetting = { key: string, group: Group, label: Text, help: Text, };
 

@@ -7,6 +7,7 @@ use base::{Result, error};
 use changes::diff::FileDiff;
 use changes::hooks::form::HookForm;
 use changes::mcp::form::ServerForm;
+use changes::proxy::CustomProxy;
 use changes::skills::SkillForm;
 use changes::{Change, Consent, Outcome};
 use fermi::compare::matrix::Matrix;
@@ -17,6 +18,7 @@ use fermi::problem::Problem;
 use fermi::projects::Project;
 use fermi::providers::endpoint::{Address, Endpoint, EndpointModel, Protocol};
 use fermi::providers::sign_in::Service;
+use fermi::proxy::ProxyChoice;
 use fermi::skills::Skill;
 use fermi::{FileRef, Layer};
 use imports::mcp::Candidate;
@@ -31,6 +33,7 @@ use services::installed::{Conversation, FermiCommand, Installation, Ran};
 use services::mcp::probe::Probe;
 use services::providers::check::KeyCheck;
 use services::providers::spares::Spare;
+use services::proxy::Reach;
 use services::sign_in::account::Account;
 use services::test_message::TestResult;
 use ts_rs::TS;
@@ -46,9 +49,11 @@ use crate::pages::mcp::ServerView;
 use crate::pages::models::Models;
 use crate::pages::permissions::RulesView;
 use crate::pages::providers::{PastedKey, ProvidersView, SpareChange};
+use crate::pages::proxy::ProxyView;
 use crate::pages::settings::GeneralRow;
 use crate::pages::skills::SkillSource;
 use crate::pages::unsaved::Unsaved;
+use crate::pages::web_search::SearchView;
 use crate::{Context, Pickable, pages};
 
 macro_rules! calls {
@@ -122,6 +127,15 @@ calls! {
     sign_in {
         sign_in(service: Service, by_code: bool).await -> Outcome;
         account(service: Service).await -> Account;
+    }
+    proxy {
+        proxy().await -> ProxyView;
+        test_proxy(choice: ProxyChoice, custom: CustomProxy).await -> Vec<Reach>;
+        set_proxy(choice: ProxyChoice, custom: CustomProxy, consent: Consent).await -> Outcome;
+    }
+    web_search {
+        search_services() -> Vec<SearchView>;
+        check_search_key(variable: String).await -> KeyCheck;
     }
     variables {
         reveal_variable(name: String) -> Option<String>;

@@ -16,6 +16,7 @@ use crate::providers::ProviderChange;
 use crate::settings::SettingChange;
 use crate::skills::SkillChange;
 use crate::variables::EnvChange;
+use crate::web_search::SearchChange;
 
 /// What the `apply` call takes: a variant for each writer.
 #[derive(Deserialize, TS)]
@@ -23,6 +24,7 @@ use crate::variables::EnvChange;
 pub enum Change {
     Setting(SettingChange),
     Variable(EnvChange),
+    Search(SearchChange),
     Provider(ProviderChange),
     Model(ModelChange),
     Server(ServerChange),
@@ -40,6 +42,7 @@ impl Change {
         match self {
             Self::Setting(change) => change.plan(draft),
             Self::Variable(change) => change.plan(draft),
+            Self::Search(change) => change.plan(draft),
             Self::Provider(change) => change.plan(draft),
             Self::Model(change) => change.plan(draft),
             Self::Server(change) => change.plan(draft),

@@ -24,9 +24,11 @@ pub mod models;
 pub mod permissions;
 pub mod projects;
 pub mod providers;
+pub mod proxy;
 pub mod settings;
 pub mod skills;
 pub mod variables;
+pub mod web_search;
 
 pub use change::Change;
 pub use config::{Config, Consent, Outcome, Status};

@@ -18,9 +18,11 @@ pub mod models;
 pub mod permissions;
 pub mod projects;
 pub mod providers;
+pub mod proxy;
 pub mod settings;
 pub mod skills;
 pub mod variables;
+pub mod web_search;
 
 // The report, and what is read off it.
 pub mod capabilities;

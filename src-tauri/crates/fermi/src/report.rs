@@ -21,7 +21,7 @@ use crate::providers::Providers;
 use crate::settings::Settings;
 use crate::skills::Skills;
 use crate::variables::Variables;
-use crate::{ShellState, Snapshot, memory};
+use crate::{ShellState, Snapshot, memory, proxy};
 
 /// What happens when Fermi is started with these files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -61,6 +61,7 @@ impl Report {
         let mut found = Problems::new(Area::General);
         let settings = Settings::load(&snapshot, &mut found);
         let variables = Variables::load(&snapshot, found.of(Area::Providers));
+        proxy::problems::check(&snapshot, &variables, found.of(Area::Providers));
         let installed = Installed::find(&snapshot, &variables);
         let bundle = installed.as_ref().map(|installed| installed.folder.as_path());
         let providers = Providers::load(&snapshot, &settings, &variables, found.of(Area::Providers));

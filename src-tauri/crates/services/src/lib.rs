@@ -11,6 +11,7 @@ pub mod hooks;
 pub mod installed;
 pub mod mcp;
 pub mod providers;
+pub mod proxy;
 pub mod shell;
 pub mod sign_in;
 pub mod skills;

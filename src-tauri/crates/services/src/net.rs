@@ -1,33 +1,25 @@
 //! The one HTTP client. It honours the user's proxy, never follows a redirect, and always gives up in time.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
+use base::secrets::Secret;
 use base::{Error, ErrorKind, Result, bail, error};
-use fermi::variables::Variables;
+use fermi::proxy::{Proxies, ProxyAddress};
 use files::TEXT_LIMIT;
-use reqwest::{Client, Method, NoProxy, Proxy, RequestBuilder, Response, redirect};
+use reqwest::dns::{Name, Resolve, Resolving};
+use reqwest::{Client, ClientBuilder, Method, Proxy, RequestBuilder, Response, redirect};
 use serde_json::Value;
 
 /// How long an ordinary request may take.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(12);
 
-/// `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`.
-#[derive(Clone, PartialEq)]
-pub struct Proxies([Option<String>; 3]);
-
-impl Proxies {
-    pub fn of(variables: &Variables) -> Self {
-        let either_case = |name: &str| {
-            variables.trusted(name).or(variables.trusted(&name.to_lowercase())).map(str::to_owned)
-        };
-        Self(["HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY"].map(either_case))
-    }
-}
-
-/// An HTTP client that uses the user's proxies. Its clones share connections.
+/// An HTTP client that sends each request the way that Fermi would. Its clones share connections.
 #[derive(Clone)]
 pub struct Net {
-    client: Client,
+    direct: Client,
+    /// A client for each proxy, by its address as it is written.
+    proxied: HashMap<Secret, Client>,
     pub proxies: Proxies,
     /// For tests: a loopback server that stands in for every other host, as `<detour>/<host>/<path>`.
     detour: Option<String>,
@@ -40,27 +32,60 @@ pub struct Reply {
     pub json: Value,
 }
 
+fn builder() -> ClientBuilder {
+    Client::builder()
+        .user_agent(concat!("fermi-settings/", env!("CARGO_PKG_VERSION")))
+        .redirect(redirect::Policy::none())
+        .connect_timeout(PATIENCE)
+        .no_proxy()
+}
+
+fn client_through(proxy: &Secret) -> reqwest::Result<Client> {
+    match ProxyAddress::parse(proxy.expose()) {
+        Ok(address) => builder().proxy(Proxy::all(address.expose())?).build(),
+        Err(error) => {
+            builder().proxy(Proxy::all("http://unusable.invalid")?).dns_resolver(Unusable(error)).build()
+        }
+    }
+}
+
+/// Fails each request that is meant for a proxy that cannot be used, before anything is sent. Others still work.
+#[derive(Clone, Debug)]
+struct Unusable(Error);
+
+impl Resolve for Unusable {
+    fn resolve(&self, _: Name) -> Resolving {
+        Box::pin(std::future::ready(Err(self.clone().into())))
+    }
+}
+
+impl std::fmt::Display for Unusable {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(self.0.code())
+    }
+}
+
+impl std::error::Error for Unusable {}
+
 impl Net {
     pub fn new(proxies: Proxies, detour: Option<String>) -> Result<Self> {
-        let mut builder = Client::builder()
-            .user_agent(concat!("fermi-settings/", env!("CARGO_PKG_VERSION")))
-            .redirect(redirect::Policy::none())
-            .connect_timeout(PATIENCE);
-        let [https, http, exceptions] = &proxies.0;
-        for proxy in https.iter().map(Proxy::https).chain(http.iter().map(Proxy::http)) {
-            let proxy = proxy.map_err(|_| error!("error.bad_proxy"))?;
-            builder = builder.proxy(proxy.no_proxy(exceptions.as_deref().and_then(NoProxy::from_string)));
+        let mut proxied = HashMap::new();
+        for proxy in proxies.https.iter().chain(&proxies.http) {
+            if !proxied.contains_key(proxy) {
+                proxied.insert(proxy.clone(), client_through(proxy).map_err(failure)?);
+            }
         }
-        let client = builder.build().map_err(|_| error!("error.bad_proxy"))?;
-        Ok(Self { client, proxies, detour })
+        Ok(Self { direct: builder().build().map_err(failure)?, proxied, proxies, detour })
     }
 
     pub fn request(&self, method: Method, url: &str) -> RequestBuilder {
+        let client =
+            self.proxies.for_address(url).and_then(|proxy| self.proxied.get(proxy)).unwrap_or(&self.direct);
         match (&self.detour, url.split_once("://")) {
             (Some(detour), Some((_, rest))) if !rest.starts_with("127.0.0.1") => {
-                self.client.request(method, format!("{detour}/{rest}"))
+                client.request(method, format!("{detour}/{rest}"))
             }
-            _ => self.client.request(method, url),
+            _ => client.request(method, url),
         }
     }
 
@@ -77,13 +102,23 @@ impl Net {
 pub fn failure(error: reqwest::Error) -> Error {
     let error = error.without_url();
     let mut cause: &dyn std::error::Error = &error;
+    // The errors of a proxy's tunnel are of a private type, so only their words tell them apart.
+    let mut of_tunnel = None;
     while let Some(deeper) = cause.source() {
         cause = deeper;
+        of_tunnel = of_tunnel.or(cause.to_string().strip_prefix("tunnel error: ").map(str::to_owned));
     }
-    if error.is_timeout() {
-        error!("error.timeout")
-    } else {
-        error!("error.unreachable", cause = cause.to_string())
+    if let Some(Unusable(error)) = cause.downcast_ref() {
+        return error.clone();
+    }
+    match of_tunnel.as_deref() {
+        _ if error.is_timeout() => error!("error.timeout"),
+        Some("proxy authorization required") => error!("error.proxy_login"),
+        Some("failed to create underlying connection") => {
+            error!("error.proxy_unreachable", cause = cause.to_string())
+        }
+        Some(_) => error!("error.proxy_refused"),
+        None => error!("error.unreachable", cause = cause.to_string()),
     }
 }
 
@@ -116,8 +151,24 @@ impl Reply {
         match self.status {
             200 if self.json.is_null() => bail!("error.bad_reply"),
             200 => Ok(self.json),
+            _ if self.is_region_block() => bail!("error.region_blocked"),
             status => Err(refusal(status)),
         }
+    }
+
+    /// The service's own words for its error.
+    pub(crate) fn complaint(&self) -> Option<&str> {
+        self.json["error"]["message"].as_str().or(self.json["message"].as_str())
+    }
+
+    /// The service does not serve the place that the request came from, whatever the key.
+    pub(crate) fn is_region_block(&self) -> bool {
+        const SIGNS: [&str; 4] =
+            ["request not allowed", "country, region", "in your region", "location is not supported"];
+        let words = self.complaint().unwrap_or_default().to_lowercase();
+        self.status == 451
+            || self.json["error"]["code"] == "unsupported_country_region_territory"
+            || ([400, 403].contains(&self.status) && SIGNS.iter().any(|sign| words.contains(sign)))
     }
 }
 
@@ -126,6 +177,7 @@ pub(crate) fn refusal(status: u16) -> Error {
     match status {
         401 | 403 => error!("error.status_refused", status = status).of_kind(ErrorKind::Unauthorized),
         404 => error!("error.status_not_found", status = status),
+        407 => error!("error.proxy_login"),
         429 => error!("error.status_busy", status = status),
         500.. => error!("error.status_down", status = status),
         _ => error!("error.status", status = status),

@@ -15,7 +15,7 @@ use changes::{Config, Consent, Draft, Outcome};
 use fermi::projects::{self, Project};
 use fermi::{FileRef, Layout, Report, Shell, ShellState, Snapshot};
 use parking_lot::Mutex;
-use services::net::{Net, Proxies};
+use services::net::Net;
 use tokio::sync::{Semaphore, watch};
 
 use checks::CheckFile;
@@ -161,7 +161,7 @@ impl App {
 
     /// The one HTTP client, made anew when the user's proxy changes.
     pub(crate) async fn net(&self) -> Result<Net> {
-        let proxies = Proxies::of(&self.settled_report().await.variables);
+        let proxies = services::proxy::in_force(&*self.settled_report().await).await;
         if let Some(net) = self.net.lock().clone().filter(|net| net.proxies == proxies) {
             return Ok(net);
         }

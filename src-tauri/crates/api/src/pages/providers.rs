@@ -9,8 +9,9 @@ use base::{Result, error, text};
 use changes::providers::ProviderChange;
 use changes::{Consent, Outcome};
 use fermi::providers::endpoint::{self, Address, Endpoint, EndpointModel, Protocol};
-use fermi::providers::{Access, Provider, directory, key};
+use fermi::providers::{Access, Provider, directory, key, order};
 use fermi::variables::Variable;
+use fermi::{proxy, web_search};
 use serde::{Deserialize, Serialize};
 use services::providers::check::{self, KeyCheck};
 use services::providers::discover::discover;
@@ -60,13 +61,17 @@ pub enum SpareChange {
 pub fn providers(Context { app, .. }: Context) -> Result<ProvidersView> {
     let report = app.report();
     let mut providers = report.providers.all.clone();
+    order::arrange(&mut providers, app.language());
     for endpoint in providers.iter_mut().filter_map(|provider| provider.endpoint.as_mut()) {
         endpoint.base_url = report.redactor.text(&endpoint.base_url);
     }
     let known = app.checks.read();
     let checked = |provider: &Provider| Some((provider.id.clone(), known.of_key(&report, provider)?.clone()));
     let checks = report.providers.listed().filter_map(checked).collect();
-    Ok(ProvidersView { providers, variables: report.variables.in_file(), checks })
+    let mut variables = report.variables.in_file();
+    variables
+        .retain(|Variable { name, .. }| !proxy::is_its_variable(name) && web_search::service(name).is_err());
+    Ok(ProvidersView { providers, variables, checks })
 }
 
 /// Fails if what was pasted cannot be a key.

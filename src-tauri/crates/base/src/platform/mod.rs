@@ -1,6 +1,7 @@
 //! Everything that differs between operating systems. Decisions take the [`Os`] as a value, so
 //! that each is tested on all of them; only system calls are compiled conditionally.
 
+mod proxy;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -10,6 +11,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub use proxy::SystemProxy;
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(windows)]

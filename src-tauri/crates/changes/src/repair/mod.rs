@@ -17,7 +17,7 @@ use crate::history::{History, loss};
 use crate::mcp::{self, secrets};
 use crate::providers::{endpoint, keys, removal};
 use crate::settings::SettingChange;
-use crate::{Draft, permissions, selection, skills};
+use crate::{Draft, permissions, proxy, selection, skills};
 pub use all::all;
 
 /// Makes the repair that `problem` carries, safe or not.
@@ -72,6 +72,7 @@ pub fn carry_out(draft: &mut Draft, report: &Report, problem: &Problem) -> Resul
         Remedy::RewriteLine { index, meant } => {
             draft.rewrite_env_lines(&HashMap::from([(*index, meant.as_str())]))
         }
+        Remedy::SetVariables(assignments) => proxy::assign(draft, assignments),
         Remedy::MoveToGlobal { key, from } => {
             let change =
                 SettingChange::Move { key: (*key).into(), from: *from, to: Layer::Global, copy: false };

@@ -1,5 +1,6 @@
 //! MCP servers: those that Fermi loads from its settings, and those in places that it never reads.
 
+mod bridge;
 mod problems;
 pub mod secrets;
 pub mod server;

@@ -7,11 +7,12 @@ use files::jsonc::{JsonFile, plain, string_map, strings, word};
 use serde_json::{Value, json};
 
 use super::server::{self, FIELDS, Server, Transport, misshapen_fields};
-use super::{FoundServer, LOADED};
+use super::{FoundServer, LOADED, bridge};
 use crate::Layer;
 use crate::command::check_command;
 use crate::found::Standing;
 use crate::problem::{Problem, Problems, Remedy, Severity};
+use crate::proxy::Proxies;
 use crate::variables::Variables;
 
 pub(super) fn report_unread(found: &FoundServer, file: &JsonFile, problems: &mut Problems) {
@@ -32,6 +33,7 @@ pub(super) fn check(found: &FoundServer, file: &JsonFile, variables: &Variables,
     if found.standing == Standing::Loaded {
         check_connection(found, entry, file, variables, problems);
         check_references(found, file, variables, problems);
+        bridge::check(found, file, &Proxies::of(variables), problems);
     }
     problems.attribute(first_new, &keys.join("."));
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use base::secrets::Secret;
 use serde_json::Value;
 
 use crate::Layer;
@@ -34,6 +35,8 @@ pub enum Remedy {
         index: usize,
         meant: String,
     },
+    /// Sets each variable of `.env`, or removes it where there is no value.
+    SetVariables(Vec<(String, Option<Secret>)>),
     MoveToGlobal {
         key: &'static str,
         from: Layer,

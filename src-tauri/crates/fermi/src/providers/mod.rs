@@ -4,6 +4,7 @@ pub mod directory;
 pub mod endpoint;
 pub mod key;
 mod model;
+pub mod order;
 mod problems;
 mod provider;
 pub mod sign_in;

@@ -71,9 +71,10 @@ fn misreading(line: &str, winners: &HashMap<&str, &str>, snapshot: &Snapshot) ->
     if winners.get(name) != Some(&value) {
         return found(text!("problem.env_duplicate", name = name), Some((format!("# {line}"), true)));
     }
-    // An empty slot is the only way to switch off a provider that the shell switches on.
+    // An empty slot is the only way to switch off a provider or a proxy that the shell switches on.
     if value.is_empty()
         && !name.starts_with("FERMI_")
+        && !name.to_uppercase().ends_with("_PROXY")
         && snapshot.shell.get(name).is_some_and(|exported| !exported.is_empty())
     {
         return found(text!("problem.env_empty", name = name), Some((format!("# {line}"), false)));

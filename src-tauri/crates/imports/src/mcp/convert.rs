@@ -6,6 +6,7 @@ use base::{Text, text};
 use fermi::mcp::LOADED;
 use fermi::mcp::secrets::is_storable_secret;
 use fermi::mcp::server::Server;
+use fermi::proxy::Proxies;
 use fermi::{Layer, Report};
 use serde_json::Value;
 
@@ -32,7 +33,11 @@ impl<'a> Converter<'a> {
     pub fn convert(&self, name: &str, entry: &Value) -> Candidate {
         let mut translation = Translation::new(self.report, &self.inputs, self.url_means_sse);
         let obstacle = translation.read(entry).err();
-        let Translation { server, mut notes, questions, .. } = translation;
+        let Translation { mut server, mut notes, questions, .. } = translation;
+        if let Some(args) = server.args_for_proxy(&Proxies::of(&self.report.variables)) {
+            server.args = args;
+            notes.push(text!("proxy.bridge_follows", name = name));
+        }
 
         let unwrapped = without_cmd(&server).filter(|_| !OS.has_cmd());
         if unwrapped.is_some() {

@@ -1,5 +1,6 @@
 //! Asking a provider whether it accepts a key.
 
+use base::secrets::{self, Redactor};
 use base::{Text, text};
 use fermi::providers::directory;
 use fermi::providers::endpoint::Endpoint;
@@ -9,6 +10,8 @@ use ts_rs::TS;
 
 use super::discover::list_request;
 use crate::net::{self, Net, Reply};
+
+const LONGEST_QUOTE: usize = 300;
 
 /// What a provider's answer says about a key.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -58,24 +61,51 @@ pub(crate) fn authenticated(
 
 /// Tries a key on its provider, or on `endpoint` if there is one.
 pub async fn check(net: &Net, provider: &str, endpoint: Option<&Endpoint>, key: &str) -> KeyCheck {
-    let unknown = |detail| KeyCheck { verdict: KeyVerdict::Unknown, detail: Some(detail) };
-    let facts = directory::about(provider).filter(|facts| endpoint.is_none() && !facts.check.is_empty());
-    let request = |key| match (endpoint, facts) {
-        (Some(endpoint), _) => Some(list_request(net, endpoint, key)),
-        (None, facts) => facts.map(|facts| authenticated(net.get(facts.check), provider == "anthropic", key)),
-    };
-    let (Some(with_key), Some(without_key)) = (request(Some(key)), request(None)) else {
+    if let Some(endpoint) = endpoint {
+        return judge(|key| list_request(net, endpoint, key), key, false).await;
+    }
+    let Some(facts) = directory::about(provider).filter(|facts| !facts.check.is_empty()) else {
         return unknown(text!("check.no_way"));
     };
+    let request = |key: Option<&str>| {
+        let request = authenticated(net.get(facts.check), provider == "anthropic", key);
+        // MiniMax documents Anthropic's header on one site and a bearer token on the other.
+        if provider.starts_with("minimax") { authenticated(request, true, key) } else { request }
+    };
+    let mut check = judge(request, key, facts.check_is_proven).await;
+    // A Coding Plan's key is accepted here too, but its plan pays only at the plan's own address.
+    if check.verdict == KeyVerdict::Works && ["glm", "glm-intl"].contains(&provider) {
+        check.detail = Some(text!("check.coding_plan"));
+    }
+    check
+}
+
+/// Tries a key as the bearer token of a GET.
+pub async fn check_at(net: &Net, address: &str, key: &str) -> KeyCheck {
+    judge(|key| authenticated(net.get(address), false, key), key, false).await
+}
+
+fn unknown(detail: Text) -> KeyCheck {
+    KeyCheck { verdict: KeyVerdict::Unknown, detail: Some(detail) }
+}
+
+fn unreachable(detail: Text) -> KeyCheck {
+    KeyCheck { verdict: KeyVerdict::Unreachable, detail: Some(detail) }
+}
+
+/// `is_proven` says that a wrong key is known to be refused.
+async fn judge(request: impl Fn(Option<&str>) -> RequestBuilder, key: &str, is_proven: bool) -> KeyCheck {
+    let (with_key, without_key) = (request(Some(key)), request(None));
     // Some lists are public, so success counts only if the same request fails without the key.
     let needs_a_key = async {
-        facts.is_some_and(|facts| facts.check_is_proven)
+        is_proven
             || net::send(without_key).await.is_ok_and(|reply| [400, 401, 403].contains(&status_of(&reply)))
     };
     let (reply, needs_a_key) = tokio::join!(net::send(with_key), needs_a_key);
     let reply = match reply {
+        Ok(reply) if reply.is_region_block() => return unreachable(text!("error.region_blocked")),
         Ok(reply) => reply,
-        Err(error) => return KeyCheck { verdict: KeyVerdict::Unreachable, detail: Some(error.message) },
+        Err(error) => return unreachable(error.message),
     };
     let is_out_of_credit = reply.json["is_available"] == false
         || reply.json["data"]["available_balance"].as_f64().is_some_and(|balance| balance <= 0.0);
@@ -87,10 +117,18 @@ pub async fn check(net: &Net, provider: &str, endpoint: Option<&Endpoint>, key: 
         200 if needs_a_key => KeyVerdict::Works,
         200 => return unknown(text!("check.public")),
         // Coding plans and restricted keys get this with a key that is good.
-        403 => return unknown(text!("check.forbidden")),
-        status => return unknown(net::refusal(status).message),
+        403 => return unknown(with_complaint(text!("check.forbidden"), &reply, key)),
+        407 => return unreachable(text!("error.proxy_login")),
+        status => return unknown(with_complaint(net::refusal(status).message, &reply, key)),
     };
     KeyCheck { verdict, detail: None }
+}
+
+/// Adds the service's own words, which may quote the key.
+fn with_complaint(reason: Text, reply: &Reply, key: &str) -> Text {
+    let Some(words) = reply.complaint().filter(|words| !words.trim().is_empty()) else { return reason };
+    let words = Redactor::default().text(&words.replace(key, &secrets::hidden(key)));
+    text!("check.complaint", reason = reason, words = words[..words.floor_char_boundary(LONGEST_QUOTE)])
 }
 
 /// GLM and MiniMax put the real status in the body of a 200.
