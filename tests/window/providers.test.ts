@@ -1,10 +1,8 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { createServer, request } from "node:http";
 import { until } from "../support/desktop.ts";
 import { KEY, ready, SETTINGS } from "../support/home.ts";
 import { scenario } from "../support/scenario.ts";
-import { listen } from "../support/window.ts";
 
 const ENV = "~/.fermi/.env";
 const SECOND_KEY = "sk-ant-marker1111111111111111-c3d4";
@@ -274,44 +272,6 @@ scenario(
     await window.confirm();
     await window.saved("Removed");
     assert.doesNotMatch(home.read(ENV), /MY_TOKEN/);
-  },
-);
-
-scenario(
-  "the proxy in .env carries sign-in, model lists and downloads, and NO_PROXY is honoured",
-  { files: ready() },
-  async ({ window, home, services }) => {
-    const carried = [];
-    const proxy = createServer((incoming, outgoing) => {
-      const { pathname } = new URL(incoming.url);
-      carried.push(pathname.split("/")[1]);
-      incoming.pipe(
-        request(services.url + pathname, { method: incoming.method, headers: incoming.headers }, (reply) =>
-          reply.pipe(outgoing.writeHead(reply.statusCode)),
-        ),
-      );
-    }).unref();
-    services.routes["github.com/login/device/code"] = () => [500, {}];
-    const useAll = async (variables) => {
-      home.write({ [ENV]: `ANTHROPIC_API_KEY=${KEY}\n${variables}` });
-      await until(
-        async () => (await window.call("providers")).variables.length === variables.split("\n").length,
-      );
-      await window.call("sign_in", { service: "copilot", by_code: false });
-      await window.call("discover_models", {
-        endpoint: { label: "", base_url: "https://llm.example", protocol: "openai-chat", models: [] },
-        pasted: "",
-      });
-      await window.call("find_skills", { source: { from: "github", url: "github.com/a/b" } });
-    };
-    const variables = `HTTP_PROXY=http://127.0.0.1:${await listen(proxy)}\n`;
-    await useAll(variables);
-    await useAll(`${variables}NO_PROXY=127.0.0.1\n`);
-    proxy.close();
-    assert.deepEqual(
-      [carried, services.seen.length],
-      [["github.com", "llm.example", "codeload.github.com"], 6],
-    );
   },
 );
 

@@ -6,8 +6,9 @@
   import { asText } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { Touched } from "#/lib/forms.svelte";
-  import { say, t } from "#/lib/words.svelte";
+  import { t } from "#/lib/words.svelte";
   import DiscardQuestion from "./DiscardQuestion.svelte";
+  import ErrorText from "./ErrorText.svelte";
   import Modal from "./Modal.svelte";
   import Note from "./Note.svelte";
 
@@ -97,7 +98,7 @@
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls must take the keyboard) -->
     <div class="body stack loose" tabindex="0">{@render children()}</div>
     <div class="foot stack">
-      {#if error}<Note tone="bad">{say(error)}</Note>{/if}
+      {#if error}<Note tone="bad"><ErrorText {error} /></Note>{/if}
       <div class="line">
         {@render tools?.(leave)}
         <span class="grow"></span>

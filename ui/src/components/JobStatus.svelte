@@ -1,7 +1,8 @@
 <!-- A job's progress with Cancel while it runs, and its error if it failed. -->
 <script lang="ts">
   import type { Job } from "#/lib/loading.svelte";
-  import { say, t } from "#/lib/words.svelte";
+  import { t } from "#/lib/words.svelte";
+  import ErrorText from "./ErrorText.svelte";
   import Note from "./Note.svelte";
 
   const { job, doing }: { job: Job<unknown>; doing: string } = $props();
@@ -23,5 +24,5 @@
     {/if}
   </Note>
 {:else if job.error}
-  <Note tone="bad">{say(job.error)}</Note>
+  <Note tone="bad"><ErrorText error={job.error} /></Note>
 {/if}

@@ -6,6 +6,7 @@
   import { feedback, reporting } from "#/lib/changes.svelte";
   import { t } from "#/lib/words.svelte";
   import ChangeDialog from "#/pages/history/ChangeDialog.svelte";
+  import ProxyDialog from "#/pages/providers/ProxyDialog.svelte";
   import QuestionDialog from "./QuestionDialog.svelte";
   import SearchAll from "./SearchAll.svelte";
   import Toast from "./Toast.svelte";
@@ -22,6 +23,8 @@
 {#each app.overlay ? [app.overlay] : [] as overlay (overlay)}
   {#if overlay.kind === "search"}
     <SearchAll {onclose} />
+  {:else if overlay.kind === "proxy"}
+    <ProxyDialog {onclose} />
   {:else if overlay.kind === "document"}
     <DocumentDialog file={overlay.file} line={overlay.line} template={overlay.template} {onclose} />
   {:else if overlay.kind === "stranded"}

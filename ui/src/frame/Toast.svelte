@@ -2,6 +2,7 @@
   import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import CircleCheck from "@lucide/svelte/icons/circle-check";
   import X from "@lucide/svelte/icons/x";
+  import ErrorText from "#/components/ErrorText.svelte";
   import { app } from "#/lib/app.svelte";
   import { feedback, undo } from "#/lib/changes.svelte";
   import { say, t } from "#/lib/words.svelte";
@@ -31,7 +32,7 @@
     >
       {#if "error" in toast}
         <CircleAlert size={16} class="bad" />
-        <p class="grow" role="alert">{say(toast.error)}</p>
+        <p class="grow" role="alert"><ErrorText error={toast.error} /></p>
       {:else if "message" in toast}
         <p class="grow">{say(toast.message)}</p>
       {:else}

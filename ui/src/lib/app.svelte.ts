@@ -7,6 +7,7 @@ export type PageName = Area | "overview" | "compare" | "history" | "about";
 /** Things that open over any page. */
 export type Overlay =
   | { kind: "search" }
+  | { kind: "proxy" }
   | { kind: "document"; file: FileRef; line?: number; template?: string }
   | { kind: "stranded"; path: string; text: string }
   | { kind: "change"; entry: string; title: string };

@@ -5,8 +5,10 @@
   import JobStatus from "#/components/JobStatus.svelte";
   import SearchField from "#/components/SearchField.svelte";
   import Segmented from "#/components/Segmented.svelte";
+  import ProxyLink from "#/components/ProxyLink.svelte";
   import { call } from "#/lib/api";
   import { job, paused } from "#/lib/loading.svelte";
+  import { isNetworkError } from "#/lib/network";
   import { say, t } from "#/lib/words.svelte";
 
   let { chosen = $bindable() }: { chosen: Candidate | undefined } = $props();
@@ -74,6 +76,7 @@
     {#if page.error}
       <Empty title={t("mcp.registry_offline")} hint={say(page.error)}>
         <button type="button" class="button" onclick={() => search()}>{t("word.try_again")}</button>
+        {#if isNetworkError(page.error)}<ProxyLink />{/if}
       </Empty>
     {:else if page.running}
       <JobStatus job={page} doing={t("word.looking")} />

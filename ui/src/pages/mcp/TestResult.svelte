@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Probe } from "#/bindings";
+  import ErrorText from "#/components/ErrorText.svelte";
   import JobStatus from "#/components/JobStatus.svelte";
   import Note from "#/components/Note.svelte";
   import type { Job } from "#/lib/loading.svelte";
@@ -14,7 +15,7 @@
   <div class="stack">
     <JobStatus {job} doing={t("mcp.starting")} />
     {#if probe?.failure}
-      <Note tone="bad">{say(probe.failure)}</Note>
+      <Note tone="bad"><ErrorText error={probe.failure} /></Note>
       {#if probe.errors}<textarea
           class="output mono"
           readonly

@@ -1,9 +1,10 @@
 <script lang="ts">
   import type { KeyCheck } from "#/bindings";
+  import ErrorText from "#/components/ErrorText.svelte";
   import JobStatus from "#/components/JobStatus.svelte";
   import Note from "#/components/Note.svelte";
   import type { Job } from "#/lib/loading.svelte";
-  import { say, t } from "#/lib/words.svelte";
+  import { t } from "#/lib/words.svelte";
 
   const { check }: { check: Job<KeyCheck> } = $props();
   const TONES = {
@@ -18,5 +19,8 @@
 <JobStatus job={check} doing={t("check.checking")} />
 {#if check.value}
   {const { verdict, detail } = $derived(check.value)}
-  <Note tone={TONES[verdict]}>{t(`check.${verdict}`)} {detail ? say(detail) : ""}</Note>
+  <Note tone={TONES[verdict]}>
+    {t(`check.${verdict}`)}
+    {#if detail}<ErrorText error={detail} />{/if}
+  </Note>
 {/if}

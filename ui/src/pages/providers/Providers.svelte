@@ -13,8 +13,10 @@
   import EndpointDialog from "./EndpointDialog.svelte";
   import KeyDialog from "./KeyDialog.svelte";
   import KeyOffers from "./KeyOffers.svelte";
+  import Proxy, { PROXY_SUBJECT } from "./Proxy.svelte";
   import SignIn from "./SignIn.svelte";
   import Variables from "./Variables.svelte";
+  import WebSearch from "./WebSearch.svelte";
 
   const view = live(() => call("providers", {}));
   const running = derivedJob((control) => call("find_local_servers", {}, control));
@@ -22,16 +24,13 @@
   const connected = $derived(providers.filter((provider) => provider.listed));
   const brands = $derived.by(() => {
     const rest = providers.filter((provider) => !provider.listed);
-    const order = ["sign_in", "key", "local"];
     const firsts = rest.filter(
       (provider, index) => rest.findIndex((other) => other.brand === provider.brand) === index,
     );
-    return firsts
-      .toSorted((one, other) => order.indexOf(one.access) - order.indexOf(other.access))
-      .map((first) => ({
-        first,
-        variants: rest.filter((provider) => provider.brand === first.brand).length,
-      }));
+    return firsts.map((first) => ({
+      first,
+      variants: rest.filter((provider) => provider.brand === first.brand).length,
+    }));
   });
   /** With no provider, a new custom one. */
   let open = $state.raw<{ provider?: Provider }>();
@@ -51,7 +50,7 @@
 
 <Page {view}>
   {#snippet actions()}<AddButton label={t("providers.add_custom")} onclick={() => (open = {})} />{/snippet}
-  <AreaProblems area="providers" subjects={connected.map((provider) => provider.id)} />
+  <AreaProblems area="providers" subjects={[PROXY_SUBJECT, ...connected.map((provider) => provider.id)]} />
   {#if connected.length}
     <Section title={t("providers.connected")}>
       <ul class="card">
@@ -83,6 +82,8 @@
       {/each}
     </ul>
   </Section>
+  <Proxy />
+  <WebSearch />
   <Variables
     variables={view.value?.variables.filter(
       ({ name }) => !connected.some((provider) => provider.variable === name),

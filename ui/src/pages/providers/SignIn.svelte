@@ -2,12 +2,13 @@
   import { onMount } from "svelte";
   import type { Outcome, Service } from "#/bindings";
   import Dialog from "#/components/Dialog.svelte";
+  import ErrorText from "#/components/ErrorText.svelte";
   import ExternalLink from "#/components/ExternalLink.svelte";
   import Note from "#/components/Note.svelte";
   import { call } from "#/lib/api";
   import { announce, copy } from "#/lib/changes.svelte";
   import { job } from "#/lib/loading.svelte";
-  import { say, t } from "#/lib/words.svelte";
+  import { t } from "#/lib/words.svelte";
 
   const { service, onclose }: { service: Service; onclose: () => void } = $props();
   const attempt = job<unknown>();
@@ -34,13 +35,14 @@
   onsubmit={attempt.error ? () => start() : undefined}
 >
   {#if attempt.error}
-    <Note tone="bad">{say(attempt.error)}</Note>
+    <Note tone="bad"><ErrorText error={attempt.error} /></Note>
   {:else if step?.step === "code" || step?.step === "browser"}
     <p>{t(`signin.${step.step}_hint`)}</p>
     {#if step.step === "code"}
       <button type="button" class="code" title={t("word.copy")} onclick={() => copy(step.code)}>
         {step.code}
       </button>
+      {#if service === "openai-codex"}<p class="small">{t("signin.code_needs_setting")}</p>{/if}
     {/if}
     <Note tone="busy">{t("signin.waiting")}</Note>
     <div class="line wrap links">

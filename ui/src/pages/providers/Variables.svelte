@@ -1,4 +1,4 @@
-<!-- The rest of ~/.fermi/.env: proxies, tokens for MCP servers and the like. -->
+<!-- The rest of ~/.fermi/.env: tokens for MCP servers and the like. -->
 <script lang="ts">
   import Plus from "@lucide/svelte/icons/plus";
   import type { Variable } from "#/bindings";
@@ -67,7 +67,7 @@
     onsubmit={() => submit({ of: "variable", do: isNew ? "add" : "set", name, value })}
   >
     <Field label={t("form.name")}>
-      <input class="mono" placeholder="HTTPS_PROXY" disabled={!form.isNew} bind:value={form.name} />
+      <input class="mono" placeholder="GITHUB_TOKEN" disabled={!form.isNew} bind:value={form.name} />
     </Field>
     <Field label={t("form.env_value")}><input class="mono" bind:value={form.value} /></Field>
   </Dialog>
