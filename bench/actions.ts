@@ -1,7 +1,7 @@
 // Things done in the real window, each timed inside it from the click to the frame that shows the result.
 import { sleep } from "../tests/support/desktop.ts";
 import type { Home } from "../tests/support/home.ts";
-import { offline, Window } from "../tests/support/window.ts";
+import { Window } from "../tests/support/window.ts";
 import { median, percentile } from "./statistics.ts";
 
 const PAGES =
@@ -17,9 +17,6 @@ const typed = (selector: string, text: string): string =>
   `const field = $(${JSON.stringify(selector)}); field.value = "${text}"; field.dispatchEvent(new Event("input", { bubbles: true }))`;
 
 export async function actions(home: Home): Promise<Record<string, number>> {
-  // A release build takes no detour, so a proxy of our own keeps its look for local servers here.
-  const [file, proxy] = ["~/.fermi/.env", await offline()];
-  home.write({ [file]: `${home.read(file)}HTTP_PROXY=${proxy}\nHTTPS_PROXY=${proxy}\n` });
   const window = await Window.open(home, { project: true });
   const times: Record<string, number[]> = {};
 

@@ -115,7 +115,7 @@ problem: string | null, };
 
 export type CellState = "absent" | "used" | "overridden" | "same_as_below" | "ignored";
 
-export type Change = { "of": "setting" } & SettingChange | { "of": "variable" } & EnvChange | { "of": "provider" } & ProviderChange | { "of": "model" } & ModelChange | { "of": "server" } & ServerChange | { "of": "skill" } & SkillChange | { "of": "hook" } & HookChange | { "of": "agent" } & AgentChange | { "of": "rule" } & RuleChange | { "of": "folder" } & FolderChange | { "of": "document" } & DocumentChange;
+export type Change = { "of": "setting" } & SettingChange | { "of": "variable" } & EnvChange | { "of": "search" } & SearchChange | { "of": "provider" } & ProviderChange | { "of": "model" } & ModelChange | { "of": "server" } & ServerChange | { "of": "skill" } & SkillChange | { "of": "hook" } & HookChange | { "of": "agent" } & AgentChange | { "of": "rule" } & RuleChange | { "of": "folder" } & FolderChange | { "of": "document" } & DocumentChange;
 
 export type Choice = { value: JsonValue, label: Text, };
 
@@ -152,6 +152,16 @@ overwrite: boolean, };
 export type Conversation = { id: string, title: string, last_active: string, turns: number, };
 
 export type Counts = { providers: number, mcp: number, skills: number, hooks: number, agents: number, permissions: number, };
+
+export type CustomProxy = {
+/**
+ * It may have a user name and a password in it.
+ */
+address: string, user: string,
+/**
+ * If empty, the stored one is kept, as long as the proxy and the user name are the same.
+ */
+password: string, exceptions: string, };
 
 export type DiffLine = { kind: LineKind, text: string, };
 
@@ -493,6 +503,22 @@ export type ProvidersView = { providers: Array<Provider>, variables: Array<Varia
  */
 checks: { [key in string]: KeyCheck }, };
 
+export type ProxyChoice = "none" | "system" | "custom";
+
+export type ProxyView = {
+/**
+ * None until the user has chosen.
+ */
+choice: ProxyChoice | null, summary: Text,
+/**
+ * Why the user may want to open the dialog.
+ */
+notice: Text | null, address: string, user: string, has_password: boolean, exceptions: string,
+/**
+ * What choosing the system's would come to, or why it cannot be chosen.
+ */
+system: Array<Text>, system_is_usable: boolean, };
+
 export type Question = { id: string, label: string, description: string, default: string, choices: Array<string>, required: boolean,
 /**
  * The answer is a secret.
@@ -558,6 +584,10 @@ export type RulesView = { rules: Array<RuleView>, blank: RuleForm,
  * The tools that a rule can name.
  */
 tools: Array<string>, };
+
+export type SearchChange = { "do": "set_key", variable: string, pasted: string, };
+
+export type SearchView = { name: string, variable: string, keys_page: string, key: Variable | null, in_use: boolean, can_check: boolean, };
 
 export type SearchableSetting = { key: string, group: Group, label: Text, help: Text, };
 

@@ -7,6 +7,7 @@
   import { t } from "#/lib/words.svelte";
   import OpeningDialog from "#/pages/about/OpeningDialog.svelte";
   import ChangeDialog from "#/pages/history/ChangeDialog.svelte";
+  import ProxyDialog from "#/pages/providers/ProxyDialog.svelte";
   import QuestionDialog from "./QuestionDialog.svelte";
   import SearchAll from "./SearchAll.svelte";
   import Toast from "./Toast.svelte";
@@ -23,6 +24,8 @@
 {#each app.overlay ? [app.overlay] : [] as overlay (overlay)}
   {#if overlay.kind === "search"}
     <SearchAll {onclose} />
+  {:else if overlay.kind === "proxy"}
+    <ProxyDialog {onclose} />
   {:else if overlay.kind === "document"}
     <DocumentDialog file={overlay.file} line={overlay.line} template={overlay.template} {onclose} />
   {:else if overlay.kind === "stranded"}

@@ -26,9 +26,11 @@ pub mod permissions;
 pub mod projects;
 pub mod providers;
 pub mod registry;
+pub mod proxy;
 pub mod settings;
 pub mod skills;
 pub mod variables;
+pub mod web_search;
 
 pub use change::Change;
 pub use config::{Config, Consent, Outcome, Status};

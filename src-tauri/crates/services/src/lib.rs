@@ -14,6 +14,7 @@ pub mod mcp;
 pub mod open;
 pub mod providers;
 pub mod registry;
+pub mod proxy;
 pub mod shell;
 pub mod sign_in;
 pub mod skills;

@@ -1,10 +1,11 @@
 <!-- The one thing to do next on the way to an answer, and what came of the last. -->
 <script lang="ts">
-  import JobStatus from "#/components/JobStatus.svelte";
+  import ErrorText from "#/components/ErrorText.svelte";
+import JobStatus from "#/components/JobStatus.svelte";
   import Note from "#/components/Note.svelte";
   import { app } from "#/lib/app.svelte";
   import { save } from "#/lib/changes.svelte";
-  import { say, t, when } from "#/lib/words.svelte";
+  import { t, when } from "#/lib/words.svelte";
   import InstallStatus from "../about/InstallStatus.svelte";
 import { installFermi, installing } from "../about/installing.svelte";
 import OpenFermi from "../about/OpenFermi.svelte";
@@ -29,7 +30,7 @@ import TestReply from "./TestReply.svelte";
 
 {#if key_check}
   <Note tone={stage === "key_rejected" ? "bad" : "warn"}>
-    <p>{t(`check.${key_check.verdict}`)} {key_check.detail ? say(key_check.detail) : ""}</p>
+    <p>{t(`check.${key_check.verdict}`)} {#if key_check.detail}<ErrorText error={key_check.detail} />{/if}</p>
     <button type="button" class="link" onclick={() => app.go("providers")}>{t("test.go_providers")}</button>
   </Note>
 {/if}

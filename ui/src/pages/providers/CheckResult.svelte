@@ -1,9 +1,10 @@
 <script lang="ts">
   import type { KeyCheck } from "#/bindings";
+  import ErrorText from "#/components/ErrorText.svelte";
   import JobStatus from "#/components/JobStatus.svelte";
   import Note from "#/components/Note.svelte";
   import type { Job } from "#/lib/loading.svelte";
-  import { say, t } from "#/lib/words.svelte";
+  import { t } from "#/lib/words.svelte";
 
   /** `saved` is what was last found of a key that is in use. */
   const { check, saved }: { check: Job<KeyCheck | undefined>; saved?: KeyCheck } = $props();
@@ -23,5 +24,5 @@
   {const words = $derived(
     saved && verdict === "unreachable" ? t("check.not_checked") : t(`check.${verdict}`),
   )}
-  <Note tone={TONES[verdict]}>{words} {detail ? say(detail) : ""}</Note>
+  <Note tone={TONES[verdict]}>{words} {#if detail}<ErrorText error={detail} />{/if}</Note>
 {/if}

@@ -2,6 +2,7 @@
 //! that each is tested on all of them; only system calls are compiled conditionally.
 
 pub mod launch;
+mod proxy;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -11,6 +12,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub use proxy::SystemProxy;
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(windows)]

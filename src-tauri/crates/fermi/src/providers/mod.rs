@@ -5,6 +5,7 @@ pub mod endpoint;
 pub mod key;
 mod model;
 mod own_models;
+pub mod order;
 mod problems;
 mod provider;
 pub mod sign_in;
