@@ -1,7 +1,7 @@
 // Things done in the real window, each timed inside it from the click to the frame that shows the result.
 import { sleep } from "../tests/support/desktop.ts";
-import type { Home } from "../tests/support/home.ts";
-import { Window } from "../tests/support/window.ts";
+import { type Home, SETTINGS } from "../tests/support/home.ts";
+import { offline, Window } from "../tests/support/window.ts";
 import { median, percentile } from "./statistics.ts";
 
 const PAGES =
@@ -17,6 +17,12 @@ const typed = (selector: string, text: string): string =>
   `const field = $(${JSON.stringify(selector)}); field.value = "${text}"; field.dispatchEvent(new Event("input", { bubbles: true }))`;
 
 export async function actions(home: Home): Promise<Record<string, number>> {
+  // A release build takes no detour, so its look for local servers is pointed at a server of our own.
+  const [settings, base_url] = [home.json(SETTINGS), await offline()];
+  for (const id of ["ollama", "omlx", "lmstudio"]) {
+    settings.providers[id] = { base_url, models: [{ id: "local", context_length: 131072 }] };
+  }
+  home.write({ [SETTINGS]: settings });
   const window = await Window.open(home, { project: true });
   const times: Record<string, number[]> = {};
 

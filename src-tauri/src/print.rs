@@ -9,8 +9,8 @@ use base::{Error, Language, Text, text};
 use changes::diff::LineKind;
 use changes::{Outcome, Status};
 use fermi::models::Source;
-use fermi::settings::words;
 use fermi::problem::Severity;
+use fermi::settings::words;
 use fermi::{Report, capabilities, compare};
 use services::test_message::{Reply, TestResult};
 
@@ -126,9 +126,12 @@ impl Printer {
 
     pub fn report(&mut self, report: &Report, verdict: &Verdict) {
         self.verdict(verdict);
- if let Some(model) = &report.in_use.model {
- self.line("  ", &text!("cli.model", model = model.name, level = words::level(&report.in_use.level)));
- }
+        if let Some(model) = &report.in_use.model {
+            self.line(
+                "  ",
+                &text!("cli.model", model = model.name, level = words::level(&report.in_use.level)),
+            );
+        }
         if verdict.needs_install && verdict.stage != Stage::NotInstalled {
             self.line("", &text!("verdict.not_installed"));
         }

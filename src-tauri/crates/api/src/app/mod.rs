@@ -54,7 +54,11 @@ impl TestOverrides {
     pub fn of_process() -> Self {
         let variable = |name| std::env::var(name).ok().filter(|_| cfg!(debug_assertions));
         let milliseconds = variable("FERMI_SETTINGS_PATIENCE_MS").and_then(|text| text.parse().ok());
-        Self { detour: variable("FERMI_SETTINGS_DETOUR"), registry_key: variable("FERMI_SETTINGS_REGISTRY_KEY"), patience: milliseconds.map(Duration::from_millis) }
+        Self {
+            detour: variable("FERMI_SETTINGS_DETOUR"),
+            registry_key: variable("FERMI_SETTINGS_REGISTRY_KEY"),
+            patience: milliseconds.map(Duration::from_millis),
+        }
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use base::{Result, bail, error};
 use changes::Draft;
 use changes::models::ModelChange;
-use base::{Result, bail, error};
-use fermi::{Layer, Report};
 use fermi::providers::Model;
 use fermi::report::Startup;
+use fermi::{Layer, Report};
 use services::providers::check::{KeyCheck, KeyVerdict};
 use services::test_message::{self, Reply, TestResult};
 
@@ -42,11 +42,17 @@ pub async fn send_test_message(
 fn named(app: &App, mut report: Arc<Report>, name: String) -> Result<(Arc<Report>, Model)> {
     if report.providers.listed_model(&name).is_none() {
         let mut draft = Draft::new(report, &app.config.history.trash);
-        let pick = ModelChange::Pick { key: "default_model".into(), layer: Layer::Global, name: name.clone(), level: None };
+        let pick = ModelChange::Pick {
+            key: "default_model".into(),
+            layer: Layer::Global,
+            name: name.clone(),
+            level: None,
+        };
         pick.plan(&mut draft)?;
         report = draft.resolve();
     }
-    let model = name.split_once(':').and_then(|(provider, key)| report.providers.reachable_model(provider, key));
+    let model =
+        name.split_once(':').and_then(|(provider, key)| report.providers.reachable_model(provider, key));
     Ok((report, model.ok_or_else(|| error!("error.model_unusable", name = name))?))
 }
 
