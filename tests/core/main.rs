@@ -6,6 +6,7 @@ mod support;
 mod agents;
 mod architecture;
 mod bindings;
+mod custom_providers;
 mod edits;
 mod env;
 mod fuzz;

@@ -75,6 +75,15 @@ cases! {
     editor_cannot_start: Warning, Advice => settings(json!({ "providers": {
         "copilot": { "api_key_env": "_COPILOT_OAUTH" }, "anthropic": { "api_key_env": "ANTHROPIC_API_KEY" },
     } }));
+    editor_first_malformed: Warning, Repair => settings(json!({ "providers": {
+        "mine": { "base_url": URL, "model": "large", "context_length": "200000" },
+        "yours": { "base_url": URL, "model": "large" },
+    }, "default_model": "yours:large" }));
+    editor_lists_nothing: Warning, Repair => provider("openai", json!({ "api_key_env": "OPENAI_API_KEY" }));
+    #[cfg(unix)] editor_through_link: Warning, Advice => at(PRIVATE).with(PRIVATE, "{}").in_window(|home| {
+        home.link("~/shortcut", "project/.");
+        Window::open(home, &home.data(), Some(&home.path("~/shortcut")))
+    });
     key_as_variable: Warning, Repair => provider("openai", json!({ "api_key_env": "my key" }));
     key_env_hides_provider: Warning, Repair => custom("mine", json!({ "api_key_env": "ANTHROPIC_API_KEY" }));
     no_key: Warning, Repair => provider("openai", json!({ "api_key_env": "OPENAI_API_KEY" }));
@@ -93,6 +102,10 @@ cases! {
     unknown_provider: Warning, Repair => provider("gemini", json!({ "api_key_env": "GEMINI_API_KEY" }));
 
     // Models
+    context_small: Warning, Repair => starting_on(json!({ "id": "large", "context_length": 16384 }), json!({}));
+    context_unknown: Warning, Repair => starting_on(json!({ "id": "large" }), json!({}));
+    level_fixed: Note, Advice =>
+        starting_on(json!({ "id": "large", "thinking_levels": ["on"] }), json!({ "thinking_level": "low" }));
     default_beats_selection: Note, Repair =>
         settings(json!({})).with(SELECTION, r#"{ "config_name": "anthropic:claude-haiku-4-5" }"#);
     entry_unused: Warning, Repair => settings(json!({ "model_tiers": { "low": {
@@ -329,6 +342,12 @@ fn custom(id: &str, fields: Value) -> Case {
 
 fn custom_model(fields: Value) -> Case {
     custom("mine", json!({ "models": [merged(json!({ "id": "large", "context_length": 200_000 }), fields)] }))
+}
+
+/// Fermi starts with a custom provider's model called `large`.
+fn starting_on(model: Value, more: Value) -> Case {
+    let providers = json!({ "anthropic": { "api_key_env": "ANTHROPIC_API_KEY" }, "mine": { "base_url": URL, "models": [model] } });
+    settings(merged(json!({ "providers": providers, "default_model": "mine:large" }), more))
 }
 
 fn server(fields: Value) -> Case {

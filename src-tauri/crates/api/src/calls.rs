@@ -30,6 +30,7 @@ use services::hooks::Trial;
 use services::installed::{Conversation, FermiCommand, Installation, Ran};
 use services::mcp::probe::Probe;
 use services::providers::check::KeyCheck;
+use services::providers::relay::Relay;
 use services::providers::spares::Spare;
 use services::sign_in::account::Account;
 use services::test_message::TestResult;
@@ -42,6 +43,7 @@ use crate::pages::compare::Comparison;
 use crate::pages::frame::{Frame, Wording};
 use crate::pages::history::EntryView;
 use crate::pages::hooks::{EventView, HookView};
+use crate::pages::local_models::{LocalServer, LocalStep};
 use crate::pages::mcp::ServerView;
 use crate::pages::models::Models;
 use crate::pages::permissions::RulesView;
@@ -115,9 +117,17 @@ calls! {
         check_key(id: Option<String>, endpoint: Option<Endpoint>, pasted: String).await -> KeyCheck;
         address(url: String, protocol: Protocol) -> Address;
         discover_models(id: Option<String>, endpoint: Endpoint, pasted: String).await -> Vec<EndpointModel>;
-        find_local_servers().await -> Vec<(String, Endpoint)>;
         spares(id: String, change: Option<SpareChange>).await -> Vec<Spare>;
         use_spare(id: String, name: String, consent: Consent).await -> Outcome;
+    }
+    local_models {
+        local_servers().await -> Vec<LocalServer>;
+        use_local_model(id: String, model: String, step: LocalStep, consent: Consent).await -> Outcome;
+        measure_models(id: String, endpoint: Endpoint, pasted: String).await -> Vec<EndpointModel>;
+    }
+    custom_providers {
+        find_relay(address: String, pasted: String).await -> Relay;
+        known_model(id: String) -> Option<EndpointModel>;
     }
     sign_in {
         sign_in(service: Service, by_code: bool).await -> Outcome;

@@ -90,5 +90,8 @@ pub fn effective(report: &Report) -> Value {
             redactor.json("", &settings.value(setting.key));
     }
     effective["thinking_level"] = json!(in_use.model.as_ref().map(|_| &in_use.level));
+    if in_use.always_thinks {
+        effective["thinking_sent"] = json!(in_use.level_sent());
+    }
     effective
 }

@@ -12,6 +12,7 @@ pub mod version;
 pub mod agents;
 pub mod hooks;
 pub mod installed;
+mod linked_project;
 pub mod mcp;
 pub mod memory;
 pub mod models;

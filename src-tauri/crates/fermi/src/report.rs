@@ -21,7 +21,7 @@ use crate::providers::Providers;
 use crate::settings::Settings;
 use crate::skills::Skills;
 use crate::variables::Variables;
-use crate::{ShellState, Snapshot, memory};
+use crate::{ShellState, Snapshot, linked_project, memory};
 
 /// What happens when Fermi is started with these files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -73,6 +73,7 @@ impl Report {
         memory::check(&snapshot, found.of(Area::Memory));
 
         check_project_folder(&snapshot, found.of(Area::General));
+        linked_project::check(&snapshot, &mut found);
 
         let mut problems = found.finish();
         let would_crash = problems.iter().any(|problem| problem.stops_fermi);

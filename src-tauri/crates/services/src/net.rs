@@ -9,7 +9,7 @@ use reqwest::{Client, Method, NoProxy, Proxy, RequestBuilder, Response, redirect
 use serde_json::Value;
 
 /// How long an ordinary request may take.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(12);
+pub const PATIENCE: Duration = Duration::from_secs(12);
 
 /// `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`.
 #[derive(Clone, PartialEq)]
@@ -105,7 +105,12 @@ async fn body(mut response: Response) -> Result<Vec<u8>> {
 
 /// Fails only if no whole response arrives; an error status is a reply.
 pub async fn send(request: RequestBuilder) -> Result<Reply> {
-    let response = request.timeout(PATIENCE).send().await.map_err(failure)?;
+    send_within(request, PATIENCE).await
+}
+
+/// As [`send`], for a request that should be quicker, or may be slower.
+pub(crate) async fn send_within(request: RequestBuilder, patience: Duration) -> Result<Reply> {
+    let response = request.timeout(patience).send().await.map_err(failure)?;
     let status = response.status().as_u16();
     Ok(Reply { status, json: serde_json::from_slice(&body(response).await?).unwrap_or_default() })
 }

@@ -154,7 +154,7 @@ pub fn frame(Context { app, .. }: Context) -> Result<Frame> {
         in_use: report.in_use.clone(),
         verdict: Verdict::of(app, &report),
         model_layer: report.in_use.model_layer(),
-        level: words::level(&report.in_use.level),
+        level: words::level(report.in_use.level_sent()),
         mode: words::scalar(Setting::named("permission_mode"), &settings.value("permission_mode")),
         mode_layer: settings.raw_of("permission_mode").map(|(layer, _)| layer),
         is_yolo: settings.permission_mode() == PermissionMode::Yolo,

@@ -1,7 +1,7 @@
 //! The Models page, for one layer.
 
 use base::{Result, Text};
-use fermi::models::{ModelInUse, entry_key};
+use fermi::models::{ModelInUse, always_thinks, entry_key};
 use fermi::providers::Model;
 use fermi::settings::table::TIERS;
 use fermi::settings::{Key, words};
@@ -58,6 +58,7 @@ pub fn models(Context { app, .. }: Context, layer: Layer) -> Result<Models> {
         let (provider, model_key) = (plain(&entry["provider"]), entry_key(&entry));
         let name = if from.is_some() { format!("{provider}:{model_key}") } else { String::new() };
         let model = providers.reachable_model(&provider, &model_key);
+        let model = model.filter(|model| !always_thinks(&settings, providers, model));
         Some(Assignment {
             label: parsed.label(),
             from,
@@ -76,9 +77,10 @@ pub fn models(Context { app, .. }: Context, layer: Layer) -> Result<Models> {
         (provider.name.clone(), offered.cloned().collect())
     });
     let in_use = ModelInUse::of(&settings, &report.in_use.selection, providers, agents);
+    let adjustable = in_use.model.iter().filter(|_| !in_use.always_thinks);
     Ok(Models {
         usable: usable.collect(),
-        levels: in_use.model.iter().flat_map(|model| &model.levels).map(|name| level(name)).collect(),
+        levels: adjustable.flat_map(|model| &model.levels).map(|name| level(name)).collect(),
         in_use,
         sets_model: sets("default_model"),
         sets_level: sets("thinking_level"),

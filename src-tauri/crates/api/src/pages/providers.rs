@@ -1,7 +1,6 @@
 //! Providers and their keys.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use base::address::web_address;
 use base::secrets::{self, Secret};
@@ -12,15 +11,14 @@ use fermi::providers::endpoint::{self, Address, Endpoint, EndpointModel, Protoco
 use fermi::providers::{Access, Provider, directory, key};
 use fermi::variables::Variable;
 use serde::{Deserialize, Serialize};
+use services::net::PATIENCE;
 use services::providers::check::{self, KeyCheck};
 use services::providers::discover::discover;
+use services::providers::local::{LocalModel, Server};
 use services::providers::spares::{Spare, Spares};
 use ts_rs::TS;
 
 use crate::Context;
-
-/// A local server answers at once, or is not running.
-const LOCAL_PATIENCE: Duration = Duration::from_secs(2);
 
 /// The Providers page.
 #[derive(Serialize, TS)]
@@ -76,7 +74,11 @@ pub fn examine_key(_: Context, pasted: String) -> Result<PastedKey> {
 }
 
 /// The key to send to `endpoint`: the pasted one, or the stored one if that is still its own host.
-fn key_for(provider: Option<&Provider>, endpoint: Option<&Endpoint>, pasted: &str) -> Result<Option<String>> {
+pub(super) fn key_for(
+    provider: Option<&Provider>,
+    endpoint: Option<&Endpoint>,
+    pasted: &str,
+) -> Result<Option<String>> {
     if !pasted.trim().is_empty() {
         return key::clean(pasted).map(Some);
     }
@@ -110,7 +112,7 @@ pub fn address(_: Context, url: String, protocol: Protocol) -> Result<Address> {
     Ok(endpoint::address(&url, protocol))
 }
 
-/// The models that a server lists.
+/// The models that a server lists. A local one has no context until that is known for sure.
 pub async fn discover_models(
     Context { app, .. }: Context<'_>,
     id: Option<String>,
@@ -121,21 +123,12 @@ pub async fn discover_models(
     let provider = id.and_then(|id| report.providers.get(&id));
     let endpoint = endpoint.with_kept_address(provider, &report.redactor);
     let key = key_for(provider, Some(&endpoint), &pasted)?;
-    discover(&net, &endpoint, key.as_deref(), &report.providers.catalog).await
-}
-
-/// The local servers that answer at their usual address, with their models.
-pub async fn find_local_servers(Context { app, .. }: Context<'_>) -> Result<Vec<(String, Endpoint)>> {
-    let (net, report) = (app.net().await?, app.report());
-    let ask = async |provider: &Provider| {
-        let (endpoint, key) = (provider.endpoint.as_ref()?, provider.secret.as_ref().map(Secret::expose));
-        let models = discover(&net, endpoint, key, &report.providers.catalog);
-        let models = tokio::time::timeout(LOCAL_PATIENCE, models).await.ok()?.ok()?;
-        let base_url = report.redactor.text(&endpoint.base_url);
-        Some((provider.id.clone(), Endpoint { models, base_url, ..endpoint.clone() }))
+    let (key, catalog) = (key.as_deref(), &report.providers.catalog);
+    let Some(Provider { id, access: Access::Local, .. }) = provider else {
+        return discover(&net, &endpoint, key, catalog).await;
     };
-    let local = report.providers.all.iter().filter(|provider| provider.access == Access::Local);
-    Ok(futures::future::join_all(local.map(ask)).await.into_iter().flatten().collect())
+    let server = Server { net: &net, id, endpoint: &endpoint.as_meant(), key, patience: PATIENCE };
+    Ok(server.look(catalog).await?.iter().map(LocalModel::for_settings).collect())
 }
 
 /// A provider's spare keys, after `change`.

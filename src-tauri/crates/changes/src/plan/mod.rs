@@ -116,7 +116,7 @@ fn new_problems(before: &Report, after: &Report) -> Vec<Text> {
 
 fn other_model(before: &Report, after: &Report) -> Option<Text> {
     let (old, new) = (before.in_use.model.as_ref()?, after.in_use.model.as_ref()?);
-    let level = words::level(&after.in_use.level);
-    (old.name != new.name || before.in_use.level != after.in_use.level)
+    let level = words::level(after.in_use.level_sent());
+    (old.name != new.name || before.in_use.level_sent() != after.in_use.level_sent())
         .then(|| text!("effect.model", model = new.label, level = level))
 }

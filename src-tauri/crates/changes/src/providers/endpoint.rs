@@ -1,12 +1,12 @@
 //! Writing the entry of a local server or a custom provider.
 
-use base::spelling::{free_name, kebab};
-use base::{Result, bail, error};
+use base::{Result, error};
 use fermi::Layer;
 use fermi::providers::endpoint::{Endpoint, fitting_output};
 use files::jsonc;
 use serde_json::json;
 
+use super::references;
 use crate::Draft;
 
 /// Sets the output limit of the model at `index` to one that fits its context.
@@ -19,15 +19,7 @@ pub(crate) fn fit_output(draft: &mut Draft, id: &str, index: usize) -> Result<()
 }
 
 pub(crate) fn new_id(draft: &Draft, label: &str) -> Result<String> {
-    if label.is_empty() {
-        bail!("error.name_needed");
-    }
-    let base = Some(kebab(label)).filter(|id| !id.is_empty()).unwrap_or_else(|| "custom".into());
-    let written = &draft.report.settings.global().value["providers"];
-    Ok(free_name(&base, '-', |id| {
-        fermi::providers::endpoint::is_reserved(id, &draft.report.providers.catalog)
-            || written.get(id).is_some()
-    }))
+    draft.report.providers.new_id(label, &draft.report.settings.global().value["providers"])
 }
 
 pub(crate) fn add_endpoint(draft: &mut Draft, id: &str, endpoint: &Endpoint) -> Result<()> {
@@ -47,8 +39,15 @@ pub(crate) fn add_endpoint(draft: &mut Draft, id: &str, endpoint: &Endpoint) -> 
     draft.set_json(&path, &["providers", id], entry)
 }
 
-/// Writes what differs between `was` and `now` to the global settings.
+/// Writes what differs between `was` and `now` to the global settings, and to what names a model that goes.
 pub(crate) fn save_endpoint(draft: &mut Draft, id: &str, was: &Endpoint, now: &Endpoint) -> Result<()> {
+    if now.label.trim() != was.label.trim() {
+        draft.report.providers.check_name(&now.label, Some(id))?;
+    }
+    references::following(draft, id, |draft| write_differences(draft, id, was, now))
+}
+
+fn write_differences(draft: &mut Draft, id: &str, was: &Endpoint, now: &Endpoint) -> Result<()> {
     let (path, keys) = (draft.layout().settings(Layer::Global)?, ["providers", id]);
     let entry = draft.json(&path)?.value["providers"][id].clone();
     let [was, now, theirs] = [was, now, &Endpoint::read(&entry)].map(Endpoint::to_entry);

@@ -2,6 +2,8 @@
 
 pub(crate) mod endpoint;
 pub(crate) mod keys;
+pub mod local;
+mod references;
 pub(crate) mod removal;
 pub mod sign_in;
 
@@ -82,7 +84,8 @@ impl ProviderChange {
             Self::UseLogin { id } => return connect_login(draft, id),
             Self::SaveEndpoint { id, was, now, pasted } => {
                 let stored = id.as_deref().and_then(|id| providers.get(id));
-                let now = now.with_kept_address(stored, &report.redactor).checked()?;
+                let now = now.with_kept_address(stored, &report.redactor);
+                let now = now.with_replies_refitted(was.as_ref()).checked()?;
                 let was = was.as_ref().map(|was| was.with_kept_address(stored, &report.redactor));
                 let id = id.clone().map_or_else(|| new_id(draft, &now.label), Ok)?;
                 if !pasted.expose().trim().is_empty() {

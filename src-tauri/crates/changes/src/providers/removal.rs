@@ -26,7 +26,7 @@ fn belongs_to(model_name: &str, id: &str) -> bool {
 }
 
 /// The keys in a settings file that name the provider.
-fn references<'a>(file: &'a Value, id: &'a str) -> impl Iterator<Item = Vec<&'a str>> {
+pub(super) fn references<'a>(file: &'a Value, id: &'a str) -> impl Iterator<Item = Vec<&'a str>> {
     let default = belongs_to(&plain(&file["default_model"]), id).then(|| vec!["default_model"]);
     let entries = ENTRY_SETTINGS.into_iter().flat_map(move |key| {
         entries(&file[key])
@@ -87,14 +87,14 @@ pub(crate) fn remove(draft: &mut Draft, id: &str) -> Result<Text> {
         draft.picks_model = false;
     }
     remove_credential(draft, provider)?;
-    name_projects(draft, id);
+    name_projects(draft, id, |_| true);
     Ok(text!(
         if provider.access == Access::SignIn { message!("did.signed_out") } else { message!("did.removed") },
         name = provider.name
     ))
 }
 
-fn repoint(
+pub(super) fn repoint(
     draft: &mut Draft,
     path: &Path,
     keys: &[&str],
@@ -139,20 +139,28 @@ fn remove_credential(draft: &mut Draft, provider: &Provider) -> Result<()> {
     }
 }
 
-fn name_projects(draft: &mut Draft, id: &str) {
+/// The `provider:key` that one of the [`references`] names.
+pub(super) fn named_at(file: &Value, keys: &[&str]) -> String {
+    match keys.iter().fold(file, |value, key| &value[key]) {
+        Value::String(name) => name.trim().to_owned(),
+        entry => format!("{}:{}", plain(&entry["provider"]), models::entry_key(entry)),
+    }
+}
+
+/// Says which projects still name one of the provider's models that `is_meant`.
+pub(super) fn name_projects(draft: &mut Draft, id: &str, is_meant: impl Fn(&str) -> bool) {
     let (own, elsewhere) = (draft.layout().clone(), Disk::default());
     let mut folders: Vec<_> = projects::known(&own, &[]).into_iter().map(|project| project.path).collect();
     folders.extend(own.project.clone().filter(|project| !folders.contains(project)));
     let refers = |folder: &&std::path::PathBuf| {
         let disk = if own.project.as_ref() == Some(folder) { draft.disk() } else { &elsewhere };
         let settings = Settings::read(disk, &Layout { project: Some((*folder).clone()), ..own.clone() });
-        settings
-            .files
+        settings.files.iter().any(|(layer, file)| {
+            *layer != Layer::Global
+                && references(&file.value, id).any(|keys| is_meant(&named_at(&file.value, &keys)))
+        }) || Agents::models_in(disk, &folder.join(".fermi").join("agent_templates"))
             .iter()
-            .any(|(layer, file)| *layer != Layer::Global && references(&file.value, id).next().is_some())
-            || Agents::models_in(disk, &folder.join(".fermi").join("agent_templates"))
-                .iter()
-                .any(|model| belongs_to(model, id))
+            .any(|model| belongs_to(model, id) && is_meant(model))
     };
     let referring: Vec<_> = folders.iter().filter(refers).collect();
     let named =

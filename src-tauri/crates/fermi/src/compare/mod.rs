@@ -136,7 +136,7 @@ impl Table<'_> {
             settings.files.iter().map(|(layer, file)| self.cell(key, *layer, file)).collect();
         let (shown, source) = match (key.setting.kind, &in_use.model) {
             (ValueKind::Model, Some(model)) => (Some(Text::verbatim(&model.label)), in_use.model_source),
-            (ValueKind::Level, Some(_)) => (Some(words::level(&in_use.level)), in_use.level_source),
+            (ValueKind::Level, Some(_)) => (Some(words::level(in_use.level_sent())), in_use.level_source),
             _ => {
                 let value = applying(settings, key);
                 let is_raw = |(_, raw): &(Layer, Value)| {

@@ -1,7 +1,10 @@
 //! Which model and thinking level Fermi starts with, and the models of its sub-agents.
 
+mod context;
+mod editor;
 mod entry;
 mod problems;
+mod thinking;
 
 use std::path::PathBuf;
 
@@ -17,6 +20,7 @@ use crate::settings::Settings;
 use crate::{Layer, Layout, Snapshot};
 use entry::first_filled;
 pub use entry::{entry_for, entry_form_fault, entry_key};
+pub use thinking::{FIXED_LEVEL, always_thinks};
 
 /// Where a value in force comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
@@ -39,6 +43,8 @@ pub struct ModelInUse {
     pub model_source: Source,
     pub level: String,
     pub level_source: Source,
+    /// Fermi shows `level`, but asks for [`FIXED_LEVEL`].
+    pub always_thinks: bool,
     #[serde(skip)]
     pub selection: Value,
     /// The provider whose model Fermi builds before any other, and dies without.
@@ -64,6 +70,11 @@ impl ModelInUse {
     /// The layer that names the model. The saved selection and the default count as All projects.
     pub fn model_layer(&self) -> Layer {
         if let Source::Layer(layer) = self.model_source { layer } else { Layer::Global }
+    }
+
+    /// The level that Fermi's requests ask for.
+    pub fn level_sent(&self) -> &str {
+        if self.always_thinks { FIXED_LEVEL } else { &self.level }
     }
 
     pub fn load(
@@ -97,8 +108,18 @@ impl ModelInUse {
             _ => (None, named_by),
         };
         let (level, level_source) = level_for(model.as_ref(), settings, selection);
+        let always_thinks = model.as_ref().is_some_and(|model| always_thinks(settings, providers, model));
+        let level_source = if always_thinks { Source::Default } else { level_source };
         let first_provider = first.map(|(provider, ..)| provider.id.clone());
-        Self { model, model_source, level, level_source, selection: selection.clone(), first_provider }
+        Self {
+            model,
+            model_source,
+            level,
+            level_source,
+            always_thinks,
+            selection: selection.clone(),
+            first_provider,
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use base::text;
 use files::jsonc::{JsonFile, plain};
 
 use super::entry::{entry_for, entry_form_fault, entry_key};
-use super::{ModelInUse, Source, fallback};
+use super::{ModelInUse, Source, context, editor};
 use crate::Layer;
 use crate::agents::Agents;
 use crate::problem::{Area, Problems, Remedy, Severity};
@@ -32,13 +32,8 @@ pub(super) fn check(
     }
     check_model(in_use, selection, settings, providers, problems);
     check_level(in_use, selection, settings, problems);
-    if let Some((provider, _)) = fallback(providers).filter(|(provider, _)| !provider.has_credential) {
-        let message = text!("problem.editor_cannot_start", name = provider.name);
-        problems
-            .of(Area::Providers)
-            .warn_at(settings.global(), &["providers", &provider.id], message)
-            .about(&provider.id);
-    }
+    context::check(in_use, selection, settings, providers, problems);
+    editor::check(settings, providers, problems);
 }
 
 fn explain_crash(in_use: &ModelInUse, settings: &Settings, providers: &Providers, problems: &mut Problems) {
@@ -142,6 +137,13 @@ fn check_level(in_use: &ModelInUse, selection: &JsonFile, settings: &Settings, p
     const KEY: [&str; 1] = ["thinking_level"];
     let Some((model, (layer, raw))) = in_use.model.as_ref().zip(settings.raw_of(KEY[0])) else { return };
     let (Some(file), Some(wanted)) = (settings.file(layer), raw.as_str()) else { return };
+    if in_use.always_thinks {
+        if ![in_use.level_sent(), "default"].contains(&wanted) {
+            let message = text!("problem.level_fixed", model = model.label, wanted = words::level(wanted));
+            problems.warn_at(file, &KEY, message).about(KEY[0]).ignored().severity(Severity::Note);
+        }
+        return;
+    }
     if wanted == in_use.level || (wanted == "default" && in_use.level_source == Source::Default) {
         return;
     }

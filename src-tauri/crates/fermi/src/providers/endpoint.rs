@@ -1,5 +1,7 @@
 //! Providers that the user describes: local servers and custom ones.
 
+use std::collections::HashSet;
+
 use base::secrets::{MARK, Redactor};
 use base::{Result, Text, address, bail, error, text};
 use files::jsonc::{plain, strings, tidy, truthy};
@@ -13,7 +15,8 @@ use crate::catalog::Catalog;
 pub(crate) const PROTOCOLS: [&str; 2] = ["openai-chat", "anthropic"];
 /// What Fermi reserves for a reply when a model does not say.
 pub(crate) const FERMI_OUTPUT: u64 = 32_000;
-const FERMI_CONTEXT: u64 = 128_000;
+/// What Fermi assumes of an entry that names one model and no size.
+pub const FERMI_CONTEXT: u64 = 128_000;
 
 /// The wire format of a custom provider.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -43,6 +46,21 @@ pub struct EndpointModel {
     pub multimodal: bool,
     pub thinking_levels: Vec<String>,
     pub web_search: bool,
+}
+
+impl EndpointModel {
+    /// What the catalogue says of this id. Fermi has such a model think, whatever its entry says.
+    pub fn known(id: &str, catalog: &Catalog) -> Option<Self> {
+        let spec = catalog.model(id)?;
+        let switch = ["off", "on"].map(String::from);
+        Some(Self {
+            id: id.to_owned(),
+            context_length: Some(spec.context_length),
+            multimodal: spec.multimodal,
+            thinking_levels: if spec.thinking_levels.is_empty() { Vec::new() } else { switch.into() },
+            ..Self::default()
+        })
+    }
 }
 
 /// An output limit that leaves most of the context for input.
@@ -110,13 +128,39 @@ impl Endpoint {
         Self { base_url: kept.unwrap_or(&self.base_url).clone(), ..self.clone() }
     }
 
+    /// Without the part of the address that Fermi adds by itself, and with the protocol which that part implies.
+    pub fn as_meant(&self) -> Self {
+        let meant = address(&self.base_url, self.protocol).suggestion;
+        let (base_url, protocol) = meant.map_or_else(
+            || (self.base_url.trim().trim_end_matches('/').to_owned(), self.protocol),
+            |meant| (meant.base_url, meant.protocol),
+        );
+        Self { base_url, protocol, ..self.clone() }
+    }
+
+    /// Where a context changed since `was` and the reply size did not, that size follows if it was
+    /// the automatic one, or would now crowd out the conversation.
+    pub fn with_replies_refitted(mut self, was: Option<&Self>) -> Self {
+        for (index, model) in self.models.iter_mut().enumerate() {
+            let earlier = was.map_or(&[][..], |was| &was.models);
+            let Some(old) = earlier.iter().find(|old| old.id == model.id).or(earlier.get(index)) else {
+                continue;
+            };
+            let is_automatic = old.max_output_tokens == old.context_length.map(fitting_output);
+            let crowds = model.max_output_tokens > model.context_length.map(|context| context / 2);
+            if old.context_length != model.context_length
+                && old.max_output_tokens == model.max_output_tokens
+                && (is_automatic || crowds)
+            {
+                model.max_output_tokens = None;
+            }
+        }
+        self
+    }
+
     /// Trimmed, with an output size for each model that leaves room to work in.
     pub fn checked(&self) -> Result<Self> {
-        let mut endpoint = Self {
-            label: self.label.trim().into(),
-            base_url: self.base_url.trim().trim_end_matches('/').into(),
-            ..self.clone()
-        };
+        let mut endpoint = Self { label: self.label.trim().into(), ..self.as_meant() };
         if !address::is_web_address(&endpoint.base_url) {
             bail!("error.bad_url");
         }
@@ -126,10 +170,14 @@ impl Endpoint {
         if endpoint.models.is_empty() {
             bail!("error.no_models");
         }
+        let mut ids = HashSet::new();
         for model in &mut endpoint.models {
             model.id = model.id.trim().to_owned();
             let context = model.context_length.filter(|&context| context >= 1024 && !model.id.is_empty());
             let context = context.ok_or_else(|| error!("error.model_incomplete"))?;
+            if !ids.insert(model.id.clone()) {
+                bail!("error.model_twice", name = model.id);
+            }
             if fitting_output(context) < FERMI_OUTPUT {
                 model.max_output_tokens.get_or_insert(fitting_output(context));
             }

@@ -4,8 +4,10 @@ pub mod directory;
 pub mod endpoint;
 pub mod key;
 mod model;
+mod naming;
 mod problems;
 mod provider;
+pub mod room;
 pub mod sign_in;
 mod stray_keys;
 

@@ -43,17 +43,22 @@ impl ToArg for Layer {
 pub struct Layout {
     pub home: PathBuf,
     pub project: Option<PathBuf>,
+    /// The path by which the project was opened, if that leads through a link.
+    pub link: Option<PathBuf>,
 }
 
 impl Layout {
     /// Spells the project's path as a process working there would see it, since its slug depends on that.
     pub fn new(home: &Path, project: Option<&Path>) -> Result<Self> {
         let real = |folder: &Path| dunce::canonicalize(folder).ok().filter(|real| real.is_dir());
+        let link = project.and_then(|folder| std::path::absolute(folder).ok());
+        let link = link.map(|link| link.components().collect::<PathBuf>());
+        let link = link.filter(|link| link.ancestors().any(Path::is_symlink));
         let project = match project {
             Some(folder) => Some(real(folder).ok_or_else(|| error!("error.no_folder", folder = folder))?),
             None => None,
         };
-        Ok(Self { home: home.to_owned(), project })
+        Ok(Self { home: home.to_owned(), project, link })
     }
 
     /// `~/.fermi`.

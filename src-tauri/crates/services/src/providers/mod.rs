@@ -2,4 +2,6 @@
 
 pub mod check;
 pub mod discover;
+pub mod local;
+pub mod relay;
 pub mod spares;

@@ -37,7 +37,7 @@ impl TemporaryHome {
             _cleanup: RemoveIfKilled::of(folder.path()),
             folder,
         };
-        let layout = Layout { home: home.folder.path().join("home"), project: None };
+        let layout = Layout { home: home.folder.path().join("home"), project: None, link: None };
         for name in OS.home_variables() {
             home.variables.insert((*name).to_owned(), layout.home.display().to_string());
         }

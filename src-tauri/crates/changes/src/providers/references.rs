@@ -1,0 +1,91 @@
+//! Keeping all that names a provider's model in step when the model is corrected or removed.
+
+use std::collections::HashMap;
+
+use base::spelling::nearest;
+use base::{Result, text};
+use fermi::Layer;
+use fermi::models::entry_key;
+use fermi::providers::endpoint::Endpoint;
+use fermi::providers::room::FLOOR;
+use fermi::providers::{Model, Provider};
+use files::jsonc::plain;
+
+use super::removal::{name_projects, named_at, references, repoint};
+use crate::{Draft, selection};
+
+/// What takes the place of each model that goes, by the old one's `provider:key`.
+type Heirs = HashMap<String, Model>;
+
+/// A model that came as one went is its correction. Any other is followed by a variant of itself, or else
+/// by the first that Fermi can work with.
+fn heirs(before: &Provider, after: &Provider) -> Heirs {
+    let only_in = |one: &Provider, other: &Provider| -> Vec<Model> {
+        one.models.iter().filter(|model| other.models.iter().all(|own| own.id != model.id)).cloned().collect()
+    };
+    let (gone, new) = (only_in(before, after), only_in(after, before));
+    let roomy = after.models.iter().find(|model| model.context >= Some(FLOOR)).or(after.models.first());
+    let heir = |(index, old): (usize, &Model)| {
+        let correction = if gone.len() == new.len() {
+            new.get(index)
+        } else {
+            let guess = nearest(&old.id, new.iter().map(|model| model.id.as_str()));
+            guess.and_then(|guess| new.iter().find(|model| model.id == guess.word))
+        };
+        let stem = old.id.trim_end_matches("latest");
+        let variant = || after.models.iter().find(|model| model.id.starts_with(stem));
+        Some((old.name.clone(), correction.or_else(variant).or(roomy)?.clone()))
+    };
+    gone.iter().enumerate().filter_map(heir).collect()
+}
+
+/// Makes `edit`, which changes only the entry of the provider `id`, and repoints what named a model that it drops.
+pub(super) fn following(
+    draft: &mut Draft,
+    id: &str,
+    edit: impl FnOnce(&mut Draft) -> Result<()>,
+) -> Result<()> {
+    let (report, mut edited) = (draft.report.clone(), draft.clone());
+    edit(&mut edited)?;
+    let heirs = match report.providers.get(id).zip(edited.resolve().providers.get(id)) {
+        Some((before, after)) => heirs(before, after),
+        None => Heirs::new(),
+    };
+    let global = &report.settings.global().path;
+    let pinned = report.agents.all.iter().filter(|agent| agent.layer != Layer::Bundled);
+    let pinned: Vec<_> =
+        pinned.filter_map(|agent| Some((agent, heirs.get(&agent.details.agent.model)?))).collect();
+    if pinned.is_empty() {
+        *draft = edited;
+    } else {
+        // An agent whose model is not listed crashes Fermi, so both models are listed while the agents change.
+        let mut both = Endpoint::read(&draft.json(global)?.value["providers"][id]);
+        both.models.extend(Endpoint::read(&edited.json(global)?.value["providers"][id]).models);
+        draft.set_json(global, &["providers", id, "models"], both.to_entry()["models"].take())?;
+        for (agent, heir) in pinned {
+            draft.set_yaml(agent.file.as_path(), "model", Some(&heir.name.clone().into()))?;
+            draft.notes.push(text!("effect.agent_follows", name = agent.name, model = heir.label));
+        }
+        draft.write(global, &edited.text(global)?)?;
+    }
+    if heirs.is_empty() { Ok(()) } else { repoint_settings(draft, id, &heirs) }
+}
+
+fn repoint_settings(draft: &mut Draft, id: &str, heirs: &Heirs) -> Result<()> {
+    let report = draft.report.clone();
+    // The shared file is also other people's, whose provider may still have the model.
+    for (_, file) in report.settings.files.iter().filter(|(layer, _)| *layer != Layer::Project) {
+        for keys in references(&file.value, id) {
+            if let Some(heir) = heirs.get(&named_at(&file.value, &keys)) {
+                repoint(draft, &file.path, &keys, file.get(&keys), Some(heir))?;
+            }
+        }
+    }
+    let saved = &report.in_use.selection;
+    let names = [plain(&saved["config_name"]), format!("{}:{}", plain(&saved["provider"]), entry_key(saved))];
+    if let Some(heir) = names.iter().find_map(|name| heirs.get(name)) {
+        selection::select(draft, heir)?;
+    }
+    name_projects(draft, id, |name| heirs.contains_key(name));
+    Ok(())
+}
