@@ -28,7 +28,7 @@
     onchange={(value) => save({ of: "setting", do: "set", key, layer, value })}
   />
 {:else if key === "thinking_level"}
-  <span class="muted">{t("models.no_levels")}</span>
+  <span class="muted">{t(models.in_use.always_thinks ? "models.always_high" : "models.no_levels")}</span>
 {:else if assignment}
   <div class="line">
     {#if assignment.levels.length > 1}

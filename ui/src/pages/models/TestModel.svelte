@@ -18,9 +18,9 @@
     <div class="cell stack">
       <div class="line wrap">
         <select aria-label={t("test.model")} bind:value={() => model, (name) => (picked = name)}>
-          {#each models.usable as [provider, own] (provider)}
+          {#each models.usable as [provider, own] (own)}
             <optgroup label={provider}>
-              {#each own as { name, label } (name)}<option value={name}>{label}</option>{/each}
+              {#each own as model (model)}<option value={model.name}>{model.label}</option>{/each}
             </optgroup>
           {/each}
         </select>

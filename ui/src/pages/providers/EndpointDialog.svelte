@@ -1,7 +1,7 @@
 <!-- A local server or a custom provider. -->
 <script lang="ts">
   import { onMount, untrack } from "svelte";
-  import type { Endpoint, EndpointModel, KeyCheck, Provider } from "#/bindings";
+  import type { Endpoint, EndpointModel, KeyCheck, Provider, Relay } from "#/bindings";
   import Dialog from "#/components/Dialog.svelte";
   import ExternalLink from "#/components/ExternalLink.svelte";
   import Field from "#/components/Field.svelte";
@@ -11,19 +11,29 @@
   import { submit } from "#/lib/changes.svelte";
   import { Form } from "#/lib/forms.svelte";
   import { derivedJob, job } from "#/lib/loading.svelte";
-  import { t } from "#/lib/words.svelte";
+  import { say, t } from "#/lib/words.svelte";
   import CheckResult from "./CheckResult.svelte";
   import EndpointModels from "./EndpointModels.svelte";
   import KeyInput from "./KeyInput.svelte";
 
-  const { provider, onclose }: { provider?: Provider; onclose: () => void } = $props();
+  interface Props {
+    provider?: Provider;
+    /** What the short form for a relay got so far. */
+    begun?: Relay & { pasted: string };
+    onclose: () => void;
+  }
+
+  const { provider, begun, onclose }: Props = $props();
   const BLANK: Endpoint = { label: "", base_url: "", protocol: "openai-chat", models: [] };
   const FEW = 12;
-  const { was, now } = new Form(untrack(() => provider?.endpoint) ?? BLANK);
+  const { was, now } = new Form(untrack(() => provider?.endpoint ?? begun?.endpoint) ?? BLANK);
   const id = $derived(provider?.id ?? null);
   const isLocal = $derived(provider?.access === "local");
-  let pasted = $state("");
+  let pasted = $state(untrack(() => begun?.pasted) ?? "");
   const address = derivedJob(() => call("address", { url: now.base_url, protocol: now.protocol }));
+  const meant = $derived(address.value?.suggestion ?? now);
+  const target = derivedJob(() => call("address", { url: meant.base_url, protocol: meant.protocol }));
+  const measured = job<EndpointModel[]>();
   const found = job<EndpointModel[]>();
   const check = job<KeyCheck>();
 
@@ -31,7 +41,20 @@
     const models = await found.run((control) =>
       call("discover_models", { id, endpoint: now, pasted }, control),
     );
-    if (models && models.length <= FEW && !now.models.length) now.models = structuredClone(models);
+    if (!models || now.models.length) return;
+    // Each local model has to be loaded to be measured, so only the best is taken unasked.
+    if (isLocal || models.length <= FEW) now.models = structuredClone(models.slice(0, isLocal ? 1 : FEW));
+  }
+
+  async function save(): Promise<boolean> {
+    if (isLocal && id && now.models.some((model) => model.context_length === null)) {
+      const models = await measured.run((control) =>
+        call("measure_models", { id, endpoint: now, pasted }, control),
+      );
+      if (!models) return false;
+      now.models = structuredClone(models);
+    }
+    return submit({ of: "provider", do: "save_endpoint", id, was: provider ? was : null, now, pasted });
   }
 
   // Models that were found unasked are no work of the user's.
@@ -46,10 +69,13 @@
 <Dialog
   title={provider ? provider.name : t("providers.add_custom")}
   subtitle={t(isLocal ? "providers.local_hint" : "providers.custom_hint")}
-  changed={JSON.stringify(now.models) !== untouched || now.base_url !== was.base_url}
+  changed={Boolean(begun?.endpoint.base_url) ||
+    JSON.stringify(now.models) !== untouched ||
+    now.base_url !== was.base_url}
   {onclose}
-  onsubmit={() => submit({ of: "provider", do: "save_endpoint", id, was, now, pasted })}
+  onsubmit={save}
 >
+  {#if begun?.doubt}<Note tone="warn">{say(begun.doubt)}</Note>{/if}
   {#if !isLocal}
     <div class="columns">
       <Field label={t("form.name")}><input bind:value={now.label} /></Field>
@@ -64,15 +90,15 @@
   <Field
     label={t("form.address")}
     hint={now.base_url.trim()
-      ? t("providers.requests_go_to", { url: address.value?.request_url ?? "" })
+      ? t("providers.requests_go_to", { url: target.value?.request_url ?? "" })
       : undefined}
   >
     <input class="mono" placeholder="https://api.example.com/v1" bind:value={now.base_url} />
   </Field>
   {#if address.value?.suggestion}
     {const { base_url, protocol } = $derived(address.value.suggestion)}
-    <Note tone="warn">
-      {t("providers.whole_endpoint")}
+    <Note>
+      {t("providers.saved_as")}
       <button type="button" class="link" onclick={() => Object.assign(now, { base_url, protocol })}>
         {t("providers.use_named", { name: base_url })}
       </button>
@@ -92,8 +118,9 @@
     </div>
     <CheckResult {check} />
   </Field>
-  <EndpointModels bind:models={now.models} found={found.value} ondiscover={discover} />
+  <EndpointModels bind:models={now.models} found={found.value} {isLocal} ondiscover={discover} />
   <JobStatus job={found} doing={t("providers.discovering")} />
+  <JobStatus job={measured} doing={t("local.measuring")} />
   {#snippet tools()}
     {#if isLocal && provider?.keys_page}<ExternalLink
         url={provider.keys_page}

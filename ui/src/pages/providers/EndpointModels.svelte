@@ -1,23 +1,23 @@
 <script lang="ts">
   import Plus from "@lucide/svelte/icons/plus";
-  import X from "@lucide/svelte/icons/x";
   import type { EndpointModel } from "#/bindings";
-  import Check from "#/components/Check.svelte";
   import Field from "#/components/Field.svelte";
   import Picker from "#/components/Picker.svelte";
   import { t } from "#/lib/words.svelte";
+  import EndpointModelRow from "./EndpointModelRow.svelte";
 
   interface Props {
     models: EndpointModel[];
     /** What the server lists. */
     found: EndpointModel[] | undefined;
+    isLocal: boolean;
     ondiscover: () => void;
   }
 
-  let { models = $bindable(), found, ondiscover }: Props = $props();
+  let { models = $bindable(), found, isLocal, ondiscover }: Props = $props();
   const BLANK: EndpointModel = {
     id: "",
-    context_length: 128000,
+    context_length: null,
     max_output_tokens: null,
     multimodal: false,
     thinking_levels: [],
@@ -26,49 +26,17 @@
   const unused = $derived(found?.filter(({ id }) => !models.some((model) => model.id === id)) ?? []);
   let anchor = $state<HTMLElement>();
   const add = (model: EndpointModel): number => models.push(structuredClone(model));
-  const whole = (typed: number | null): number | null =>
-    typed === null ? null : Math.max(0, Math.round(typed));
 </script>
 
 <Field label={t("providers.models")} hint={models.length ? t("providers.models_hint") : undefined} group>
   {#if models.length}
     <ul class="card">
       {#each models as model, index (model)}
-        <li>
-          <Field label={t("providers.model_id")}><input class="mono" bind:value={model.id} /></Field>
-          <Field label={t("providers.context")}>
-            <input
-              type="number"
-              bind:value={() => model.context_length, (typed) => (model.context_length = whole(typed))}
-            />
-          </Field>
-          <Field label={t("providers.output")}>
-            <input
-              type="number"
-              placeholder={t("word.automatic")}
-              bind:value={() => model.max_output_tokens, (typed) => (model.max_output_tokens = whole(typed))}
-            />
-          </Field>
-          <button
-            type="button"
-            class="quiet"
-            aria-label={t("word.remove_named", { name: model.id })}
-            onclick={() => models.splice(index, 1)}
-          >
-            <X size={14} />
-          </button>
-          <div class="line wrap options">
-            <Check bind:checked={model.multimodal} label={t("models.images")} />
-            <Check
-              bind:checked={
-                () => model.thinking_levels.length > 0,
-                (on) => (model.thinking_levels = on ? ["off", "on"] : [])
-              }
-              label={t("providers.thinks")}
-            />
-            <Check bind:checked={model.web_search} label={t("providers.searches")} />
-          </div>
-        </li>
+        <EndpointModelRow
+          bind:model={models[index] as EndpointModel}
+          {isLocal}
+          onremove={() => models.splice(index, 1)}
+        />
       {/each}
     </ul>
   {/if}
@@ -81,7 +49,11 @@
     {:else if found?.length === 0}
       <span class="muted">{t("providers.no_local_models")}</span>
     {/if}
-    <button type="button" class="link" onclick={() => add(BLANK)}>
+    <button
+      type="button"
+      class="link"
+      onclick={() => add({ ...BLANK, context_length: isLocal ? null : 128000 })}
+    >
       <Plus size={14} />{t("providers.add_model")}
     </button>
   </div>
@@ -96,16 +68,7 @@
 {/if}
 
 <style>
-  li {
-    display: grid;
-    grid-template-columns: 1fr 112px 112px auto;
-    gap: var(--s1) var(--s2);
-    align-items: end;
-    padding: var(--s2) var(--s2) var(--s2) var(--s3);
-    font-size: var(--small);
-  }
   .options {
-    grid-column: 1 / -1;
     column-gap: var(--s4);
   }
 </style>

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { untrack } from "svelte";
   import { isComposing } from "#/lib/forms.svelte";
   import { t } from "#/lib/words.svelte";
 
@@ -6,7 +7,7 @@
     pasted = $bindable(),
     placeholder = t("providers.paste_key"),
   }: { pasted: string; placeholder?: string } = $props();
-  let shown = $state("");
+  let shown = $state(untrack(() => pasted));
 
   /** A one-line field would join pasted lines into a key that only looks whole, so the core gets them as they are. */
   function onpaste(event: ClipboardEvent): void {

@@ -7,17 +7,22 @@
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { save } from "#/lib/changes.svelte";
-  import { derivedJob, live } from "#/lib/loading.svelte";
+  import { live } from "#/lib/loading.svelte";
   import { t } from "#/lib/words.svelte";
   import Connected from "./Connected.svelte";
   import EndpointDialog from "./EndpointDialog.svelte";
   import KeyDialog from "./KeyDialog.svelte";
   import KeyOffers from "./KeyOffers.svelte";
+  import LocalModels from "./LocalModels.svelte";
+  import RelayDialog from "./RelayDialog.svelte";
   import SignIn from "./SignIn.svelte";
   import Variables from "./Variables.svelte";
 
   const view = live(() => call("providers", {}));
-  const running = derivedJob((control) => call("find_local_servers", {}, control));
+  const local = live((control) => call("local_servers", {}, control));
+  const lookAgain = (): void => void local.run((control) => call("local_servers", {}, control), true);
+  const servers = $derived(local.value?.filter((server) => server.models ?? server.is_connected) ?? []);
+  let addsRelay = $state(false);
   const providers = $derived(view.value?.providers ?? []);
   const connected = $derived(providers.filter((provider) => provider.listed));
   const brands = $derived.by(() => {
@@ -44,7 +49,7 @@
   }
 
   function kind(provider: Provider, variants: number): string {
-    if (running.value?.some(([id]) => id === provider.id)) return t("providers.running");
+    if (servers.some(({ id }) => id === provider.id)) return t("providers.running");
     return variants > 1 ? t("providers.variants", { count: variants }) : t(`access.${provider.access}`);
   }
 </script>
@@ -60,6 +65,13 @@
             onedit={() => (open = { provider })}
           />{/each}
       </ul>
+    </Section>
+  {/if}
+  {#if servers.length}
+    <Section title={t("local.title")}>
+      <div class="card">
+        {#each servers as server (server.id)}<LocalModels {server} onlook={lookAgain} />{/each}
+      </div>
     </Section>
   {/if}
   {#if providers.some((provider) => provider.offers.length)}
@@ -81,6 +93,15 @@
           </button>
         </li>
       {/each}
+      <li>
+        <button type="button" class="line" onclick={() => (addsRelay = true)}>
+          <span class="monogram" aria-hidden="true">⇄</span>
+          <span class="grow">
+            <strong class="clip">{t("relay.title")}</strong>
+            <span class="small clip">{t("relay.needs")}</span>
+          </span>
+        </button>
+      </li>
     </ul>
   </Section>
   <Variables
@@ -90,6 +111,7 @@
   />
 </Page>
 
+{#if addsRelay}<RelayDialog onclose={() => (addsRelay = false)} />{/if}
 {#if open?.provider?.access === "sign_in"}
   <SignIn service={open.provider.id as Service} {onclose} />
 {:else if open?.provider?.access === "key"}

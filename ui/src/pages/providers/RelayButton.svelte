@@ -1,0 +1,33 @@
+<!-- The way in for someone who was given an address and a key. -->
+<script lang="ts">
+  import { t } from "#/lib/words.svelte";
+
+  let isOpen = $state(false);
+</script>
+
+<button type="button" class="way" onclick={() => (isOpen = true)}>
+  <strong>{t("relay.choice")}</strong>
+  <span class="small">{t("relay.choice_hint")}</span>
+</button>
+{#if isOpen}
+  {#await import("./RelayDialog.svelte") then { default: RelayDialog }}
+    <RelayDialog onclose={() => (isOpen = false)} />
+  {/await}
+{/if}
+
+<style>
+  .way {
+    display: grid;
+    align-content: start;
+    padding: var(--s3) var(--s4);
+    border: 1px solid var(--edge);
+    border-radius: var(--radius-large);
+    background: var(--surface);
+  }
+  .way strong {
+    color: var(--accent);
+  }
+  .way:hover {
+    border-color: var(--accent);
+  }
+</style>
