@@ -129,7 +129,7 @@ impl Printer {
         if let Some(model) = &report.in_use.model {
             self.line(
                 "  ",
-                &text!("cli.model", model = model.name, level = words::level(&report.in_use.level)),
+                &text!("cli.model", model = model.name, level = words::level(report.in_use.level_sent())),
             );
         }
         if verdict.needs_install && verdict.stage != Stage::NotInstalled {

@@ -347,6 +347,32 @@ about: Text | null,
  */
 model_setting: string, };
 
+export type LocalModelView = { id: string,
+/**
+ * Fermi's settings have it.
+ */
+is_added: boolean, state: Text,
+/**
+ * Fermi would not work with it as things stand.
+ */
+is_troubled: boolean,
+/**
+ * What can be done about it, and the words of its button.
+ */
+step: [LocalStep, Text] | null, };
+
+export type LocalServer = { id: string, name: string, website: string | null, is_connected: boolean,
+/**
+ * None if it does not answer. Those that Fermi has come first, and then those that suit it best.
+ */
+models: Array<LocalModelView> | null,
+/**
+ * What using one of them may do to the server.
+ */
+hint: Text | null, };
+
+export type LocalStep = "add" | "measure" | "enlarge";
+
 export type Matrix = { columns: Array<Column>, rows: Array<ProjectRow>, };
 
 export type Memory = { files: Array<[Layer, FileRef]>,
@@ -375,7 +401,11 @@ export type ModelInUse = {
 /**
  * None if Fermi cannot build the model that it needs.
  */
-model: Model | null, model_source: Source, level: string, level_source: Source, };
+model: Model | null, model_source: Source, level: string, level_source: Source,
+/**
+ * Fermi shows `level`, but asks for [`FIXED_LEVEL`].
+ */
+always_thinks: boolean, };
 
 export type Models = {
 /**
@@ -536,6 +566,12 @@ export type RegistryEntry = { name: string, title: string, description: string, 
 ways: Array<[string, Candidate]>, };
 
 export type RegistryPage = { entries: Array<RegistryEntry>, next: string | null, };
+
+export type Relay = { endpoint: Endpoint,
+/**
+ * Why the user must complete it.
+ */
+doubt: Text | null, };
 
 export type Rendered = { html: string, };
 

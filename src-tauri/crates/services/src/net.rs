@@ -12,7 +12,7 @@ use reqwest::{Client, ClientBuilder, Method, Proxy, RequestBuilder, Response, re
 use serde_json::Value;
 
 /// How long an ordinary request may take.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(12);
+pub const PATIENCE: Duration = Duration::from_secs(12);
 
 /// An HTTP client that sends each request the way that Fermi would. Its clones share connections.
 #[derive(Clone)]
@@ -140,7 +140,12 @@ async fn body(mut response: Response) -> Result<Vec<u8>> {
 
 /// Fails only if no whole response arrives; an error status is a reply.
 pub async fn send(request: RequestBuilder) -> Result<Reply> {
-    let response = request.timeout(PATIENCE).send().await.map_err(failure)?;
+    send_within(request, PATIENCE).await
+}
+
+/// As [`send`], for a request that should be quicker, or may be slower.
+pub(crate) async fn send_within(request: RequestBuilder, patience: Duration) -> Result<Reply> {
+    let response = request.timeout(patience).send().await.map_err(failure)?;
     let status = response.status().as_u16();
     Ok(Reply { status, json: serde_json::from_slice(&body(response).await?).unwrap_or_default() })
 }

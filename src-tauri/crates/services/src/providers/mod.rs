@@ -3,4 +3,6 @@
 pub mod check;
 pub mod discover;
 pub mod lists;
+pub mod local;
+pub mod relay;
 pub mod spares;
