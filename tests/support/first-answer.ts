@@ -35,6 +35,7 @@ export async function installAndTest({ window, home, services }: Stage): Promise
   const [request] = asked() as [Seen];
   const { stream, tools, input, messages } = request.body as Record<string, never>;
   assert.equal(stream, true);
-  if (REAL_RELEASE) assert.ok(tools?.["length"] && /test of the connection/.test(JSON.stringify(input ?? messages)));
+  if (REAL_RELEASE)
+    assert.ok(tools?.["length"] && /test of the connection/.test(JSON.stringify(input ?? messages)));
   return request;
 }

@@ -14,7 +14,10 @@ scenario(
   async (stage) => {
     const { window, home, services } = stage;
     await window.settled();
-    assert.deepEqual(services.seen.filter(({ address }) => !address.startsWith("localhost")), []);
+    assert.deepEqual(
+      services.seen.filter(({ address }) => !address.startsWith("localhost")),
+      [],
+    );
     await window.paste("API key", KEY);
     await window.click("Connect");
     const { address, body } = await installAndTest(stage);
@@ -46,31 +49,39 @@ const installed = {
   },
 };
 
-scenario("a refused model is named, and the next is one click away", installed, async ({ window, home, services }) => {
-  const answer = services.routes[ANTHROPIC];
-  services.routes[ANTHROPIC] = (seen, response) =>
-    seen.body.model === "claude-opus-4-6" ? refusal(404, "No such model") : answer(seen, response);
-  await window.sees("set up, but not tested");
-  assert.deepEqual(services.seen, [], "nothing goes out at start-up");
-  await window.click("Send a test message");
-  await window.sees(/no answer from Claude Opus 4.6[^]*404 No such model[^]*Choose another model/);
-  await window.click("Try Claude");
-  await window.sees(ANSWER);
-  assert.equal(home.inspect().effective.model, `anthropic:${services.seen.at(-1).body.model}`);
+scenario(
+  "a refused model is named, and the next is one click away",
+  installed,
+  async ({ window, home, services }) => {
+    const answer = services.routes[ANTHROPIC];
+    services.routes[ANTHROPIC] = (seen, response) =>
+      seen.body.model === "claude-opus-4-6" ? refusal(404, "No such model") : answer(seen, response);
+    await window.sees("set up, but not tested");
+    assert.deepEqual(services.seen, [], "nothing goes out at start-up");
+    await window.click("Send a test message");
+    await window.sees(/no answer from Claude Opus 4.6[^]*404 No such model[^]*Choose another model/);
+    await window.click("Try Claude");
+    await window.sees(ANSWER);
+    assert.equal(home.inspect().effective.model, `anthropic:${services.seen.at(-1).body.model}`);
 
-  await window.restart();
-  await window.sees(ANSWER);
-  home.write({ "~/.fermi/.env": "ANTHROPIC_API_KEY=sk-ant-markerother00000000000000\n" });
-  await window.sees("set up, but not tested");
-});
+    await window.restart();
+    await window.sees(ANSWER);
+    home.write({ "~/.fermi/.env": "ANTHROPIC_API_KEY=sk-ant-markerother00000000000000\n" });
+    await window.sees("set up, but not tested");
+  },
+);
 
-scenario("any model can be tested without becoming the one in use", installed, async ({ window, home, services }) => {
-  await window.go("models");
-  await window.select("Model to test", "Claude Haiku 4.5");
-  await window.click("Send a test message");
-  await window.sees(/Fermi answered with Claude Haiku 4.5[^]*Hello/);
-  assert.deepEqual(
-    [services.seen.map(({ body }) => body.model), home.inspect().verdict, home.inspect().effective.model],
-    [["claude-haiku-4-5"], "untested", "anthropic:claude-opus-4-6"],
-  );
-});
+scenario(
+  "any model can be tested without becoming the one in use",
+  installed,
+  async ({ window, home, services }) => {
+    await window.go("models");
+    await window.select("Model to test", "Claude Haiku 4.5");
+    await window.click("Send a test message");
+    await window.sees(/Fermi answered with Claude Haiku 4.5[^]*Hello/);
+    assert.deepEqual(
+      [services.seen.map(({ body }) => body.model), home.inspect().verdict, home.inspect().effective.model],
+      [["claude-haiku-4-5"], "untested", "anthropic:claude-opus-4-6"],
+    );
+  },
+);

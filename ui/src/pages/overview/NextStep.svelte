@@ -1,15 +1,15 @@
 <!-- The one thing to do next on the way to an answer, and what came of the last. -->
 <script lang="ts">
   import ErrorText from "#/components/ErrorText.svelte";
-import JobStatus from "#/components/JobStatus.svelte";
+  import JobStatus from "#/components/JobStatus.svelte";
   import Note from "#/components/Note.svelte";
   import { app } from "#/lib/app.svelte";
   import { save } from "#/lib/changes.svelte";
   import { t, when } from "#/lib/words.svelte";
   import InstallStatus from "../about/InstallStatus.svelte";
-import { installFermi, installing } from "../about/installing.svelte";
-import OpenFermi from "../about/OpenFermi.svelte";
-import TestReply from "./TestReply.svelte";
+  import { installFermi, installing } from "../about/installing.svelte";
+  import OpenFermi from "../about/OpenFermi.svelte";
+  import TestReply from "./TestReply.svelte";
   import { sendTest, testOf } from "./testing.svelte";
 
   const { stage, needs_install, test, key_check, next_model } = $derived(app.frame.verdict);
@@ -30,7 +30,10 @@ import TestReply from "./TestReply.svelte";
 
 {#if key_check}
   <Note tone={stage === "key_rejected" ? "bad" : "warn"}>
-    <p>{t(`check.${key_check.verdict}`)} {#if key_check.detail}<ErrorText error={key_check.detail} />{/if}</p>
+    <p>
+      {t(`check.${key_check.verdict}`)}
+      {#if key_check.detail}<ErrorText error={key_check.detail} />{/if}
+    </p>
     <button type="button" class="link" onclick={() => app.go("providers")}>{t("test.go_providers")}</button>
   </Note>
 {/if}
@@ -49,7 +52,9 @@ import TestReply from "./TestReply.svelte";
   <!-- The job's own line says what is going on, and has Stop. -->
 {:else if stage === "not_installed"}
   <div class="line wrap">
-    <button type="button" class="button primary" onclick={installAndTest}>{t("verdict.install_and_test")}</button>
+    <button type="button" class="button primary" onclick={installAndTest}>
+      {t("verdict.install_and_test")}
+    </button>
     <button type="button" class="button" onclick={() => installFermi()}>{t("verdict.install_only")}</button>
   </div>
   <p class="small">{t("test.cost")}</p>
@@ -60,7 +65,11 @@ import TestReply from "./TestReply.svelte";
   </div>
 {:else if canTest}
   <div class="line wrap">
-    <button type="button" class={["button", { primary: stage === "untested" }]} onclick={() => sendTest(model)}>
+    <button
+      type="button"
+      class={["button", { primary: stage === "untested" }]}
+      onclick={() => sendTest(model)}
+    >
       {t(test ? "test.again" : "test.send")}
     </button>
     <OpenFermi primary={stage === "answered"} />

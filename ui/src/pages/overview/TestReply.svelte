@@ -4,7 +4,7 @@
   import type { TestResult } from "#/bindings";
   import Note from "#/components/Note.svelte";
   import ProxyLink from "#/components/ProxyLink.svelte";
-import { app } from "#/lib/app.svelte";
+  import { app } from "#/lib/app.svelte";
   import { say, t } from "#/lib/words.svelte";
 
   const { result, children }: { result: TestResult; children?: Snippet } = $props();
@@ -22,10 +22,12 @@ import { app } from "#/lib/app.svelte";
         <button type="button" class="link" onclick={() => app.go("providers")}>
           {t("test.go_providers")}
         </button>
-{:else if advice === "check_network"}<ProxyLink />
-      {:else if advice === "reinstall"}<button type="button" class="link" onclick={() => app.go("about")}>{t("page.about")}</button>
-{/if}
-{@render children?.()}
+      {:else if advice === "check_network"}<ProxyLink />
+      {:else if advice === "reinstall"}<button type="button" class="link" onclick={() => app.go("about")}>
+          {t("page.about")}
+        </button>
+      {/if}
+      {@render children?.()}
     </div>
   </Note>
 {/if}

@@ -1,43 +1,42 @@
 <!-- From nothing to a Fermi that starts. -->
 <script lang="ts">
   import type { Provider, Service } from "#/bindings";
-import ProxyLink from "#/components/ProxyLink.svelte";
+  import ProxyLink from "#/components/ProxyLink.svelte";
   import Section from "#/components/Section.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
-    import { live } from "#/lib/loading.svelte";
+  import { live } from "#/lib/loading.svelte";
   import { t, wording } from "#/lib/words.svelte";
   import { useLogin } from "../providers/connecting.svelte";
-import KeyOffers from "../providers/KeyOffers.svelte";
+  import KeyOffers from "../providers/KeyOffers.svelte";
   import LocalServers from "../providers/LocalServers.svelte";
-import QuickKey from "../providers/QuickKey.svelte";
+  import QuickKey from "../providers/QuickKey.svelte";
   import RelayButton from "../providers/RelayButton.svelte";
-import SignIn from "../providers/SignIn.svelte";
+  import SignIn from "../providers/SignIn.svelte";
   import ProblemsSection from "./ProblemsSection.svelte";
 
   const SERVICES: Service[] = ["openai-codex", "copilot"];
   const view = live(() => call("providers", {}));
   const providers: Provider[] = $derived(view.value?.providers ?? []);
   // Neither subscription can be reached from mainland China without a proxy.
-const keyComesFirst = $derived(wording().language === "zh-CN");
-let signingIn = $state<Service>();
+  const keyComesFirst = $derived(wording().language === "zh-CN");
+  let signingIn = $state<Service>();
 
   function signIn(service: Service): void {
-    if (providers.some(({ id, has_credential }) => id === service && has_credential))
-      void useLogin(service);
+    if (providers.some(({ id, has_credential }) => id === service && has_credential)) void useLogin(service);
     else signingIn = service;
   }
 </script>
 
 {#snippet byKey()}
-<Section title={t("welcome.key")}>
+  <Section title={t("welcome.key")}>
     <div class="card">
       <QuickKey {providers} />
       <KeyOffers {providers} />
     </div>
-<RelayButton />
+    <RelayButton />
   </Section>
-  {/snippet}
+{/snippet}
 
 <div class="welcome stack" data-page="welcome" aria-busy={!view.value}>
   <div>
@@ -45,7 +44,7 @@ let signingIn = $state<Service>();
     <p class="muted">{t("welcome.purpose")}</p>
   </div>
   <ProblemsSection />
-{#if keyComesFirst}{@render byKey()}{/if}
+  {#if keyComesFirst}{@render byKey()}{/if}
   <Section title={t("welcome.subscription")}>
     <div class="columns">
       {#each SERVICES as service (service)}
@@ -57,11 +56,11 @@ let signingIn = $state<Service>();
     </div>
   </Section>
   {#if !keyComesFirst}{@render byKey()}{/if}
-<Section title={t("welcome.local")}><LocalServers /></Section>
-<div class="line wrap more">
-<button type="button" class="link" onclick={() => app.go("providers")}>{t("welcome.more")}</button>
-<ProxyLink />
-</div>
+  <Section title={t("welcome.local")}><LocalServers /></Section>
+  <div class="line wrap more">
+    <button type="button" class="link" onclick={() => app.go("providers")}>{t("welcome.more")}</button>
+    <ProxyLink />
+  </div>
 </div>
 {#if signingIn}<SignIn service={signingIn} onclose={() => (signingIn = undefined)} />{/if}
 
@@ -73,8 +72,8 @@ let signingIn = $state<Service>();
     padding: var(--s6);
   }
   .more {
- column-gap: var(--s5);
-}
+    column-gap: var(--s5);
+  }
   .way {
     display: grid;
     align-content: start;

@@ -24,5 +24,8 @@
   {const words = $derived(
     saved && verdict === "unreachable" ? t("check.not_checked") : t(`check.${verdict}`),
   )}
-  <Note tone={TONES[verdict]}>{words} {#if detail}<ErrorText error={detail} />{/if}</Note>
+  <Note tone={TONES[verdict]}>
+    {words}
+    {#if detail}<ErrorText error={detail} />{/if}
+  </Note>
 {/if}
