@@ -15,6 +15,11 @@ import type liveModels from "../../../locales/live-models.json";
 import type localModels from "../../../locales/local-models.json";
 import type network from "../../../locales/network.json";
 import type verdict from "../../../locales/verdict.json";
+import type compare from "../../../locales/compare.json";
+import type guards from "../../../locales/guards.json";
+import type references from "../../../locales/references.json";
+import type merging from "../../../locales/merging.json";
+import type team from "../../../locales/team.json";
 
 export type MessageKey =
   | keyof typeof agents
@@ -32,4 +37,9 @@ export type MessageKey =
   | keyof typeof liveModels
   | keyof typeof localModels
   | keyof typeof network
-  | keyof typeof verdict;
+  | keyof typeof verdict
+  | keyof typeof compare
+  | keyof typeof guards
+  | keyof typeof references
+  | keyof typeof merging
+  | keyof typeof team;

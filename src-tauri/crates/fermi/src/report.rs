@@ -1,6 +1,7 @@
 //! What Fermi would do if it started now.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use base::digest::digest;
@@ -10,6 +11,7 @@ use files::Kind;
 use serde::Serialize;
 use ts_rs::TS;
 
+use crate::Layout;
 use crate::agents::Agents;
 use crate::hooks::Hooks;
 use crate::installed::Installed;
@@ -106,6 +108,12 @@ impl Report {
             problems,
             redactor,
         }
+    }
+
+    /// What Fermi would do in another project, or in none, with the same files and shell.
+    pub fn elsewhere(&self, project: Option<&Path>) -> Self {
+        let layout = Layout { project: project.map(Into::into), link: None, ..self.snapshot.layout.clone() };
+        Self::resolve(Snapshot { layout, ..self.snapshot.clone() })
     }
 
     /// The first reason that Fermi would not start.

@@ -87,7 +87,7 @@ pub fn keys(settings: &Settings) -> Vec<String> {
 }
 
 /// The value that applies under `settings`, as far as the files alone decide it.
-fn applying(settings: &Settings, key: Key) -> Option<Value> {
+pub fn applying(settings: &Settings, key: Key) -> Option<Value> {
     match key.setting.kind {
         ValueKind::Model | ValueKind::Level | ValueKind::Colour => settings.raw(key).map(|(_, raw)| raw),
         _ if key.setting.is_scalar() => Some(settings.value(key.setting.key)),

@@ -64,6 +64,14 @@ pub struct NeverMatches {
 }
 
 impl Rule {
+    /// Such as `allow bash git push`. Two rules of one name do the same.
+    pub fn name(&self) -> String {
+        let entry = self.to_entry();
+        let fields =
+            ["action", "tool", "pattern", "accessKind", "pathPrefix"].map(|field| plain(&entry[field]));
+        fields.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    }
+
     pub fn read(entry: &Value) -> Self {
         Self {
             kind: word(&entry["type"]),

@@ -1,0 +1,88 @@
+//! The one comparison: how two reports differ, over everything that Fermi loads. It compares values, not words.
+
+mod content;
+mod items;
+
+use std::borrow::Cow;
+
+use base::Text;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Layer, Report};
+pub use items::{Item, Items, Source, items};
+
+/// In the order in which they are listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ItemKind {
+    Setting,
+    Server,
+    Skill,
+    Hook,
+    Agent,
+    Prompt,
+    Rule,
+    Memory,
+}
+
+/// What became of an item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Fate {
+    Added,
+    Changed,
+    Off,
+    On,
+    Removed,
+}
+
+/// One item that does not end up the same.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Difference {
+    pub kind: ItemKind,
+    /// A setting's key, or the item's name.
+    pub name: String,
+    pub label: Text,
+    pub change: Fate,
+    /// Where it comes from on the second side, or where it came from on the first if it is gone.
+    pub layer: Layer,
+    /// Each side in a few words, without secrets.
+    pub before: Option<Text>,
+    pub after: Option<Text>,
+}
+
+/// What Fermi would do differently under `after`.
+pub fn between(before: &Report, after: &Report) -> Vec<Difference> {
+    let (old, new) = (items(before), items(after));
+    let gone = old.keys().filter(|key| !new.contains_key(*key));
+    let difference = |key: &(ItemKind, Cow<str>)| {
+        let (old, new) = (old.get(key), new.get(key));
+        let change = match (old.map(|old| (old, old.is_on)), new.map(|new| (new, new.is_on))) {
+            (Some((old, true)), Some((new, true))) if content::is_same((before, old), (after, new)) => {
+                return None;
+            }
+            (Some((_, true)), Some((_, true))) => Fate::Changed,
+            (Some((_, true)), Some((_, false))) => Fate::Off,
+            (Some((_, true)), None) => Fate::Removed,
+            (Some((_, false)), Some((_, true))) => Fate::On,
+            (None, Some((_, true))) => Fate::Added,
+            _ => return None,
+        };
+        let item = new.or(old)?;
+        // A project can switch an item on by leaving it out of a list that replaces the one below.
+        let layer = item.decided_in.unwrap_or(item.layer);
+        Some(Difference {
+            kind: key.0,
+            name: key.1.to_string(),
+            label: if new.is_some() { after } else { before }.redactor.message(&item.label(&key.1)),
+            change,
+            layer: if change == Fate::Added || change == Fate::Changed { item.layer } else { layer },
+            before: old.and_then(|old| old.shown(before)),
+            after: new.and_then(|new| new.shown(after)),
+        })
+    };
+    let mut differences: Vec<Difference> = new.keys().chain(gone).filter_map(difference).collect();
+    differences.sort_by_key(|difference| difference.kind);
+    differences
+}
