@@ -68,7 +68,7 @@ impl Printer {
             Status::Saved => self.line("", &outcome.summary),
             Status::Proposed => self.line("", &text!("cli.dry_run", change = outcome.summary)),
         }
-        for remark in outcome.cautions.iter().chain(&outcome.notes) {
+        for remark in outcome.results.iter().chain(&outcome.cautions).chain(&outcome.notes) {
             self.line("  ", remark);
         }
         for diff in &outcome.diffs {

@@ -10,6 +10,7 @@ mod custom_providers;
 mod edits;
 mod env;
 mod fuzz;
+mod guards;
 mod history;
 mod hooks;
 mod install;

@@ -18,7 +18,7 @@ fn pick(layer: &str, key: &str, model: &str) -> Change {
 fn a_pick_for_all_projects_goes_to_the_selection_so_that_fermis_own_picker_keeps_working() {
     let sandbox = Sandbox::ready(json!({ "default_model": null })).with(SELECTION, SAVED);
     sandbox.apply(pick("global", "default_model", "claude-sonnet-4-6-1m"));
-    let expected = json!({ "config_name": "anthropic:claude-sonnet-4-6-1m", "provider": "anthropic", "model_id": "claude-sonnet-4-6", "selection_key": "claude-sonnet-4-6-1m" });
+    let expected = json!({ "config_name": "anthropic:claude-sonnet-4-6-1m", "provider": "anthropic", "model_id": "claude-sonnet-4-6", "selection_key": "claude-sonnet-4-6-1m", "thinking_level": "high" });
     assert_eq!((sandbox.json(SELECTION), sandbox.json(SETTINGS).get("default_model")), (expected, None));
 }
 

@@ -83,7 +83,7 @@ fn a_moved_rule_gets_the_id_and_scope_of_its_layer() {
     let denial = entry("deny", "bash", "git push");
     let sandbox = Sandbox::empty().with(RULES, file(std::slice::from_ref(&denial)));
     let moved = sandbox.apply(change!("rule", "move", "to": "private", "was": { "id": denial["id"], "layer": "global", "rule": Rule::read(&denial) }));
-    assert_eq!(moved.cautions[0].key, "power.no_longer_denied");
+    assert_eq!(moved.cautions[0].key, "effect.in");
     let rule = sandbox.json("private/permissions.json")["rules"][0].take();
     assert!(
         rule["id"].as_str().is_some_and(|id| id.starts_with("p_") && id.len() == 10)

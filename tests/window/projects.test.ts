@@ -84,8 +84,6 @@ scenario(
   async ({ window, home }) => {
     await window.click("Model:");
     await window.click("Claude Haiku 4.5");
-    await window.sees("has no effect");
-    await window.click("Change it for everyone");
     await window.confirm(SHARES);
     await window.saved("Claude Haiku 4.5");
     assert.deepEqual(

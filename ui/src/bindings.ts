@@ -165,6 +165,20 @@ password: string, exceptions: string, };
 
 export type DiffLine = { kind: LineKind, text: string, };
 
+export type Difference = { kind: ItemKind,
+/**
+ * A setting's key, or the item's name.
+ */
+name: string, label: Text, change: Fate,
+/**
+ * Where it comes from on the second side, or where it came from on the first if it is gone.
+ */
+layer: Layer,
+/**
+ * Each side in a few words, without secrets.
+ */
+before: Text | null, after: Text | null, };
+
 export type Document = { file: FileRef, text: string, exists: boolean, };
 
 export type DocumentChange = { "do": "save", id: string, base: string, text: string, keep_both: boolean, } | { "do": "delete", id: string, };
@@ -219,6 +233,8 @@ export type ExplainedChoice = { value: JsonValue, label: Text, help: Text, };
 
 export type Failure = { cause: Text, advice: Advice, };
 
+export type Fate = "added" | "changed" | "off" | "on" | "removed";
+
 export type FermiVerdict = { stage: Stage, headline: Text, detail: Text,
 /**
  * Whatever the stage, once the shell has said where programs are.
@@ -271,7 +287,7 @@ export type Frame = { home: string, project: Project | null, layers: Array<Layer
  */
 is_first_run: boolean, shell: ShellState, in_use: ModelInUse,
 /**
- * Where another model must be picked to take this one's place.
+ * Where another model must be picked to take this one's place, in the open project alone if there is one.
  */
 model_layer: Layer, level: Text, mode: Text, mode_layer: Layer | null, is_yolo: boolean, counts: Counts,
 /**
@@ -306,6 +322,8 @@ export type Installation = { path: string, version: string | null, is_newer: boo
  * It is not in `~/.fermi/bin`, so an update is installed beside it and not over it.
  */
 is_elsewhere: boolean, other_copy: Text | null, };
+
+export type ItemKind = "setting" | "server" | "skill" | "hook" | "agent" | "prompt" | "rule" | "memory";
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
@@ -439,7 +457,15 @@ export type Opening = { "what": "terminal" } | { "what": "resume", session: stri
 
 export type Origin = "env_file" | "shell" | "project";
 
-export type Outcome = { status: Status, summary: Text, cautions: Array<Text>, notes: Array<Text>, files: Array<string>,
+export type Outcome = { status: Status, summary: Text,
+/**
+ * The first of the things that Fermi does differently for it, in the open project or else in none.
+ */
+differences: Array<Difference>,
+/**
+ * The same in words, with a count of the rest; or that nothing changes, where that is known.
+ */
+results: Array<Text>, cautions: Array<Text>, notes: Array<Text>, files: Array<string>,
 /**
  * Of a proposal.
  */

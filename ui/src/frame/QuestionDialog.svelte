@@ -2,6 +2,7 @@
   import Dialog from "#/components/Dialog.svelte";
   import Diff from "#/components/Diff.svelte";
   import Note from "#/components/Note.svelte";
+  import { app } from "#/lib/app.svelte";
   import type { Question } from "#/lib/changes.svelte";
   import { say, t } from "#/lib/words.svelte";
 
@@ -26,7 +27,7 @@
     <p>{say(question.clash)}</p>
   </Dialog>
 {:else}
-  {const { summary, cautions, notes, diffs } = $derived(question.proposal)}
+  {const { summary, results, differences, cautions, notes, diffs } = $derived(question.proposal)}
   {const { instead } = $derived(question)}
   <Dialog
     title={t("question.title")}
@@ -47,6 +48,17 @@
     {#if instead}
       <p>{t("question.save_shared_hint")}</p>
     {:else}
+      {#if differences.length}
+        {const project = $derived(app.frame.project?.name)}
+        <div>
+          <p><strong>{project ? t("question.results_in", { project }) : t("question.results")}</strong></p>
+          <ul class={{ bullets: results.length > 1 }}>
+            {#each results as result, index (index)}<li>{say(result)}</li>{/each}
+          </ul>
+        </div>
+      {:else}
+        {#each results as result, index (index)}<p><strong>{say(result)}</strong></p>{/each}
+      {/if}
       {#each notes as note, index (index)}<p>{say(note)}</p>{/each}
       <Diff {diffs} />
     {/if}

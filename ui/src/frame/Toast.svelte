@@ -7,6 +7,7 @@
   import { feedback, undo } from "#/lib/changes.svelte";
   import { say, t } from "#/lib/words.svelte";
 
+  const MOST_RESULTS = 3;
   const toast = $derived(feedback.toast);
   let isHeld = $state(false);
   const close = (): void => (feedback.toast = undefined);
@@ -36,14 +37,19 @@
       {:else if "message" in toast}
         <p class="grow">{say(toast.message)}</p>
       {:else}
-        {const { summary, files, notes, needs_restart, entry } = $derived(toast.outcome)}
+        {const { summary, differences, results, files, notes, needs_restart, entry } = $derived(
+          toast.outcome,
+        )}
+        <!-- One result says it all. A few come under what was done, and many are left to the summary. -->
+        {const only = $derived(differences.length === 1 ? results[0] : undefined)}
+        {const lines = $derived(only || results.length > MOST_RESULTS ? [] : results)}
         <CircleCheck size={16} class="good" />
         <div class="grow">
-          <p><strong>{say(summary)}</strong></p>
-          {#each notes.slice(0, 3) as note, index (index)}<p>{say(note)}</p>{/each}
+          <p><strong>{say(only ?? summary)}</strong></p>
+          {#each [...lines, ...notes.slice(0, 3)] as line, index (index)}<p>{say(line)}</p>{/each}
           {#if files.length}
             <p class="small">
-              {files.length === 1
+              {only ? `${say(summary)} · ` : ""}{files.length === 1
                 ? t("word.saved_to", { file: files[0] })
                 : t("toast.saved_files", { count: files.length })}
             </p>

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use base::log::OrLog;
 use base::{Error, ErrorKind, Result, Text, bail};
+use fermi::differences::Difference;
 use fermi::today::{ModelList, ModelLists};
 use fermi::{FileRef, Layer, Layout, Report, Shell, Snapshot};
 use files::commit::{LOCK_PATIENCE, Lock, moved, write_own};
@@ -41,6 +42,9 @@ pub struct Consent {
     /// The projects whose own files the user has agreed to change before.
     #[serde(skip)]
     pub shared_projects: Vec<PathBuf>,
+    /// The folders that were opened in this app, which the guards look at besides those that Fermi knows.
+    #[serde(skip)]
+    pub opened: Vec<(PathBuf, u64)>,
 }
 
 /// Whether a change reached the disk.
@@ -58,6 +62,10 @@ pub enum Status {
 pub struct Outcome {
     pub status: Status,
     pub summary: Text,
+    /// The first of the things that Fermi does differently for it, in the open project or else in none.
+    pub differences: Vec<Difference>,
+    /// The same in words, with a count of the rest; or that nothing changes, where that is known.
+    pub results: Vec<Text>,
     pub cautions: Vec<Text>,
     pub notes: Vec<Text>,
     pub files: Vec<String>,
@@ -152,6 +160,7 @@ impl Config {
         }
         let mut draft = Draft::new(report.clone(), &self.history.trash);
         draft.overwrite = consent.overwrite;
+        draft.opened.clone_from(&consent.opened);
         let summary = change(&mut draft)?;
         let plan = Plan::new(draft, summary, |project| {
             consent.unattended || consent.shared_projects.contains(project)
@@ -184,6 +193,8 @@ impl Config {
             },
             needs_restart: plan.needs_restart(),
             summary: plan.summary,
+            differences: plan.results.differences,
+            results: if status == Status::Saved { plan.results.done } else { plan.results.planned },
             cautions: if status == Status::Unchanged { Vec::new() } else { plan.cautions },
             notes: plan.notes,
             works_in: plan.works_in,

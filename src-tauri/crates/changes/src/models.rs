@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use base::{Result, Text, error, text};
+use base::{Result, Text, error};
 use fermi::Layer;
 use fermi::models::entry_for;
 use fermi::problem::ModelPlace;
@@ -13,7 +13,7 @@ use ts_rs::TS;
 
 use crate::Draft;
 use crate::selection::{choose, make_listed};
-use crate::settings::{SettingChange, say_if_overridden};
+use crate::settings::{SettingChange, summary_of_set};
 
 /// A choice of model, for Fermi itself or for its sub-agents.
 #[derive(Deserialize, TS)]
@@ -34,8 +34,8 @@ impl ModelChange {
         let model = found.ok_or_else(|| error!("error.model_unusable", name = name))?;
         if key == "default_model" {
             choose(draft, *layer, &model)?;
-            say_if_overridden(draft, *layer, Key::parse(key)?, &model.name.clone().into());
-            return Ok(text!("did.set", label = Key::parse(key)?.label(), value = model.label));
+            let (value, shown) = (model.name.clone().into(), Text::verbatim(&model.label));
+            return Ok(summary_of_set(draft, *layer, Key::parse(key)?, &value, shown));
         }
         let old = report.settings.up_to(*layer).raw(Key::parse(key)?).map(|(_, old)| old).unwrap_or_default();
         let value = entry_for(&model, level.as_deref().or(old["thinking_level"].as_str()));
@@ -43,7 +43,7 @@ impl ModelChange {
     }
 }
 
-/// Names `model` at a place in the file at `path`. A tier or a pin keeps its level, if the model has it.
+/// Names `model` at a place in the file at `path`. A tier or a pin keeps the nearest level.
 pub(crate) fn replace(draft: &mut Draft, path: &Path, place: &ModelPlace, model: &Model) -> Result<()> {
     draft.picks_model = true;
     make_listed(draft, &model.name)?;

@@ -1,11 +1,15 @@
 //! Making Fermi start with what the user picked, despite the saved selection: that loses to
 //! `default_model`, and beats `thinking_level`.
 
+use std::path::Path;
+
 use base::{Result, bail, text};
-use fermi::models::{ModelInUse, Source, selection_file};
+use fermi::models::{ModelInUse, Source, nearest_level, selection_file};
 use fermi::providers::{Model, Provider};
-use fermi::settings::Settings;
+use fermi::settings::{Settings, words};
 use fermi::{Layer, Layout, Report};
+use files::jsonc::plain;
+use serde_json::Value;
 
 use crate::{Draft, own_models};
 
@@ -53,13 +57,54 @@ pub(crate) fn choose(draft: &mut Draft, layer: Layer, model: &Model) -> Result<(
     } else {
         draft.set_json(&path, &["default_model"], model.name.clone())?;
     }
-    let is_unsupported =
-        |level: &str| !model.levels.is_empty() && !model.levels.iter().any(|own| own == level);
-    if file.value[LEVEL[0]].as_str().is_some_and(is_unsupported) {
-        draft.remove_json(&path, &LEVEL)?;
-        draft.notes.push(text!("effect.level_reset", model = model.label));
+    keep_level(draft, layer, model)
+}
+
+/// Fermi takes a model's highest level in place of one that it lacks, so the nearest is named instead.
+fn keep_level(draft: &mut Draft, layer: Layer, model: &Model) -> Result<()> {
+    let layout = draft.layout().clone();
+    let (path, selection) = (layout.settings(layer)?, selection_file(&layout));
+    let settings = Settings::read(draft.disk(), &layout).up_to(layer);
+    let saved = draft.disk().json(&selection).value.clone();
+    if layer == Layer::Global {
+        fit_level(draft, &selection, &saved[LEVEL[0]], model)?;
     }
-    Ok(())
+    match ModelInUse::named_level(&settings, &saved) {
+        Some((wanted, Source::Selection)) if layer != Layer::Global => {
+            match fit_level(draft, &path, &wanted.into(), model)? {
+                Some(level) => make_level_count(draft, &layout, layer, level),
+                None => Ok(()),
+            }
+        }
+        _ => {
+            let wanted = settings.raw_of(LEVEL[0]).map(|(_, wanted)| wanted).unwrap_or_default();
+            fit_level(draft, &path, &wanted, model).map(drop)
+        }
+    }
+}
+
+/// If `model` lacks the `wanted` level, writes its nearest to the file at `path`, and gives that.
+fn fit_level<'a>(
+    draft: &mut Draft,
+    path: &Path,
+    wanted: &Value,
+    model: &'a Model,
+) -> Result<Option<&'a str>> {
+    let Some(wanted) = wanted.as_str() else { return Ok(None) };
+    let Some(level) = nearest_level(wanted, &model.levels).filter(|level| *level != wanted) else {
+        return Ok(None);
+    };
+    draft.set_json(path, &LEVEL, level)?;
+    let note = text!(
+        "effect.level_fitted",
+        model = model.label,
+        wanted = words::level(wanted),
+        level = words::level(level)
+    );
+    if !draft.notes.contains(&note) {
+        draft.notes.push(note);
+    }
+    Ok(Some(level))
 }
 
 pub(crate) fn select(draft: &mut Draft, model: &Model) -> Result<()> {
@@ -78,9 +123,11 @@ fn write_selection(draft: &mut Draft, model: &Model) -> Result<()> {
     for (field, value) in fields {
         draft.set_json(&path, &[field], value.clone())?;
     }
-    if !model.levels.iter().any(|level| draft.report.in_use.selection[LEVEL[0]] == *level) {
+    let saved = draft.value(&path, &LEVEL)?.unwrap_or_default();
+    if nearest_level(saved.as_str().unwrap_or_default(), &model.levels).is_none() {
         draft.remove_json(&path, &LEVEL)?;
     }
+    fit_level(draft, &path, &saved, model)?;
     Ok(())
 }
 
@@ -96,7 +143,10 @@ pub(crate) fn check_default(draft: &mut Draft, name: &str) -> Result<()> {
 /// Checks a level that was just set in `layer`, and clears the saved one out of its way.
 pub(crate) fn make_level_count(draft: &mut Draft, layout: &Layout, layer: Layer, level: &str) -> Result<()> {
     draft.picks_model = true;
-    let report = draft.report.clone();
+    // The change may have just added the model to its provider.
+    let has_other_providers = draft.disk().json(&layout.settings(Layer::Global)?).value["providers"]
+        != draft.report.settings.global().value["providers"];
+    let report = if has_other_providers { draft.resolve() } else { draft.report.clone() };
     let settings = Settings::read(draft.disk(), layout);
     let in_use =
         ModelInUse::of(&settings.up_to(layer), &report.in_use.selection, &report.providers, &report.agents);
@@ -111,12 +161,17 @@ pub(crate) fn make_level_count(draft: &mut Draft, layout: &Layout, layer: Layer,
         bail!("error.bad_value", name = LEVEL[0], expected = text!("expected.one_of", options = options));
     }
     let saved = &report.in_use.selection[LEVEL[0]];
-    if saved.is_null() {
+    if saved.is_null() || (layer != Layer::Global && saved == level) {
         return Ok(());
     }
     if layer != Layer::Global {
         // Other projects keep the level that they had.
-        draft.set_json(&layout.settings(Layer::Global)?, &LEVEL, saved.clone())?;
+        let global = layout.settings(Layer::Global)?;
+        if let Some(old) = draft.value(&global, &LEVEL)?.filter(|old| old != saved) {
+            let [level, old] = [saved, &old].map(|level| words::level(&plain(level)));
+            draft.cautions.push(text!("effect.saved_level_moves", level = level, old = old));
+        }
+        draft.set_json(&global, &LEVEL, saved.clone())?;
     }
     draft.remove_json(&selection_file(layout), &LEVEL)
 }

@@ -57,9 +57,31 @@ pub struct Report {
     pub redactor: Arc<Redactor>,
 }
 
+/// Which of the readers that may have thousands of items to read are run.
+#[derive(Clone, Copy, Default)]
+pub struct Readers {
+    pub servers: bool,
+    pub skills: bool,
+    pub hooks: bool,
+    pub rules: bool,
+}
+
+impl Readers {
+    pub const ALL: Self = Self { servers: true, skills: true, hooks: true, rules: true };
+}
+
+fn read_if<T: Default>(is_wanted: bool, read: impl FnOnce() -> T) -> T {
+    if is_wanted { read() } else { T::default() }
+}
+
 impl Report {
     /// Runs every reader.
     pub fn resolve(snapshot: Snapshot) -> Self {
+        Self::resolve_with(snapshot, Readers::ALL)
+    }
+
+    /// What the other readers would find is left empty, so this compares only with a report made the same way.
+    pub fn resolve_with(snapshot: Snapshot, readers: Readers) -> Self {
         let mut found = Problems::new(Area::General);
         let settings = Settings::load(&snapshot, &mut found);
         let variables = Variables::load(&snapshot, found.of(Area::Providers));
@@ -69,10 +91,12 @@ impl Report {
         let providers = Providers::load(&snapshot, &settings, &variables, found.of(Area::Providers));
         let agents = Agents::load(&snapshot, bundle, &providers, found.of(Area::Agents));
         let in_use = ModelInUse::load(&snapshot, &settings, &providers, &agents, found.of(Area::Models));
-        let servers = Servers::load(&snapshot, &settings, &variables, found.of(Area::Mcp));
-        let skills = Skills::load(&snapshot, bundle, &settings, found.of(Area::Skills));
-        let hooks = Hooks::load(&snapshot, &variables, found.of(Area::Hooks));
-        let rules = Rules::load(&snapshot, &settings, found.of(Area::Permissions));
+        let servers =
+            read_if(readers.servers, || Servers::load(&snapshot, &settings, &variables, found.of(Area::Mcp)));
+        let skills =
+            read_if(readers.skills, || Skills::load(&snapshot, bundle, &settings, found.of(Area::Skills)));
+        let hooks = read_if(readers.hooks, || Hooks::load(&snapshot, &variables, found.of(Area::Hooks)));
+        let rules = read_if(readers.rules, || Rules::load(&snapshot, &settings, found.of(Area::Permissions)));
         memory::check(&snapshot, found.of(Area::Memory));
 
         check_project_folder(&snapshot, found.of(Area::General));

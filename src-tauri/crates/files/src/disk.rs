@@ -61,6 +61,15 @@ impl Disk {
         }
     }
 
+    /// Knows what this view knows. What it goes on to read is its own.
+    pub fn forked(&self) -> Self {
+        Self {
+            nodes: Mutex::new(self.nodes.lock().clone()),
+            pretends: self.pretends.clone(),
+            bytes_read: self.bytes_read.load(Ordering::Relaxed).into(),
+        }
+    }
+
     /// A view of the disk as it is now, or `None` if nothing that was looked at has changed.
     pub fn refreshed(&self) -> Option<Self> {
         let mut nodes = self.nodes.lock().clone();

@@ -46,7 +46,7 @@
         <dd>
           <ModelPicker
             key="default_model"
-            layer={app.personalLayer}
+            layer={frame.model_layer}
             name={model.name}
             shown={model.label}
             label={t("setting.default_model")}

@@ -199,7 +199,12 @@ impl App {
         consent: Consent,
         change: impl Fn(&mut Draft) -> Result<Text>,
     ) -> Result<Outcome> {
-        let consent = Consent { shared_projects: self.preferences.get().shared_projects.clone(), ..consent };
+        let preferences = self.preferences.get();
+        let consent = Consent {
+            shared_projects: preferences.shared_projects.clone(),
+            opened: preferences.opened.clone(),
+            ..consent
+        };
         let outcome = self.config.apply(&consent, change)?;
         if outcome.entry.is_some() && !consent.unattended {
             let mut agreed = outcome.projects.clone();

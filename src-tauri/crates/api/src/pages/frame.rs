@@ -37,7 +37,7 @@ pub struct Frame {
     pub is_first_run: bool,
     pub shell: ShellState,
     pub in_use: ModelInUse,
-    /// Where another model must be picked to take this one's place.
+    /// Where another model must be picked to take this one's place, in the open project alone if there is one.
     pub model_layer: Layer,
     pub level: Text,
     pub mode: Text,
@@ -153,7 +153,7 @@ pub fn frame(Context { app, .. }: Context) -> Result<Frame> {
         shell: report.snapshot.shell.state,
         in_use: report.in_use.clone(),
         verdict: Verdict::of(app, &report),
-        model_layer: report.in_use.model_layer(),
+        model_layer: report.settings.own_layer_for("default_model"),
         level: words::level(report.in_use.level_sent()),
         mode: words::scalar(Setting::named("permission_mode"), &settings.value("permission_mode")),
         mode_layer: settings.raw_of("permission_mode").map(|(layer, _)| layer),

@@ -38,6 +38,8 @@ pub struct Draft {
     pub overwrite: bool,
     /// Projects that the change writes into, besides the open one.
     pub other_projects: Vec<PathBuf>,
+    /// The folders that were opened in this app, which Fermi may never have run in.
+    pub opened: Vec<(PathBuf, u64)>,
     /// The history entry that this takes back.
     pub undoes: Option<String>,
     /// The layer in which the change would count, where a higher one beats the one that was chosen.
@@ -63,6 +65,7 @@ impl Draft {
             picks_model: false,
             overwrite: false,
             other_projects: Vec::new(),
+            opened: Vec::new(),
             undoes: None,
             works_in: None,
             steps: Vec::new(),

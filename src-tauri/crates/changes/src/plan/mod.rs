@@ -1,6 +1,11 @@
 //! A finished draft, with its consequences.
 
+mod elsewhere;
 pub(crate) mod guards;
+mod judgement;
+mod places;
+mod reach;
+mod results;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -8,20 +13,26 @@ use std::path::PathBuf;
 use base::digest::digest;
 use base::secrets::Redactor;
 use base::{Result, Text, bail, text};
+use fermi::differences::between;
 use fermi::problem::Severity;
+use fermi::projects::Project;
 use fermi::report::Startup;
-use fermi::settings::words;
-use fermi::{Layer, Report, capabilities};
+use fermi::{Layer, Report};
 use files::step::net;
 use files::{Step, is_named};
 use indexmap::IndexSet;
 
 use crate::Draft;
+use elsewhere::Elsewhere;
 use guards::{Exposure, exposures};
+use judgement::Judgement;
+use reach::Reach;
+use results::Results;
 
 /// A finished draft, with what the guards make of it.
 pub struct Plan {
     pub summary: Text,
+    pub results: Results,
     pub steps: Vec<Step>,
     /// What the steps change, outside the trash.
     pub files: Vec<PathBuf>,
@@ -59,30 +70,40 @@ impl Plan {
                 Exposure::Asked(caution) => grave.push(caution),
             }
         }
-        let breaks =
-            after.obstacle().filter(|_| after.startup == Startup::Crash && before.startup != Startup::Crash);
-        let breaks = breaks.map(|problem| text!("effect.breaks", cause = problem.message));
+        let (reach, here) = (Reach::of(&draft), Judgement::of(&before, &after, draft.picks_model));
+        let elsewhere = if steps.is_empty() {
+            Elsewhere::default()
+        } else {
+            Elsewhere::of(&draft, &after, &reach, &here)
+        };
+        let breaks = here.crash.map(|cause| text!("effect.breaks", cause = cause));
+        let breaks: Vec<Text> = breaks.into_iter().chain(elsewhere.crashes).collect();
         // Undo must be able to give back a broken state.
-        let needs_a_person = grave.first().or(breaks.as_ref().filter(|_| draft.undoes.is_none())).cloned();
+        let needs_a_person = grave.first().or(breaks.first().filter(|_| draft.undoes.is_none())).cloned();
 
         let (mut cautions, mut notes) = (draft.cautions.clone(), draft.notes.clone());
-        cautions.extend(grave.into_iter().chain(breaks));
-        cautions.extend(capabilities::gained(&before, &after).into_iter().map(|capability| capability.words));
-        match (before.startup, after.startup) {
-            (Startup::Ready, Startup::Setup) => cautions.push(text!("effect.needs_setup")),
-            (Startup::Setup | Startup::Crash, Startup::Ready) => notes.push(text!("effect.ready")),
-            (Startup::Ready, Startup::Ready) if !draft.picks_model => {
-                cautions.extend(other_model(&before, &after))
-            }
-            _ => {}
+        cautions.extend([grave, breaks, here.cautions, elsewhere.cautions].concat());
+        if matches!(before.startup, Startup::Setup | Startup::Crash) && after.startup == Startup::Ready {
+            notes.push(text!("effect.ready"));
         }
         let shared = projects.iter().filter(|project| !agreed(project));
         cautions.extend(shared.map(|project| text!("effect.shares", folder = project)));
         notes.extend(new_problems(&before, &after));
+        notes.extend(elsewhere.notes);
+
+        let open = draft.layout().project.as_deref().map(|project| Project::at(project, 0).name);
+        let differences = if steps.is_empty() { Vec::new() } else { between(&before, &after) };
+        let is_here =
+            reach.is_global || draft.layout().project.as_deref().is_some_and(|open| reach.writes_to(open));
+        let is_complete = is_here && !reach.is_beyond_comparing && before.startup == after.startup;
+        let usual =
+            elsewhere.usual.unwrap_or_else(|| if reach.is_global { differences.clone() } else { Vec::new() });
+        let results = Results::new(differences, open.as_deref(), &usual, is_complete).redacted(&redactor);
 
         let shown = |texts: Vec<Text>| texts.iter().map(|text| redactor.message(text)).collect();
         Ok(Self {
             summary: redactor.message(&summary),
+            results,
             files: paths.into_iter().map(PathBuf::from).collect(),
             projects,
             cautions: shown(cautions),
@@ -107,16 +128,15 @@ impl Plan {
     }
 }
 
+/// Whether the draft, which resolves to `after`, would stop Fermi in a project that is not open.
+pub(crate) fn breaks_elsewhere(draft: &Draft, after: &Report) -> bool {
+    let unsaid = Judgement { crash: None, cautions: Vec::new() };
+    !Elsewhere::of(draft, after, &Reach::of(draft), &unsaid).crashes.is_empty()
+}
+
 fn new_problems(before: &Report, after: &Report) -> Vec<Text> {
     let known: HashSet<&str> = before.problems.iter().map(|problem| problem.id.as_str()).collect();
     let new = after.problems.iter().filter(|problem| !known.contains(problem.id.as_str()));
     let worth_saying = new.filter(|problem| problem.severity != Severity::Note && !problem.stops_fermi);
     worth_saying.take(3).map(|problem| problem.message.clone()).collect()
-}
-
-fn other_model(before: &Report, after: &Report) -> Option<Text> {
-    let (old, new) = (before.in_use.model.as_ref()?, after.in_use.model.as_ref()?);
-    let level = words::level(after.in_use.level_sent());
-    (old.name != new.name || before.in_use.level_sent() != after.in_use.level_sent())
-        .then(|| text!("effect.model", model = new.label, level = level))
 }

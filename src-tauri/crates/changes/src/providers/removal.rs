@@ -153,7 +153,8 @@ pub(super) fn named_at(file: &Value, keys: &[&str]) -> String {
 /// Says which projects still name one of the provider's models that `is_meant`.
 pub(super) fn name_projects(draft: &mut Draft, id: &str, is_meant: impl Fn(&str) -> bool) {
     let (own, elsewhere) = (draft.layout().clone(), Disk::default());
-    let mut folders: Vec<_> = projects::known(&own, &[]).into_iter().map(|project| project.path).collect();
+    let mut folders: Vec<_> =
+        projects::known(&own, &draft.opened).into_iter().map(|project| project.path).collect();
     folders.extend(own.project.clone().filter(|project| !folders.contains(project)));
     let refers = |folder: &&std::path::PathBuf| {
         let disk = if own.project.as_ref() == Some(folder) { draft.disk() } else { &elsewhere };

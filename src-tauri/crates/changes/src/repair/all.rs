@@ -13,7 +13,7 @@ use fermi::report::Startup;
 
 use super::carry_out;
 use crate::Draft;
-use crate::plan::guards;
+use crate::plan::{breaks_elsewhere, guards};
 
 /// One repair may bring the next to light, but never this many in a row.
 const MOST_ROUNDS: usize = 50;
@@ -39,7 +39,7 @@ pub fn all(draft: &mut Draft, dismissed: &[String]) -> Result<Text> {
     };
     // Mending a file may reveal a crash that a later round cures. Only if none does is each round held to that.
     let mut done = outset(false).finish(&dismissed);
-    if done.is_breaking(&done.report) {
+    if done.is_breaking(&done.draft, &done.report) {
         done = outset(true).finish(&dismissed);
     }
     let count = done.repaired.len();
@@ -125,7 +125,7 @@ impl Progress {
             return Err(blame(&risks, round));
         }
         let stops = self.report.startup == Startup::Ready && after.startup != Startup::Ready;
-        if stops || (self.never_crashes && self.is_breaking(&after)) {
+        if stops || (self.never_crashes && self.is_breaking(&draft, &after)) {
             return Err(Objection::Unplaced);
         }
         let left: HashSet<&str> = after.problems.iter().map(|problem| problem.id.as_str()).collect();
@@ -140,8 +140,9 @@ impl Progress {
         Ok(())
     }
 
-    fn is_breaking(&self, after: &Report) -> bool {
-        after.startup == Startup::Crash && self.draft.report.startup != Startup::Crash
+    fn is_breaking(&self, draft: &Draft, after: &Report) -> bool {
+        (after.startup == Startup::Crash && self.draft.report.startup != Startup::Crash)
+            || breaks_elsewhere(draft, after)
     }
 }
 

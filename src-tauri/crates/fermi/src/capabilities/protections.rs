@@ -61,9 +61,9 @@ impl Hook {
 /// What protects in `before` and not in `after`.
 pub(super) fn lost(before: &Report, after: &Report) -> Vec<Capability> {
     let mut lost = Vec::new();
-    let kept: HashSet<_> = denials(after).map(|found| (found.layer, &found.rule)).collect();
+    let kept: HashSet<_> = denials(after).map(|found| &found.rule).collect();
     for found in denials(before) {
-        if !kept.contains(&(found.layer, &found.rule)) && !kept.contains(&(Layer::Global, &found.rule)) {
+        if !kept.contains(&found.rule) {
             let file = file_for(&before.snapshot.layout, found.layer).unwrap_or_default();
             let words = text!("power.no_longer_denied", rule = found.rule.sentence());
             lost.push(weakening(Area::Permissions, found.layer, (&file, &found.id), words));

@@ -109,6 +109,8 @@ pub fn repeats_below(settings: &Settings, layer: Layer, key: Key) -> bool {
     };
     matches!(layer, Layer::Private | Layer::Project)
         && own.is_some()
+        // What a broken file says will apply again once it is mended.
+        && below.files.iter().all(|(_, file)| file.fault.is_none())
         && same_if_any(own.as_ref(), inherited.as_ref())
 }
 

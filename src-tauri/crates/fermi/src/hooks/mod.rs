@@ -83,6 +83,7 @@ impl Hook {
 }
 
 /// The hooks of every layer, loaded or not.
+#[derive(Default)]
 pub struct Hooks {
     pub all: Vec<FoundHook>,
     /// Links to nowhere, each of which makes Fermi drop every hook.

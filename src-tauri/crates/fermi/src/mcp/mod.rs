@@ -44,6 +44,7 @@ impl FoundServer {
 }
 
 /// The MCP servers of every layer, with those in places that Fermi does not read.
+#[derive(Default)]
 pub struct Servers {
     pub all: Vec<FoundServer>,
 }

@@ -4,6 +4,7 @@ use base::{Text, text};
 use files::jsonc::plain;
 use serde_json::{Value, json};
 
+use super::thinking::nearest_level;
 use crate::providers::{Model, Providers};
 
 pub(super) fn first_filled(entry: &Value, fields: [&str; 2]) -> String {
@@ -28,9 +29,10 @@ impl Model {
     }
 }
 
-/// A tier or pin for `model`, at `level` if it has that, or else at a high one.
+/// A tier or pin for `model`, at the level nearest to `level`, or else at a high one.
 pub fn entry_for(model: &Model, level: Option<&str>) -> Value {
     let levels = model.sub_agent_levels();
+    let level = level.and_then(|level| nearest_level(level, &levels));
     let level = [level, Some("high"), levels.last().copied()]
         .into_iter()
         .flatten()

@@ -21,7 +21,7 @@ use crate::settings::Settings;
 use crate::{Layer, Layout, Snapshot};
 use entry::first_filled;
 pub use entry::{entry_for, entry_form_fault, entry_key};
-pub use thinking::{FIXED_LEVEL, always_thinks};
+pub use thinking::{FIXED_LEVEL, always_thinks, nearest_level};
 
 /// Where a value in force comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
@@ -76,6 +76,13 @@ impl ModelInUse {
     /// The level that Fermi's requests ask for.
     pub fn level_sent(&self) -> &str {
         if self.always_thinks { FIXED_LEVEL } else { &self.level }
+    }
+
+    /// The level that the files ask for, whether or not the model has it, and where they do.
+    pub fn named_level(settings: &Settings, selection: &Value) -> Option<(String, Source)> {
+        let named =
+            in_selection(selection, "thinking_level").or_else(|| in_settings(settings, "thinking_level"));
+        named.filter(|(level, _)| level != "default")
     }
 
     pub fn load(
@@ -181,7 +188,7 @@ fn of_main_agent(providers: &Providers, agents: &Agents) -> Option<(Model, Sourc
 /// The saved level beats the setting. If the model lacks the one that wins, Fermi takes its highest.
 fn level_for(model: Option<&Model>, settings: &Settings, selection: &Value) -> (String, Source) {
     let levels = model.map_or(&[][..], |model| &model.levels);
-    match in_selection(selection, "thinking_level").or_else(|| in_settings(settings, "thinking_level")) {
+    match ModelInUse::named_level(settings, selection) {
         Some((level, source)) if levels.contains(&level) => (level, source),
         _ => (levels.last().map_or("none", String::as_str).to_owned(), Source::Default),
     }

@@ -1,4 +1,4 @@
-//! Models that think at one level, whichever is chosen.
+//! Thinking levels: which is nearest to another, and the models that think at one whichever is chosen.
 
 use files::jsonc::truthy;
 
@@ -8,6 +8,24 @@ use crate::settings::Settings;
 
 /// What Fermi asks of a model for which it cannot pass a level on.
 pub const FIXED_LEVEL: &str = "high";
+
+/// How hard a level thinks, where it is one that is known.
+fn effort(level: &str) -> Option<u8> {
+    const ORDER: [&[&str]; 7] =
+        [&["off", "none"], &["minimal"], &["low"], &["medium", "on"], &["high"], &["xhigh"], &["max"]];
+    (0..).zip(ORDER).find(|(_, names)| names.contains(&level)).map(|(effort, _)| effort)
+}
+
+/// Of `levels`, the one most like `wanted`. It thinks if `wanted` does, and of two as near it is the cheaper.
+pub fn nearest_level<'a>(wanted: &str, levels: &'a [impl AsRef<str>]) -> Option<&'a str> {
+    let levels = || levels.iter().map(AsRef::<str>::as_ref);
+    levels().find(|level| *level == wanted).or_else(|| {
+        let wanted = effort(wanted)?;
+        let known = levels().filter_map(|level| Some((level, effort(level)?)));
+        let nearest = known.min_by_key(|&(_, own)| ((own == 0) != (wanted == 0), own.abs_diff(wanted), own));
+        nearest.map(|(level, _)| level)
+    })
+}
 
 /// Whether Fermi asks `model` to think at [`FIXED_LEVEL`], whatever level it shows.
 pub fn always_thinks(settings: &Settings, providers: &Providers, model: &Model) -> bool {

@@ -33,6 +33,7 @@ pub struct FoundRule {
 }
 
 /// The permission rules of every layer.
+#[derive(Default)]
 pub struct Rules {
     /// In Fermi's order.
     pub all: Vec<FoundRule>,

@@ -85,6 +85,15 @@ impl Settings {
         self.raw(Key { setting: Setting::named(key), entry: None })
     }
 
+    /// The most personal layer in which a value for `key` would count, and would stay within the project if any.
+    pub fn own_layer_for(&self, key: &str) -> Layer {
+        match self.raw_of(key) {
+            _ if self.file(Layer::Private).is_none() => Layer::Global,
+            Some((top, _)) if self.below(top).file(Layer::Private).is_some() => top,
+            _ => Layer::Private,
+        }
+    }
+
     /// The value that Fermi acts on, for a setting that does not merge by key.
     pub fn value(&self, key: &str) -> Value {
         let setting = Setting::named(key);

@@ -33,6 +33,7 @@ pub struct Skill {
 }
 
 /// The skills of every layer, loaded or not.
+#[derive(Default)]
 pub struct Skills {
     /// Lowest layer first.
     pub all: Vec<Found<Skill>>,

@@ -1,6 +1,8 @@
 //! Setting, resetting and moving settings.
 
-use base::{Error, Result, Text, bail, error, message, text};
+mod moving;
+
+use base::{Error, Result, Text, bail, error, text};
 use fermi::mcp::server;
 use fermi::settings::table::{Group, TIERS, ValueKind};
 use fermi::settings::{HINT_LEVELS, Key, Settings};
@@ -14,6 +16,7 @@ use ts_rs::TS;
 use crate::draft::clash;
 use crate::mcp::secrets;
 use crate::{Draft, selection};
+pub(crate) use moving::place;
 
 /// A change to any setting of the table, named by its dotted key.
 #[derive(Deserialize, TS)]
@@ -56,12 +59,8 @@ impl SettingChange {
                     }
                 }
                 set(draft, layout, *layer, key, value)?;
-                say_if_overridden(draft, *layer, key, value);
-                Ok(text!(
-                    "did.set",
-                    label = key.label(),
-                    value = compare::describe(key, value, &report.providers)
-                ))
+                let shown = compare::describe(key, value, &report.providers);
+                Ok(summary_of_set(draft, *layer, key, value, shown))
             }
             Self::Unset { key, layer } => {
                 let key = Key::parse(key)?;
@@ -71,43 +70,46 @@ impl SettingChange {
                 unset(draft, layout, *layer, key)?;
                 Ok(text!("did.reset", label = key.label()))
             }
-            Self::Move { key, from, to, copy } => {
-                let key = Key::parse(key)?;
-                let value = key.value_in(&draft.json(&layout.settings(*from)?)?.value);
-                set(
-                    draft,
-                    layout,
-                    *to,
-                    key,
-                    &value.ok_or_else(|| error!("error.gone", name = key.label()))?,
-                )?;
-                if !copy && from != to {
-                    unset(draft, layout, *from, key)?;
-                }
-                Ok(text!(
-                    if *copy { message!("did.copied") } else { message!("did.moved") },
-                    name = key.label(),
-                    layer = to
-                ))
-            }
+            Self::Move { key, from, to, copy } => moving::carry(draft, Key::parse(key)?, [*from, *to], *copy),
             Self::DropRepeats => drop_repeats(draft, layout),
         }
     }
 }
 
-/// Says so if a higher layer keeps `value` from counting in the open project.
-pub(crate) fn say_if_overridden(draft: &mut Draft, layer: Layer, key: Key, value: &Value) {
-    let settings = &draft.report.settings;
-    let Some((top, winner)) = settings.raw(key).filter(|(top, _)| settings.below(*top).file(layer).is_some())
-    else {
-        return;
-    };
-    if layer == Layer::Private && top == Layer::Project && !same(&winner, value) {
-        // Only me is for this project alone, so here the change would do nothing at all.
+/// The layer above `layer` that decides `key`, and what it says.
+pub(crate) fn overriding(settings: &Settings, layer: Layer, key: Key) -> Option<(Layer, Value)> {
+    settings.raw(key).filter(|(top, _)| settings.below(*top).file(layer).is_some())
+}
+
+/// Says so if a higher layer keeps `value` from counting in the open project. True if it then counts nowhere.
+fn say_if_overridden(draft: &mut Draft, layer: Layer, key: Key, value: &Value) -> bool {
+    let settings = Settings::read(draft.disk(), draft.layout());
+    let Some((top, winner)) = overriding(&settings, layer, key) else { return false };
+    draft.notes.push(text!("effect.overridden", layer = top));
+    // Only me is for this project alone, so here the change would do nothing at all.
+    let is_idle = layer == Layer::Private && top == Layer::Project && !same(&winner, value);
+    if is_idle {
         draft.cautions.push(text!("effect.only_shared_works", name = key.label()));
         draft.works_in = Some(top);
+    }
+    is_idle
+}
+
+/// Sums up a `value` that was just written, and says why if it makes no difference.
+pub(crate) fn summary_of_set(draft: &mut Draft, layer: Layer, key: Key, value: &Value, shown: Text) -> Text {
+    let summary = text!("did.set", label = key.label(), value = shown);
+    let before = &draft.report.settings;
+    // A saved level outranks the files, so they alone do not say which one applied.
+    if key.setting.kind != ValueKind::Level
+        && overriding(before, layer, key).is_none()
+        && compare::applying(before, key).is_some_and(|old| same(&old, value))
+    {
+        draft.notes.push(text!("effect.already_applied"));
+    }
+    if say_if_overridden(draft, layer, key, value) {
+        text!("did.set_overridden", change = summary)
     } else {
-        draft.notes.push(text!("effect.overridden", layer = top));
+        summary
     }
 }
 
@@ -212,6 +214,10 @@ fn drop_repeats(draft: &mut Draft, layout: &Layout) -> Result<Text> {
     keys.retain(|key| !key.starts_with("disabled_skills."));
     keys.push("disabled_skills".into());
     for (layer, file) in &settings.files {
+        // Above a file that cannot be read, nothing is known to be a repeat.
+        if settings.below(*layer).files.iter().any(|(_, lower)| draft.json(&lower.path).is_err()) {
+            break;
+        }
         let keys = keys.iter().filter_map(|key| Key::parse(key).ok());
         let mut repeats = keys.filter(|key| compare::repeats_below(&settings, *layer, *key));
         draft.batched(|draft| repeats.try_for_each(|key| draft.remove_json(&file.path, &key.path())))?;
