@@ -22,8 +22,17 @@ export function commands(home: Home): Record<string, number> {
     time("inspect --json (loading the home)", ["inspect", "--json"]);
     time("set", ["set", "accent_color", `"#00000${round}"`]);
     time("unset", ["unset", "accent_color"]);
-    // The level bears on how Fermi starts, so the guards look at every known project.
-    time("set for all projects (checking each)", ["set", "thinking_level", round % 2 ? '"low"' : '"medium"']);
+    // These bear on how Fermi starts and on what it may do, so the guards look at every known project.
+    time("set the level (checking each project)", [
+      "set",
+      "thinking_level",
+      round % 2 ? '"low"' : '"medium"',
+    ]);
+    time("set the mode (checking each project)", [
+      "set",
+      "permission_mode",
+      round % 2 ? '"reversible"' : '"yolo"',
+    ]);
     time("set-key", ["set-key", "openai"], `${KEY}${round}`);
     time("import-mcp", ["import-mcp", home.path("~/servers.json")]);
     time("undo", ["undo"]);

@@ -83,7 +83,7 @@ fn the_words_are_read_off_the_result() {
     assert_eq!(outcome["notes"][0]["key"], "effect.already_applied");
 
     let proposal = window.propose(setting("private", "permission_mode", "yolo"));
-    assert_eq!(said(&proposal["results"]), "Permissions: Ask if risky → Don’t ask (yolo)");
+    assert_eq!(said(&proposal["results"]), "Permissions goes from Ask if risky to Don’t ask (yolo)");
 }
 
 #[test]

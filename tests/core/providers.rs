@@ -98,7 +98,7 @@ fn removing_a_provider_repoints_all_that_named_it_and_fermi_starts_after_each_st
             .iter()
             .any(|file| sandbox.read(file).to_lowercase().contains("anthropic"))
     );
-    assert_eq!(sandbox.json(SETTINGS)["model_tiers"]["xhigh"]["thinking_level"], "xhigh");
+    assert_eq!(sandbox.json(SETTINGS)["model_tiers"]["high"]["thinking_level"], "xhigh");
     assert_eq!(sandbox.problems(), ["unknown_model"], "only the project's shared file still names it");
 }
 

@@ -15,7 +15,7 @@ scenario(
   async ({ window, home }) => {
     await window.go("models");
     await window.click("High");
-    await window.sees("Thinking: Maximum → High", "dialog");
+    await window.sees("Thinking goes from Maximum to High");
     await window.confirm(/In billing: Fermi will start with .* \(thinking: Low\)/);
     await window.saved(/Thinking is now High in /);
     assert.deepEqual(home.json("private/.fermi/settings.json"), { thinking_level: "high" });
