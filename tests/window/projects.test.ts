@@ -4,6 +4,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { until } from "../support/desktop.ts";
 import { ready, ROOT, SETTINGS } from "../support/home.ts";
+import { serveRelease, STORED } from "../support/releases.ts";
 import { scenario } from "../support/scenario.ts";
 import { KEYS } from "../support/window.ts";
 
@@ -148,26 +149,27 @@ scenario(
 const held = (home, then) =>
   `echo Waiting >&2; until [ -e ${home.root}/go ]; do sleep 0.1; done; rm ${home.root}/go; ${then}`;
 
-const installFermi = (home) =>
-  home.program("fermi", `case "$1" in --version) echo 0.3.15;; update) ${held(home, "echo Updated")};; esac`);
-
 scenario(
-  "an update and a server's test run on while another page shows",
-  { ...inProject, before: installFermi },
-  async ({ window, home }) => {
+  "an install and a server's test run on while another page shows",
+  { ...inProject, before: serveRelease },
+  async ({ window, home, services }) => {
     const release = async () => {
       home.write({ [`${home.root}/go`]: "" });
       await until(() => !home.exists(`${home.root}/go`), "the program to go on");
     };
+    const download = services.routes[STORED];
+    let goOn;
+    services.routes[STORED] = (seen, response) => void (goOn = () => download(seen, response));
     await window.go("about");
-    await window.click("Update");
+    await window.click("Install Fermi");
     await window.go("general");
     await window.go("about");
-    await window.sees("Running…");
+    await window.sees("Stop");
     await window.go("general");
-    await release();
+    (await until(() => goOn, "the download"))();
+    await until(() => home.exists("~/.fermi/bin/fermi"), "the install", 120_000);
     await window.go("about");
-    await window.sees("Updated");
+    await window.sees("is installed");
 
     const server = join(ROOT, "ui/node_modules/.bin/mcp-server-everything");
     home.write(

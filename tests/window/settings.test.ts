@@ -14,10 +14,10 @@ scenario(
   "a person opens a project, overrides a setting, sees it in Compare and on disk, edits the file, and undoes",
   { files: ready({ theme_mode: "dark" }), before: (home) => home.known(home.project) },
   async ({ window, home, services }) => {
-    await window.sees("It starts with Claude Opus 4.6 from Anthropic");
+    await window.sees("it will start with Claude Opus 4.6 from Anthropic");
     await window.click("Project: No project");
     await window.keys(`shop${KEYS.enter}`);
-    await window.sees("In shop-api, it starts");
+    await window.sees("shop-api", "header");
     await window.go("general");
     await window.sees("Inherited from All projects", row("theme_mode"));
     await window.click("Shared", "header");
@@ -232,9 +232,9 @@ scenario(
     await window.click("Project: No project");
     await window.click("Open a folder…");
     await window.pickInDialog(home.path("~/other"));
-    await window.sees("In other, it starts");
+    await window.sees("other", "header");
     const second = window.desktop.run(BINARY, ["shop-api"], { env: home.env, cwd: home.path("~/code") });
-    await window.sees("In shop-api, it starts");
+    await window.sees("shop-api", "header");
     await until(() => second.exitCode === 0);
   },
 );

@@ -90,6 +90,8 @@ scenario(
     await holding([1455], async () => {
       await window.click("Sign in with ChatGPT");
       assert.equal(services.authorize(await nextOpened(home, 1)).port, "1457");
+      // The dialog grows at this step, which moves its buttons.
+      await window.sees("Waiting");
       await window.click("Cancel");
       await until(() => holding([1457], async () => undefined).then(() => true), "the port to be released");
       await holding([1457], async () => {
