@@ -1,7 +1,7 @@
 // Stand-ins for the models themselves. They refuse what the real services are known to refuse.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { createServer, request } from "node:http";
+import { createServer, request, type RequestListener } from "node:http";
 import { createServer as createSecureServer } from "node:https";
 import { join } from "node:path";
 import { type Home, KEY } from "./home.ts";
@@ -83,14 +83,25 @@ export async function interception(home: Home, services: Services): Promise<Reco
   const options = "req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=stand-in".split(" ");
   execFileSync("openssl", [...options, "-addext", names, "-keyout", key, "-out", cert], { stdio: "ignore" });
 
-  const secure = createSecureServer({ key: readFileSync(key), cert: readFileSync(cert) }, (asked, reply) => {
-    const { method, headers, url } = asked;
-    const onward = request(`${services.url}/${headers.host}${url}`, { method, headers }, (answer) =>
-      answer.pipe(reply.writeHead(answer.statusCode ?? 500, answer.headers)),
-    );
-    asked.pipe(onward.on("error", () => reply.destroy()));
-  });
-  const proxy = createServer().on("connect", (_, socket) => {
+  const passOn =
+    (pathOf: (host: string, url: string) => string): RequestListener =>
+    (asked, reply) => {
+      const { method, headers, url = "" } = asked;
+      const onward = request(services.url + pathOf(headers.host ?? "", url), { method, headers }, (answer) =>
+        answer
+          .on("error", () => reply.destroy())
+          .pipe(reply.writeHead(answer.statusCode ?? 500, answer.headers)),
+      );
+      asked.pipe(onward.on("error", () => reply.destroy()));
+    };
+  const identity = { key: readFileSync(key), cert: readFileSync(cert) };
+  const secure = createSecureServer(
+    identity,
+    passOn((host, url) => `/${host}${url}`),
+  );
+  // The app follows the same proxy, with plain requests that already name the stand-ins.
+  const proxy = createServer(passOn((_, url) => url.replace(/^http:\/\/[^/]+/, "")));
+  proxy.on("connect", (_, socket) => {
     socket.write("HTTP/1.1 200 OK\r\n\r\n");
     secure.emit("connection", socket);
   });

@@ -30,6 +30,9 @@ async function ask(selection) {
   const body = JSON.stringify({ model: selection.model_id, stream: true });
   const reply = await fetch(url, { method: "POST", headers, body }).catch(() => undefined);
   if (!reply) throw new Error("Connection error.");
+  // Anthropic's client quotes the whole body.
+  if (!reply.ok && selection.provider === "anthropic")
+    throw new Error(`${reply.status} ${await reply.text()}`);
   if (!reply.ok) throw new Error(`${reply.status} ${(await reply.json()).error?.message}`);
   return /"(?:delta|text|content)":"([^"]+)"/.exec(await reply.text())?.[1];
 }

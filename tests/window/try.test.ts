@@ -94,7 +94,7 @@ trial(
     assert.equal(home.inspect().verdict, "untested");
     const { code, stdout, stderr } = await attempt();
     assert.deepEqual([code, stdout, home.inspect().verdict], [1, "", "failed"]);
-    assert.match(stderr, /401[^]*Invalid credentials[^]*Replace the key/);
+    assert.match(stderr, /401 Invalid credentials\nReplace the key/);
   },
 );
 
@@ -158,5 +158,21 @@ trial(
     const ollama = { base_url: `http://127.0.0.1:${await freePort()}/v1`, model: "m" };
     home.write({ [SETTINGS]: { providers: { ollama } } });
     assert.match((await attempt()).stderr, /Connection error[^]*Start the local server/);
+  },
+);
+
+trial(
+  "the advice fits the words of a refusal, and a slow local model",
+  {},
+  async ({ home, services, attempt, env }) => {
+    const [base_url, address] = [`${services.url}/own/v1`, "own/v1/chat/completions"];
+    home.write({ [SETTINGS]: { providers: { ollama: { base_url, model: "m" } } } });
+    services.routes[address] = () => refusal(403, `余额不足，${"请充值。".repeat(100)}`);
+    assert.match((await attempt()).stderr, /403 余额不足[^]*credit/);
+    services.routes[address] = () => refusal(502, "The load balancer found no server");
+    assert.match((await attempt()).stderr, /Try again in a few minutes/);
+    services.routes[address] = () => undefined;
+    env.FERMI_SETTINGS_PATIENCE_MS = "4000";
+    assert.match((await attempt()).stderr, /Nothing came back[^]*Choose another model/);
   },
 );

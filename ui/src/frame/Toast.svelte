@@ -47,7 +47,9 @@
                 ? t("word.saved_to", { file: files[0] })
                 : t("toast.saved_files", { count: files.length })}
             </p>
-            {#if needs_restart}<p class="small">{t("toast.restart")}</p>{/if}
+            {#if needs_restart && !app.frame.verdict.needs_install}<p class="small">
+                {t("toast.restart")}
+              </p>{/if}
           {/if}
         </div>
         {#if entry}

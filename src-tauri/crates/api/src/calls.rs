@@ -119,6 +119,7 @@ calls! {
     }
     test_message {
         send_test_message(model: Option<String>).await -> TestResult;
+        last_test(model: String) -> Option<TestResult>;
     }
     providers {
         providers() -> ProvidersView;

@@ -6,7 +6,7 @@ use fermi::report::Startup;
 use fermi::{Report, ShellState};
 use serde::Serialize;
 use services::providers::check::{KeyCheck, KeyVerdict};
-use services::test_message::{Advice, Reply, TestResult};
+use services::test_message::{Advice, Failure, Reply, TestResult};
 use ts_rs::TS;
 
 use crate::App;
@@ -37,7 +37,7 @@ pub struct Verdict {
     pub needs_install: bool,
     /// The last test of the model in use, with the key in use.
     pub test: Option<TestResult>,
-    /// A doubt about the key that no answer has laid to rest.
+    /// A doubt about the key that the test neither lays to rest nor repeats.
     pub key_check: Option<KeyCheck>,
     /// One to try in the place of a model that was refused.
     pub next_model: Option<Model>,
@@ -66,7 +66,18 @@ impl Verdict {
             (_, Some(Reply::Failure(_))) => Stage::Failed,
             (_, None) => Stage::Untested,
         };
-        let is_refused = matches!(test.map(|test| &test.reply), Some(Reply::Failure(failure)) if failure.advice == Advice::OtherModel);
+        let failure = test.and_then(|test| match &test.reply {
+            Reply::Failure(failure) => Some(failure),
+            Reply::Answer(_) => None,
+        });
+        let is_refused = !is_rejected && failure.is_some_and(|failure| failure.advice == Advice::OtherModel);
+        // An answer counts as a check, so any other verdict came after it.
+        let is_news = |check: &&KeyCheck| match check.verdict {
+            KeyVerdict::Works => false,
+            KeyVerdict::Rejected => !failure.is_some_and(Failure::blames_credential),
+            KeyVerdict::Limited => true,
+            KeyVerdict::Unreachable | KeyVerdict::Unknown => test.is_none(),
+        };
         let candidates = provider
             .filter(|_| is_refused)
             .into_iter()
@@ -79,13 +90,16 @@ impl Verdict {
             headline: headline(stage, test),
             detail: detail(stage, report),
             needs_install: report.installed.is_none() && is_shell_known,
-            test: test.filter(|_| stage != Stage::KeyRejected).cloned(),
-            key_check: key_check
-                .filter(|check| check.verdict != KeyVerdict::Works && stage != Stage::Answered)
-                .cloned(),
+            test: test.filter(|_| !is_rejected || failure.is_some()).cloned(),
+            key_check: key_check.filter(is_news).cloned(),
             next_model: untried.next().cloned(),
         }
     }
+}
+
+/// Fermi takes a settings file that it cannot read for none, and its set-up then writes a new one.
+pub(crate) fn would_replace_settings(report: &Report) -> bool {
+    report.startup == Startup::Setup && report.settings.global().fault.is_some()
 }
 
 fn headline(stage: Stage, test: Option<&TestResult>) -> Text {
@@ -103,7 +117,7 @@ fn headline(stage: Stage, test: Option<&TestResult>) -> Text {
 fn detail(stage: Stage, report: &Report) -> Text {
     let model = report.in_use.model.as_ref();
     match (stage, report.obstacle(), model) {
-        (Stage::NeedsSetup, ..) if report.settings.global().fault.is_some() => {
+        (Stage::NeedsSetup, ..) if would_replace_settings(report) => {
             text!("verdict.broken_settings")
         }
         (Stage::NeedsSetup, ..) => text!("verdict.no_provider"),

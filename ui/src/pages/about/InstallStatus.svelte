@@ -1,9 +1,10 @@
 <!-- How far the install is, or why it failed and the other way in. -->
 <script lang="ts">
+  import ErrorText from "#/components/ErrorText.svelte";
   import ExternalLink from "#/components/ExternalLink.svelte";
   import Note from "#/components/Note.svelte";
   import { call } from "#/lib/api";
-  import { say, t } from "#/lib/words.svelte";
+  import { t } from "#/lib/words.svelte";
   import { installFermi, installing } from "./installing.svelte";
 
   const step = $derived(installing.progress);
@@ -36,12 +37,12 @@
     {/if}
   </Note>
 {:else if installing.error}
-  <Note tone="bad">{say(installing.error)}</Note>
+  <Note tone="bad"><ErrorText error={installing.error} /></Note>
   {#await call("release_address", {}) then address}
     {#if address}
-      <p class="small">{t("install.get_file")}</p>
-      <div class="line wrap">
-        <div class="line wrap grow">
+      <Note>
+        <p>{t("install.get_file")}</p>
+        <div class="line wrap files">
           {#each [address, `${address}.sha256`] as url (url)}
             <ExternalLink {url} label={url.slice(url.lastIndexOf("/") + 1)} />
           {/each}
@@ -49,12 +50,16 @@
         <button type="button" class="button" onclick={() => installFermi(true)}>
           {t("install.from_file")}
         </button>
-      </div>
+      </Note>
     {/if}
   {/await}
 {/if}
 
 <style>
+  .files {
+    gap: 0 var(--s4);
+    margin: var(--s1) 0 var(--s2);
+  }
   .amount {
     font-variant-numeric: tabular-nums;
   }

@@ -3,7 +3,9 @@
   import type { Models } from "#/bindings";
   import JobStatus from "#/components/JobStatus.svelte";
   import Section from "#/components/Section.svelte";
-  import { t } from "#/lib/words.svelte";
+  import { call } from "#/lib/api";
+  import { live } from "#/lib/loading.svelte";
+  import { t, when } from "#/lib/words.svelte";
   import TestReply from "../overview/TestReply.svelte";
   import { sendTest, testOf } from "../overview/testing.svelte";
 
@@ -11,6 +13,9 @@
   let picked = $state<string>();
   const model = $derived(picked ?? models.in_use.model?.name);
   const testing = $derived(testOf(model));
+  // The core knows whether a result still holds.
+  const last = live(async () => (model && !testing.running ? call("last_test", { model }) : null));
+  const test = $derived(!testing.running && last.value?.model === model ? last.value : undefined);
 </script>
 
 <Section title={t("test.title")} hint={t("test.hint")}>
@@ -34,15 +39,15 @@
         </button>
       </div>
       <JobStatus job={testing} doing={t("test.waiting")} />
-      {#if testing.value}
-        {const { label, milliseconds, reply } = $derived(testing.value)}
+      {#if test}
+        {const { label, milliseconds, reply } = $derived(test)}
         {const seconds = $derived((milliseconds / 1000).toFixed(1))}
         <strong>
           {t("answer" in reply ? "verdict.answered" : "verdict.failed", { model: label, seconds })}
         </strong>
-        <TestReply result={testing.value} />
+        <TestReply result={test} />
       {/if}
-      <p class="small">{t("test.cost")}</p>
+      <p class="small">{test ? `${t("test.last", { time: when(test.time) })} ` : ""}{t("test.cost")}</p>
     </div>
   </div>
 </Section>

@@ -1,14 +1,13 @@
 <!-- The one thing to do next on the way to an answer, and what came of the last. -->
 <script lang="ts">
-  import ErrorText from "#/components/ErrorText.svelte";
   import JobStatus from "#/components/JobStatus.svelte";
-  import Note from "#/components/Note.svelte";
   import { app } from "#/lib/app.svelte";
   import { save } from "#/lib/changes.svelte";
   import { t, when } from "#/lib/words.svelte";
   import InstallStatus from "../about/InstallStatus.svelte";
   import { installFermi, installing } from "../about/installing.svelte";
   import OpenFermi from "../about/OpenFermi.svelte";
+  import CheckNote from "../providers/CheckNote.svelte";
   import TestReply from "./TestReply.svelte";
   import { sendTest, testOf } from "./testing.svelte";
 
@@ -29,13 +28,15 @@
 </script>
 
 {#if key_check}
-  <Note tone={stage === "key_rejected" ? "bad" : "warn"}>
-    <p>
-      {t(`check.${key_check.verdict}`)}
-      {#if key_check.detail}<ErrorText error={key_check.detail} />{/if}
-    </p>
-    <button type="button" class="link" onclick={() => app.go("providers")}>{t("test.go_providers")}</button>
-  </Note>
+  <CheckNote found={key_check} isSaved>
+    {#if key_check.verdict !== "unreachable"}
+      <div>
+        <button type="button" class="link" onclick={() => app.go("providers")}>
+          {t("test.go_providers")}
+        </button>
+      </div>
+    {/if}
+  </CheckNote>
 {/if}
 {#if test && !testing.running}
   <TestReply result={test}>
@@ -47,7 +48,7 @@
   </TestReply>
 {/if}
 <JobStatus job={testing} doing={t("test.waiting")} />
-<InstallStatus />
+{#if needs_install || installing.running}<InstallStatus />{/if}
 {#if installing.running || testing.running}
   <!-- The job's own line says what is going on, and has Stop. -->
 {:else if stage === "not_installed"}

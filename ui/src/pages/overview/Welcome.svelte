@@ -18,7 +18,7 @@
   const SERVICES: Service[] = ["openai-codex", "copilot"];
   const view = live(() => call("providers", {}));
   const providers: Provider[] = $derived(view.value?.providers ?? []);
-  // Neither subscription can be reached from mainland China without a proxy.
+  // Neither subscription can be reached from mainland China without a proxy. The headings are worded for this order.
   const keyComesFirst = $derived(wording().language === "zh-CN");
   let signingIn = $state<Service>();
 

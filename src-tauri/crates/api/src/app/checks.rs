@@ -14,8 +14,8 @@ use indexmap::IndexMap;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use services::providers::check::KeyCheck;
-use services::test_message::TestResult;
+use services::providers::check::{KeyCheck, KeyVerdict};
+use services::test_message::{Reply, TestResult};
 
 const VERSION: u32 = 1;
 const MOST_KEPT: usize = 50;
@@ -30,11 +30,7 @@ pub(crate) struct Checks {
 
 impl Checks {
     pub(crate) fn of_key(&self, report: &Report, provider: &Provider) -> Option<&KeyCheck> {
-        self.keys.get(&key_digest(
-            &provider.id,
-            provider.endpoint.as_ref(),
-            report.providers.credential(provider)?,
-        ))
+        self.keys.get(&digest_in_use(report, provider)?)
     }
 
     pub(crate) fn of_model(&self, report: &Report, model: &Model) -> Option<&TestResult> {
@@ -63,8 +59,22 @@ impl CheckFile {
         self.change(|checks| keep(&mut checks.keys, key_digest(id, endpoint, key), check.clone()));
     }
 
+    /// A result outweighs an earlier check of the key that it contradicts.
     pub(crate) fn note_message(&self, report: &Report, model: &Model, result: &TestResult) {
-        self.change(|checks| keep(&mut checks.messages, model_digest(report, model), result.clone()));
+        let key = report.providers.get(&model.provider).and_then(|provider| digest_in_use(report, provider));
+        self.change(|checks| {
+            keep(&mut checks.messages, model_digest(report, model), result.clone());
+            let Some(key) = key else { return };
+            match &result.reply {
+                Reply::Answer(_) => {
+                    keep(&mut checks.keys, key, KeyCheck { verdict: KeyVerdict::Works, detail: None });
+                }
+                Reply::Failure(failure) if failure.blames_credential() => {
+                    checks.keys.retain(|own, check| *own != key || check.verdict == KeyVerdict::Rejected);
+                }
+                Reply::Failure(_) => {}
+            }
+        });
     }
 
     /// Failing to remember a result is no reason not to show it.
@@ -87,6 +97,10 @@ fn keep<T>(results: &mut IndexMap<String, T>, digest: String, result: T) {
 fn key_digest(id: &str, endpoint: Option<&Endpoint>, key: &str) -> String {
     let recipient = endpoint.map_or(id, |endpoint| endpoint.base_url.trim().trim_end_matches('/'));
     digest(json!([recipient, key]).to_string().as_bytes())
+}
+
+fn digest_in_use(report: &Report, provider: &Provider) -> Option<String> {
+    Some(key_digest(&provider.id, provider.endpoint.as_ref(), report.providers.credential(provider)?))
 }
 
 fn model_digest(report: &Report, model: &Model) -> String {

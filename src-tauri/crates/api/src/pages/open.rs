@@ -11,6 +11,7 @@ use ts_rs::TS;
 
 use super::capabilities::{self, CapabilityGroup};
 use crate::Context;
+use crate::verdict::would_replace_settings;
 
 /// What to open.
 #[derive(Deserialize, TS)]
@@ -61,6 +62,9 @@ pub async fn open_fermi(
     let name = folder.to_str().ok_or_else(|| error!("error.bad_name", name = folder))?;
     if report.installed.is_none() {
         bail!("error.not_installed");
+    }
+    if would_replace_settings(&report) {
+        bail!("verdict.broken_settings");
     }
     let capabilities = capabilities::groups(&report);
     let question = digest(json!([name, capabilities]).to_string().as_bytes());

@@ -8,9 +8,9 @@ use changes::models::ModelChange;
 use fermi::providers::Model;
 use fermi::report::Startup;
 use fermi::{Layer, Report};
-use services::providers::check::{KeyCheck, KeyVerdict};
-use services::test_message::{self, Reply, TestResult};
+use services::test_message::{self, TestResult};
 
+use crate::verdict::would_replace_settings;
 use crate::{App, Context};
 
 /// Has the installed Fermi answer with `model`, as `provider:key`, or else with the one that it starts with here.
@@ -22,20 +22,27 @@ pub async fn send_test_message(
     if report.installed.is_none() {
         bail!("error.not_installed");
     }
-    let (report, model) = match model {
+    // The model in use is tested as it is set up, and not as picking it anew would leave it.
+    let is_in_use = |name: &String| {
+        report.startup == Startup::Ready && report.in_use.model.as_ref().is_some_and(|own| own.name == *name)
+    };
+    let (report, model) = match model.filter(|name| !is_in_use(name)) {
         Some(name) => named(app, report, name)?,
         None => (report.clone(), in_use(&report)?),
     };
     let result = test_message::send(&report, &model, app.overrides.patience).await?;
     app.checks.note_message(&report, &model, &result);
-    // An answer outweighs whatever an earlier check said of the key.
-    if let (Reply::Answer(_), Some(provider)) = (&result.reply, report.providers.get(&model.provider))
-        && let Some(key) = report.providers.credential(provider)
-    {
-        let works = KeyCheck { verdict: KeyVerdict::Works, detail: None };
-        app.checks.note_key(&provider.id, provider.endpoint.as_ref(), key, &works);
-    }
     Ok(result)
+}
+
+/// What came of the last test of `model`, if that still holds.
+pub fn last_test(Context { app, .. }: Context, model: String) -> Result<Option<TestResult>> {
+    let report = app.report();
+    let providers = &report.providers;
+    let offered = providers.choice(&model).map(|(_, model)| model.clone());
+    let model =
+        offered.or_else(|| model.split_once(':').and_then(|(id, key)| providers.reachable_model(id, key)));
+    Ok(model.and_then(|model| app.checks.read().of_model(&report, &model).cloned()))
 }
 
 /// A model that Fermi does not list yet is tested with the entry that picking it would write.
@@ -61,6 +68,7 @@ fn in_use(report: &Report) -> Result<Model> {
     match (report.obstacle(), &report.in_use.model) {
         (None, Some(model)) if report.startup == Startup::Ready => Ok(model.clone()),
         (Some(obstacle), _) => bail!("error.will_not_start", cause = obstacle.message),
+        _ if would_replace_settings(report) => bail!("verdict.broken_settings"),
         _ => bail!("verdict.no_provider"),
     }
 }

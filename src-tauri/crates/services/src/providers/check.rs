@@ -33,13 +33,13 @@ pub struct KeyCheck {
 }
 
 impl KeyVerdict {
-    /// The verdict as a sentence.
+    /// The verdict on a saved key, as a sentence.
     pub fn words(self) -> Text {
         match self {
             Self::Works => text!("check.works"),
             Self::Rejected => text!("check.rejected"),
             Self::Limited => text!("check.limited"),
-            Self::Unreachable => text!("check.unreachable"),
+            Self::Unreachable => text!("check.not_checked"),
             Self::Unknown => text!("check.unknown"),
         }
     }

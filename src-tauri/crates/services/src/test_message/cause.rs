@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
+use crate::net::Reply;
+
 const LONGEST_QUOTE: usize = 300;
 
 /// A cause, mostly in the service's own words, and the way out.
@@ -48,6 +50,11 @@ impl Advice {
 }
 
 impl Failure {
+    /// Whether the service refused the key or the sign-in itself.
+    pub fn blames_credential(&self) -> bool {
+        matches!(self.advice, Advice::ReplaceKey | Advice::SignInAgain)
+    }
+
     pub(super) fn for_provider(self, provider: &Provider) -> Self {
         let advice = match (self.advice, provider.access) {
             (Advice::ReplaceKey, Access::SignIn) => Advice::SignInAgain,
@@ -58,14 +65,23 @@ impl Failure {
     }
 }
 
-/// Cut between words, so that no secret is cut past recognition.
+/// Cut only where no secret can go on, so that none is cut past recognition. Chinese and JSON have no spaces.
 fn quote(words: &str) -> String {
-    let mut length = 0;
-    let kept = words.split_whitespace().take_while(|word| {
-        length += word.len() + 1;
-        length <= LONGEST_QUOTE
-    });
-    kept.collect::<Vec<_>>().join(" ")
+    let (words, mut length) = (words.split_whitespace().collect::<Vec<_>>().join(" "), 0);
+    let kept = words.split_inclusive(|last: char| matches!(last, ' ' | '"') || !last.is_ascii()).take_while(
+        |word| {
+            length += word.chars().count();
+            length <= LONGEST_QUOTE
+        },
+    );
+    kept.collect::<String>().trim_end().to_owned()
+}
+
+/// Some of Fermi's clients put the whole body after the status, where others put its message.
+fn without_json(error: &str) -> Option<String> {
+    let (status, body) = error.split_once(' ')?;
+    let reply = Reply { status: status.parse().ok()?, json: serde_json::from_str(body).ok()? };
+    Some(format!("{status} {}", reply.complaint()?))
 }
 
 /// `error` is Fermi's, which begins with the status if the service answered at all.
@@ -74,7 +90,10 @@ pub(super) fn of_service(error: &str) -> Failure {
     let status = error.split([' ', ':']).next().and_then(|first| first.parse::<u16>().ok());
     let advice = match status {
         _ if says(&["country", "region", "request not allowed"]) => Advice::CheckNetwork,
-        _ if says(&["quota", "credit", "balance", "billing", "usage limit"]) => Advice::CheckAccount,
+        Some(500..) if says(&["load balanc"]) => Advice::TryLater,
+        _ if says(&["quota", "credit", "balance", "billing", "usage limit", "余额", "额度", "欠费"]) => {
+            Advice::CheckAccount
+        }
         Some(401) => Advice::ReplaceKey,
         Some(402 | 403) => Advice::CheckAccount,
         Some(407) => Advice::CheckNetwork,
@@ -87,7 +106,7 @@ pub(super) fn of_service(error: &str) -> Failure {
         }
         None => Advice::OtherModel,
     };
-    let words = quote(error);
+    let words = quote(&without_json(error).unwrap_or_else(|| error.to_owned()));
     let cause = if status.is_some() {
         text!("test.refused", words = words)
     } else {
@@ -97,12 +116,13 @@ pub(super) fn of_service(error: &str) -> Failure {
 }
 
 /// With no `provider`, Fermi never got as far as asking one.
-pub(super) fn silent(provider: Option<&str>, patience: Duration) -> Failure {
+pub(super) fn silent(provider: Option<&Provider>, patience: Duration) -> Failure {
     let seconds = patience.as_secs();
     match provider {
-        Some(name) => Failure {
-            cause: text!("test.silent", name = name, seconds = seconds),
-            advice: Advice::CheckNetwork,
+        Some(provider) => Failure {
+            cause: text!("test.silent", name = provider.name, seconds = seconds),
+            // A local server that is not running refuses at once. This one is too slow with this model.
+            advice: if provider.access == Access::Local { Advice::OtherModel } else { Advice::CheckNetwork },
         },
         None => Failure { cause: text!("test.never_started", seconds = seconds), advice: Advice::Reinstall },
     }

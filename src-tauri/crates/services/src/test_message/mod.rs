@@ -76,7 +76,7 @@ pub async fn send(report: &Report, model: &Model, patience: Option<Duration>) ->
     session.end().await;
 
     let reply = match reply
-        .unwrap_or_else(|_| Err(cause::silent(Some(&*provider.name).filter(|_| has_started), patience)))
+        .unwrap_or_else(|_| Err(cause::silent(Some(provider).filter(|_| has_started), patience)))
     {
         Ok(answer) => Reply::Answer(report.redactor.prose(&answer).chars().take(LONGEST_ANSWER).collect()),
         Err(failure) => {
