@@ -1,4 +1,4 @@
-// Prints the tables of docs/performance.md. Name parts to run only those: startup, sizes, window, cli, costly.
+// Prints the tables of docs/performance.md. Name parts to run only those: startup, sizes, window, cli, costly, answer.
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { BINARY, type Home, ROOT, TARGET } from "../tests/support/home.ts";
@@ -6,6 +6,7 @@ import { largeHome, typicalHome } from "../tests/support/homes.ts";
 import { actions } from "./actions.ts";
 import { commands } from "./commands.ts";
 import { costlyInputs } from "./costly.ts";
+import { firstAnswer } from "./first-answer.ts";
 import { type Start, start } from "./startup.ts";
 import { median, table } from "./statistics.ts";
 
@@ -71,6 +72,7 @@ try {
   if (wants("window")) await forEachHome("In the window (ms)", actions);
   if (wants("cli")) await forEachHome("Command (ms)", commands);
   if (wants("costly")) table("Costly input", costlyInputs());
+  if (wants("answer")) table("First answer", await firstAnswer());
 } finally {
   for (const home of Object.values(homes)) home.remove();
 }

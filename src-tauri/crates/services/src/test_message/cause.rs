@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
+use crate::providers::discover::is_on_this_computer;
+
 use crate::net::Reply;
 
 const LONGEST_QUOTE: usize = 300;
@@ -56,9 +58,11 @@ impl Failure {
     }
 
     pub(super) fn for_provider(self, provider: &Provider) -> Self {
+        let is_local =
+            provider.endpoint.as_ref().is_some_and(|endpoint| is_on_this_computer(&endpoint.base_url));
         let advice = match (self.advice, provider.access) {
             (Advice::ReplaceKey, Access::SignIn) => Advice::SignInAgain,
-            (Advice::CheckNetwork, Access::Local) => Advice::StartServer,
+            (Advice::CheckNetwork, access) if is_local || access == Access::Local => Advice::StartServer,
             (advice, _) => advice,
         };
         Self { advice, ..self }
