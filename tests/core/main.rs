@@ -29,6 +29,7 @@ mod saving;
 mod secrets;
 mod skills;
 mod today;
+mod walk;
 mod web_search;
 mod window;
 mod window_loss;
