@@ -70,7 +70,7 @@ pub fn secret(number: u32) -> String {
 }
 
 /// The text of a settings file, with a comment above each key.
-fn commented(settings: &Value) -> String {
+pub fn commented(settings: &Value) -> String {
     let member = |(key, value)| format!("  // about {key}.\n  \"{key}\": {value}");
     let members: Vec<_> = settings.as_object().unwrap().iter().map(member).collect();
     format!("{{\n{}\n}}\n", members.join(",\n"))

@@ -11,6 +11,7 @@ use super::step::{Excuse, Step};
 use crate::sandbox::ENV;
 
 pub const UNTRUE: &str = "1. what it claimed is not true";
+pub const REFUSED: &str = "1. it was refused";
 pub const WROTE: &str = "1. it wrote without saving";
 pub const UNNAMED: &str = "2. something else changed";
 pub const STOPPED: &str = "3. Fermi stopped starting";

@@ -119,6 +119,9 @@ fn written(home: &Home, files: &Files, place: Place) -> Items {
             name.map_or_else(|| folder.file_name().unwrap().to_string_lossy().into(), |name| plain(&name));
         items.insert(format!("{family}.{name}"), value);
     }
+    for fields in items.values_mut().filter_map(Value::as_object_mut) {
+        fields.retain(|field, value| field != "disabled" || *value != false);
+    }
     items
 }
 
@@ -161,7 +164,6 @@ fn loaded(home: &Home, written: &BTreeMap<Place, Items>, view: View) -> Loaded {
     }
     items.retain(|item, value| !INDIRECT.contains(&item.as_str()) && value["disabled"] != true);
     for value in items.values_mut().filter_map(Value::as_object_mut) {
-        value.remove("disabled");
         for own in
             value.get_mut("env").and_then(Value::as_object_mut).into_iter().flat_map(|env| env.values_mut())
         {

@@ -27,6 +27,8 @@ pub struct Step {
     pub items: Vec<String>,
     /// It may also rewrite those items in other layers, as references that follow.
     pub is_followed: bool,
+    /// A refusal would itself be a fault.
+    pub must_work: bool,
     pub claims: Vec<(Excuse, Check)>,
 }
 
@@ -46,6 +48,7 @@ impl Step {
             places: places.to_vec(),
             items: Vec::new(),
             is_followed: false,
+            must_work: false,
             claims: Vec::new(),
         }
     }

@@ -153,6 +153,9 @@ impl Walk {
         } else {
             self.expect_untouched(&before);
         }
+        if step.must_work && !outcome["refused"].is_null() {
+            self.fail([(judge::REFUSED, "nothing stood in its way".into())]);
+        }
         let after = self.state.clone();
         if outcome["status"] == "saved" || outcome["status"] == "unchanged" {
             let (home, open, outcome) = (&self.home, self.open, &outcome);

@@ -4,8 +4,8 @@ use files::jsonc::{entries, plain};
 use serde_json::json;
 
 use super::outside::{save_as_fermi, slip};
-use super::settings::set_mode;
-use crate::walk::home::{Place, VIEWS};
+use super::settings::set;
+use crate::walk::home::{self, Place, VIEWS};
 use crate::walk::judge::changed;
 use crate::walk::state::{parsed, split};
 use crate::walk::step::{Excuse, Step};
@@ -74,12 +74,15 @@ pub fn undo_older(walk: &mut Walk) -> Option<Step> {
 
 /// Fermi drops the comments, something else changes, and the user restores what Fermi did.
 pub fn restore_after_fermi(walk: &mut Walk) -> Option<Step> {
-    let (path, before) = (walk.home.settings(Place::Global), walk.state.clone());
+    let path = walk.home.settings(Place::Global);
+    let settings = parsed(&path, walk.state.files.get(&path)?)?;
+    walk.outside(|_| home::write(&path, &home::commented(&settings)));
+    let before = walk.state.clone();
     save_as_fermi(walk)?;
     let entry = walk.get("history")[0].take();
     let id = entry["id"].as_str().filter(|_| entry["outside"] == true && before.files != walk.state.files)?;
     if walk.one_in(2) {
-        let step = set_mode(walk)?;
+        let step = set(Place::Global, "context_budget_percent", walk.random.u8(30..100).into());
         walk.take(&step);
     }
     Some(undo_of(walk, id).claiming(Excuse::Remark(None), move |state| {

@@ -18,6 +18,7 @@ struct Row {
     item: String,
     place: Place,
     is_on: bool,
+    is_hidden: bool,
     /// What its dialog starts from.
     form: Value,
 }
@@ -30,7 +31,7 @@ fn row(walk: &mut Walk, family: &'static str) -> Option<Row> {
         _ => walk.get("agents")["agents"].take(),
     };
     let own = all.as_array()?.iter().filter(|row| row["layer"] != "bundled" && row["standing"] != "skipped");
-    let row = walk.pick(own)?;
+    let row = walk.pick(own.filter(|row| row["details"]["is_read"] != false))?;
     let (id, name) = (row["file"]["id"].clone(), plain(&row["name"]));
     let form = match family {
         "skills" => walk.ask("skill", json!({ "id": id })),
@@ -38,7 +39,16 @@ fn row(walk: &mut Walk, family: &'static str) -> Option<Row> {
         _ => row["details"]["form"].clone(),
     };
     let (item, is_on) = (format!("{family}.{name}"), row["standing"] == "loaded");
-    Some(Row { id, name, family, item, place: walk.place_of(row)?, is_on, form })
+    Some(Row {
+        id,
+        name,
+        family,
+        item,
+        place: walk.place_of(row)?,
+        is_on,
+        is_hidden: row["standing"] == "hidden",
+        form,
+    })
 }
 
 /// A row that is more than the Off of another.
@@ -155,7 +165,7 @@ pub fn rename_server(walk: &mut Walk) -> Option<Step> {
 }
 
 pub fn switch_server(walk: &mut Walk) -> Option<Step> {
-    Some(row(walk, SERVERS)?.switching(walk, "server"))
+    Some(row(walk, SERVERS).filter(|row| !row.is_hidden)?.switching(walk, "server"))
 }
 
 pub fn duplicate_server(walk: &mut Walk) -> Option<Step> {
@@ -204,7 +214,7 @@ pub fn rename_hook(walk: &mut Walk) -> Option<Step> {
 }
 
 pub fn switch_hook(walk: &mut Walk) -> Option<Step> {
-    Some(row(walk, "hooks")?.switching(walk, "hook"))
+    Some(row(walk, "hooks").filter(|row| !row.is_hidden)?.switching(walk, "hook"))
 }
 
 pub fn add_skill(walk: &mut Walk) -> Option<Step> {

@@ -26,6 +26,10 @@ fn picking(place: Place, key: &str, model: &Value) -> Step {
 }
 
 pub fn pick_model(walk: &mut Walk) -> Option<Step> {
+    // Models spell this level in two ways.
+    if walk.one_in(3) && !walk.state.at(Place::Global, "providers.anthropic").is_null() {
+        walk.outside(|home| home.select("off"));
+    }
     let (place, models) = models(walk);
     let (model, view) = (usable(walk, &models)?, place.view());
     let step = picking(place, "default_model", &model).using(view, "model", model["name"].clone());

@@ -49,7 +49,7 @@ pub fn add_rule(walk: &mut Walk) -> Option<Step> {
     Some(adding(place, &now).setting(place, &item(&now), true.into()).touching(siblings(&now)))
 }
 
-/// One that would match nothing must be refused, corrected or remarked on. A refusal is tried beside a good one.
+/// One that would match nothing must be refused, corrected or remarked on. Half are good ones, which get saved.
 pub fn add_idle_rule(walk: &mut Walk) -> Option<Step> {
     if walk.one_in(2) {
         return add_rule(walk);

@@ -1,17 +1,20 @@
 //! Settings, and files edited as text.
 
+use std::path::Path;
+
 use fermi::FileRef;
 use files::jsonc::{plain, strings};
 use serde_json::{Value, json};
 
 use crate::walk::home::{self, PROJECTS, Place};
-use crate::walk::state::{is_off_marker, split};
+use crate::walk::judge::changed;
+use crate::walk::state::{is_off_marker, parsed, split};
 use crate::walk::step::{Excuse, Step};
 use crate::walk::walker::Walk;
 
 const PLAIN: [&str; 4] = ["permission_mode", "context_budget_percent", "theme_mode", "sub_agent_inherit_mcp"];
 
-fn set(place: Place, key: &str, value: Value) -> Step {
+pub fn set(place: Place, key: &str, value: Value) -> Step {
     let change = json!({ "key": key, "layer": place.layer(), "value": value });
     Step::apply("setting", "set", change, &[place]).setting(place, key, value)
 }
@@ -84,7 +87,7 @@ pub fn move_setting(walk: &mut Walk) -> Option<Step> {
 pub fn move_switch(walk: &mut Walk) -> Option<Step> {
     let state = walk.state.clone();
     let mut switches = Vec::new();
-    for place in Place::seen_from(walk.open) {
+    for place in Place::all() {
         for name in strings(state.at(place, "disabled_skills")) {
             switches.push((place, format!("disabled_skills.{name}"), format!("skills.{name}")));
         }
@@ -92,8 +95,11 @@ pub fn move_switch(walk: &mut Walk) -> Option<Step> {
         let servers = markers.filter(|(item, _)| split(item).0 == "mcp_servers");
         switches.extend(servers.map(|(item, _)| (place, item.clone(), item.clone())));
     }
-    switches.retain(|(_, _, item)| state.used(walk.open, item).is_null());
     let (from, key, item) = walk.pick(switches)?;
+    walk.show(from.view().or(walk.open));
+    if !state.used(walk.open, &item).is_null() {
+        return None;
+    }
     let to = walk.other_place(from)?;
     let step = moving(&key, from, to, walk.one_in(3)).using(walk.open, &item, Value::Null);
     Some(match state.at(to, &key).get("command") {
@@ -103,13 +109,17 @@ pub fn move_switch(walk: &mut Walk) -> Option<Step> {
 }
 
 pub fn drop_repeats(walk: &mut Walk) -> Option<Step> {
+    let project = walk.random.usize(..PROJECTS.len());
+    walk.show(Some(project));
+    let places = [Place::Private(project), Place::Shared(project)];
+    let (_, key, value) = written(walk, vec![Place::Global], &[])?;
+    let repeat = set(walk.pick(places)?, &key, value);
+    walk.take(&repeat);
     let (open, before) = (walk.open, walk.state.clone());
-    let places = [Place::Private(open?), Place::Shared(open?)];
     Some(Step::apply("setting", "drop_repeats", json!({}), &places).touching(["*"]).claiming(
         Excuse::None,
         move |state| {
-            let changed =
-                crate::walk::judge::changed(&before.loaded[&open].items, &state.loaded[&open].items);
+            let changed = changed(&before.loaded[&open].items, &state.loaded[&open].items);
             (!changed.is_empty()).then(|| format!("{changed:?} were no repeats"))
         },
     ))
@@ -137,7 +147,7 @@ fn saving(place: Place, document: &Value, text: &str, keep_both: bool) -> Step {
     Step::apply("document", "save", change, &[place])
 }
 
-fn open_document(walk: &mut Walk, path: &std::path::Path) -> Value {
+fn open_document(walk: &mut Walk, path: &Path) -> Value {
     walk.ask("document", json!({ "id": FileRef::id_of(path), "follow_link": false }))
 }
 
@@ -146,7 +156,7 @@ fn settings_text(walk: &mut Walk) -> Option<(Place, Value, String)> {
     let place = walk.place();
     let document = open_document(walk, &walk.home.settings(place));
     let text = document["text"].as_str().filter(|text| text.starts_with("{\n") && text.contains("\":"))?;
-    crate::walk::state::parsed(&walk.home.settings(place), text)?;
+    parsed(&walk.home.settings(place), text)?;
     Some((place, document.clone(), text.to_owned()))
 }
 
@@ -161,18 +171,27 @@ pub fn edit_settings_text(walk: &mut Walk) -> Option<Step> {
     Some(saving(place, &document, &with_member(&text, key, &value), false).writing(place, key, value))
 }
 
-/// Another program adds one key while the user types another.
+/// Another program edits the line next to the user's, or adds a last key as the user does.
 pub fn keep_both(walk: &mut Walk) -> Option<Step> {
-    let (place, document, text) = settings_text(walk)?;
-    let [mine, theirs] = ["mine", "theirs"].map(|start| walk.fresh(start));
-    let budget = walk.state.at(place, "context_budget_percent").clone();
-    let line = |budget: &Value| format!("\"context_budget_percent\": {budget}");
-    let their_budget =
-        if text.contains(&line(&budget)) { json!(walk.random.u8(30..100)) } else { budget.clone() };
-    let their_text = with_member(&text, &theirs, &json!(2)).replace(&line(&budget), &line(&their_budget));
-    walk.outside(|home| home::write(&home.settings(place), &their_text));
-    let step = saving(place, &document, &with_member(&text, &mine, &json!(1)), true);
-    Some(step.writing(place, &mine, json!(1)).writing(place, &theirs, json!(2)))
+    let (place, _, mut text) = settings_text(walk)?;
+    let (path, is_added) = (walk.home.settings(place), walk.random.bool());
+    let keys @ [mine, theirs] = &["mine", "theirs"].map(|start| walk.fresh(start));
+    let with_last = |text: &str, key: &str, value: u8| {
+        let members = text.trim_end().strip_suffix('}').unwrap_or(text).trim_end();
+        format!("{members},\n  \"{key}\": {value}\n}}\n")
+    };
+    if !is_added {
+        text = keys.iter().fold(text, |text, key| with_last(&text, key, 0));
+        walk.outside(|_| home::write(&path, &text));
+    }
+    let edited = |key: &str| match is_added {
+        true => with_last(&text, key, 1),
+        false => text.replace(&format!("{key}\": 0"), &format!("{key}\": 1")),
+    };
+    let document = open_document(walk, &path);
+    walk.outside(|_| home::write(&path, &edited(theirs)));
+    let step = Step { must_work: true, ..saving(place, &document, &edited(mine), true) };
+    Some(step.writing(place, mine, json!(1)).writing(place, theirs, json!(1)))
 }
 
 pub fn edit_memory(walk: &mut Walk) -> Option<Step> {
