@@ -9,6 +9,7 @@ use base::{Error, Language, Text, text};
 use changes::diff::LineKind;
 use changes::{Outcome, Status};
 use fermi::models::Source;
+use fermi::needs::{self, Supply};
 use fermi::problem::Severity;
 use fermi::settings::words;
 use fermi::{Report, capabilities, compare};
@@ -71,6 +72,12 @@ impl Printer {
         for remark in outcome.cautions.iter().chain(&outcome.notes) {
             self.line("  ", remark);
         }
+        for found in &outcome.unportable {
+            self.line("  ", &found.words);
+            if let Some(portable) = &found.portable {
+                self.raw(&format!("    {} {portable}", self.words(&text!("team.portable"))));
+            }
+        }
         for diff in &outcome.diffs {
             let remark = diff.remark.as_ref().map(|remark| format!(" ({})", self.words(remark)));
             self.raw(&format!("--- {0}", diff.path));
@@ -124,6 +131,24 @@ impl Printer {
         }
     }
 
+    fn needs(&mut self, report: &Report) {
+        for (index, need) in needs::of_project(report).iter().enumerate() {
+            if index == 0 {
+                self.raw("");
+                self.line("", &text!("needs.title"));
+            }
+            self.line("  ", &need.title);
+            need.details.iter().for_each(|detail| self.line("    ", detail));
+            match &need.supply {
+                Supply::Program { url: Some(url) } => self.raw(&format!("    {url}")),
+                Supply::Variable { has_field: false } => {
+                    self.line("    ", &text!("needs.not_only_for_server"))
+                }
+                _ => {}
+            }
+        }
+    }
+
     pub fn report(&mut self, report: &Report, verdict: &Verdict) {
         self.verdict(verdict);
         if let Some(model) = &report.in_use.model {
@@ -156,6 +181,7 @@ impl Printer {
             self.raw("");
             self.nested(&[(text!("overview.powers"), allowed)]);
         }
+        self.needs(report);
         for problem in &report.problems {
             let severity = match problem.severity {
                 Severity::Error => text!("severity.error"),

@@ -28,6 +28,7 @@ mod repairs;
 mod saving;
 mod secrets;
 mod skills;
+mod team;
 mod today;
 mod web_search;
 mod window;

@@ -4,6 +4,7 @@
   import Note from "#/components/Note.svelte";
   import type { Question } from "#/lib/changes.svelte";
   import { say, t } from "#/lib/words.svelte";
+  import Unportable from "./Unportable.svelte";
 
   const { question }: { question: Question } = $props();
   const MOST_SHOWN = 50;
@@ -35,14 +36,15 @@
     {onclose}
     onsubmit={agree}
   >
-    <Note tone="warn">
-      <ul class={{ bullets: cautions.length > 1 }}>
-        {#each cautions.slice(0, MOST_SHOWN) as caution, index (index)}<li>{say(caution)}</li>{/each}
-        {#if cautions.length > MOST_SHOWN}<li>
-            {t("word.and_more", { count: cautions.length - MOST_SHOWN })}
-          </li>{/if}
-      </ul>
-    </Note>
+    <Unportable found={question.proposal.unportable} onportable={() => question.answer("portable")} />
+    {#if cautions.length}<Note tone="warn">
+        <ul class={{ bullets: cautions.length > 1 }}>
+          {#each cautions.slice(0, MOST_SHOWN) as caution, index (index)}<li>{say(caution)}</li>{/each}
+          {#if cautions.length > MOST_SHOWN}<li>
+              {t("word.and_more", { count: cautions.length - MOST_SHOWN })}
+            </li>{/if}
+        </ul>
+      </Note>{/if}
     <!-- The notes and the lines are those of the layer first chosen, which the main button leaves alone. -->
     {#if instead}
       <p>{t("question.save_shared_hint")}</p>

@@ -5,7 +5,7 @@ import { app } from "./app.svelte";
 
 /** `instead` is another layer that the change can go to, where it would count. */
 type Subject = { proposal: Outcome; instead: Layer | null } | { clash: Text };
-type Answer = boolean | Layer;
+type Answer = boolean | Layer | "portable";
 
 export type Question = Subject & { answer: (answer: Answer) => void };
 
@@ -57,7 +57,8 @@ export async function perform(
     }
     const answer = await ask({ proposal: outcome, instead: redirect ? outcome.works_in : null }, consent);
     if (!answer) return false;
-    if (answer !== true && redirect) return redirect(answer);
+    consent.portable = answer === "portable";
+    if (answer !== true && answer !== "portable" && redirect) return redirect(answer);
     consent.question = outcome.question;
   }
 }

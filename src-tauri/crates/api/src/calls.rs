@@ -117,6 +117,9 @@ calls! {
         repair_all(consent: Consent) -> Outcome;
         dismiss(id: String, dismissed: bool) -> ();
     }
+    needs {
+        supply_variable(name: String, value: String, consent: Consent) -> Outcome;
+    }
     test_message {
         send_test_message(model: Option<String>).await -> TestResult;
     }

@@ -3,6 +3,7 @@
 use base::secrets::{self, Secret};
 use base::{Language, Text};
 use fermi::found::Standing;
+use fermi::needs::{self, Need};
 use fermi::settings::table::SETTINGS;
 use fermi::{Report, capabilities};
 use serde_json::{Value, json};
@@ -26,6 +27,10 @@ pub fn json(report: &Report, verdict: &Verdict, language: Language) -> Value {
             "repair": problem.repair.as_ref().map(|repair| say(&repair.label)),
         })
     });
+    let need = |need: &Need| {
+        let details: Value = need.details.iter().map(say).collect();
+        json!({ "kind": json!(need.supply)["kind"], "name": need.name, "message": say(&need.title), "details": details })
+    };
     let scalars = SETTINGS.iter().filter(|setting| setting.is_scalar());
     let sources =
         scalars.filter_map(|setting| Some((setting.key, json!(report.settings.raw_of(setting.key)?.0))));
@@ -35,6 +40,7 @@ pub fn json(report: &Report, verdict: &Verdict, language: Language) -> Value {
         "effective": effective(report),
         "sources": sources.collect::<Value>(),
         "project_allows": allowed,
+        "project_needs": needs::of_project(report).iter().map(need).collect::<Value>(),
         "problems": problems.collect::<Value>(),
     })
 }

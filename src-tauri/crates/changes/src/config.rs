@@ -18,6 +18,7 @@ use crate::Draft;
 use crate::diff::{FileDiff, diffs};
 use crate::history::History;
 use crate::plan::Plan;
+use crate::portable::{self, Unportable};
 
 /// How long a file that looks unfinished is given to be finished by whoever is writing it.
 const SETTLING: Duration = Duration::from_millis(400);
@@ -33,6 +34,10 @@ pub struct Consent {
     pub question: Option<String>,
     /// The user's value wins over one that was saved meanwhile.
     pub overwrite: bool,
+    /// Save the portable forms that the question offered, in place of what was typed.
+    #[serde(default)]
+    #[ts(as = "Option<bool>", optional)]
+    pub portable: bool,
     /// Nobody can be asked: cautions are accepted, but what is surely unwanted is refused.
     #[serde(skip)]
     pub unattended: bool,
@@ -60,6 +65,7 @@ pub struct Outcome {
     pub summary: Text,
     pub cautions: Vec<Text>,
     pub notes: Vec<Text>,
+    pub unportable: Vec<Unportable>,
     pub files: Vec<String>,
     /// Of a proposal.
     pub diffs: Vec<FileDiff>,
@@ -153,6 +159,7 @@ impl Config {
         let mut draft = Draft::new(report.clone(), &self.history.trash);
         draft.overwrite = consent.overwrite;
         let summary = change(&mut draft)?;
+        let to_rewrite = consent.portable.then(|| draft.clone());
         let plan = Plan::new(draft, summary, |project| {
             consent.unattended || consent.shared_projects.contains(project)
         })?;
@@ -160,8 +167,13 @@ impl Config {
             bail!("error.refused", reason = reason);
         }
         let question = plan.question();
-        let agreed =
-            consent.unattended || plan.cautions.is_empty() || consent.question.as_ref() == Some(&question);
+        let asks = !plan.cautions.is_empty() || !plan.unportable.is_empty();
+        let agreed = consent.unattended || !asks || consent.question.as_ref() == Some(&question);
+        // The yes was to the plan as typed and to these forms, which mean the same here.
+        let plan = match to_rewrite.filter(|_| agreed) {
+            Some(draft) => Plan::new(portable::rewritten(draft)?, plan.summary, |_| true)?,
+            None => plan,
+        };
         let (status, entry) = if plan.steps.is_empty() && plan.undoes.is_none() {
             (Status::Unchanged, None)
         } else if consent.dry_run || !agreed {
@@ -186,6 +198,7 @@ impl Config {
             summary: plan.summary,
             cautions: if status == Status::Unchanged { Vec::new() } else { plan.cautions },
             notes: plan.notes,
+            unportable: plan.unportable,
             works_in: plan.works_in,
             projects: plan.projects,
         })

@@ -7,6 +7,7 @@ pub mod diff;
 mod draft;
 pub mod history;
 mod plan;
+mod portable;
 pub mod repair;
 pub mod scrub;
 

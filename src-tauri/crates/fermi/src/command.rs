@@ -9,19 +9,37 @@ use files::jsonc::JsonFile;
 use crate::problem::{Problem, Problems, Remedy, keys_of};
 use crate::variables::Variables;
 
+/// What brings a well-known command, and the site where that is got.
+pub(crate) fn source_of(command: &str) -> Option<(&'static str, &'static str)> {
+    Some(match command {
+        "npx" | "node" | "npm" => ("Node.js", "nodejs.org"),
+        "uvx" | "uv" => ("uv", "docs.astral.sh/uv"),
+        "python" | "python3" | "pipx" => ("Python", "python.org"),
+        "docker" => ("Docker", "docker.com"),
+        "bun" | "bunx" => ("Bun", "bun.sh"),
+        "deno" => ("Deno", "deno.com"),
+        "dnx" | "dotnet" => (".NET", "dotnet.microsoft.com"),
+        "pnpm" | "pnpx" => ("pnpm", "pnpm.io"),
+        "yarn" => ("Yarn", "yarnpkg.com"),
+        "go" | "gofmt" => ("Go", "go.dev"),
+        "cargo" | "rustfmt" => ("Rust", "rustup.rs"),
+        "java" => ("Java", "adoptium.net"),
+        "git" => ("Git", "git-scm.com"),
+        "gh" => ("GitHub CLI", "cli.github.com"),
+        "jq" => ("jq", "jqlang.org"),
+        "podman" => ("Podman", "podman.io"),
+        _ => return None,
+    })
+}
+
 /// Names what to install, where the command tells.
 pub fn missing_program(command: &str) -> Text {
-    let package = match command {
-        "npx" | "node" | "npm" => "Node.js (nodejs.org)",
-        "uvx" | "uv" => "uv (docs.astral.sh/uv)",
-        "python" | "python3" | "pipx" => "Python (python.org)",
-        "docker" => "Docker (docker.com)",
-        "bun" | "bunx" => "Bun (bun.sh)",
-        "deno" => "Deno (deno.com)",
-        "dnx" | "dotnet" => ".NET (dotnet.microsoft.com)",
-        _ => return text!("problem.command_missing", command = command),
-    };
-    text!("problem.command_needs", command = command, package = package)
+    match source_of(command) {
+        Some((name, site)) => {
+            text!("problem.command_needs", command = command, package = format!("{name} ({site})"))
+        }
+        None => text!("problem.command_missing", command = command),
+    }
 }
 
 /// Says if the `command` in the object at `keys` would not start, since no shell reads it.

@@ -31,7 +31,9 @@ pub mod capabilities;
 pub mod compare;
 pub mod differences;
 pub mod documents;
+pub mod needs;
 pub mod report;
+pub mod shared;
 
 pub use report::Report;
 pub use snapshot::file_ref::FileRef;

@@ -4,6 +4,7 @@
   import { app } from "#/lib/app.svelte";
   import { t } from "#/lib/words.svelte";
   import Capabilities from "./Capabilities.svelte";
+  import Needs from "./Needs.svelte";
   import ProblemsSection from "./ProblemsSection.svelte";
   import Verdict from "./Verdict.svelte";
   import Welcome from "./Welcome.svelte";
@@ -17,6 +18,7 @@
 {:else}
   <Page>
     <Verdict />
+    {#key app.projectId}<Needs />{/key}
     <ProblemsSection />
     {#if frame.project}{#key app.projectId}<Capabilities />{/key}{/if}
     <Section title={t("overview.loaded")}>

@@ -6,8 +6,10 @@
   import { perform, reporting } from "#/lib/changes.svelte";
   import { t } from "#/lib/words.svelte";
 
-  const pressing = $derived(app.frame.problems.filter((problem) => problem.severity !== "note"));
-  const notes = $derived(app.frame.problems.filter((problem) => problem.severity === "note"));
+  const needed = $derived(new Set(app.frame.needs.flatMap((need) => need.problems)));
+  const problems = $derived(app.frame.problems.filter(({ id }) => !needed.has(id)));
+  const pressing = $derived(problems.filter((problem) => problem.severity !== "note"));
+  const notes = $derived(problems.filter((problem) => problem.severity === "note"));
   const { dismissed } = $derived(app.frame);
   let open = $state<"notes" | "dismissed">();
   const fixAll = (): Promise<unknown> => reporting(perform((consent) => call("repair_all", { consent })));

@@ -13,6 +13,7 @@
   import QuickKey from "../providers/QuickKey.svelte";
   import RelayButton from "../providers/RelayButton.svelte";
   import SignIn from "../providers/SignIn.svelte";
+  import Needs from "./Needs.svelte";
   import ProblemsSection from "./ProblemsSection.svelte";
 
   const SERVICES: Service[] = ["openai-codex", "copilot"];
@@ -43,6 +44,7 @@
     <h1>{t("welcome.title")}</h1>
     <p class="muted">{t("welcome.purpose")}</p>
   </div>
+  {#key app.projectId}<Needs />{/key}
   <ProblemsSection />
   {#if keyComesFirst}{@render byKey()}{/if}
   <Section title={t("welcome.subscription")}>

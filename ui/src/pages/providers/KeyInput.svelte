@@ -6,7 +6,8 @@
   let {
     pasted = $bindable(),
     placeholder = t("providers.paste_key"),
-  }: { pasted: string; placeholder?: string } = $props();
+    label = t("providers.api_key"),
+  }: { pasted: string; placeholder?: string; label?: string } = $props();
   let shown = $state(untrack(() => pasted));
 
   /** A one-line field would join pasted lines into a key that only looks whole, so the core gets them as they are. */
@@ -25,7 +26,7 @@
 <input
   type="password"
   autocomplete="off"
-  aria-label={t("providers.api_key")}
+  aria-label={label}
   {placeholder}
   bind:value={() => shown, (typed) => (shown = pasted = typed)}
   onkeydown={(event) => event.key === "Enter" && isComposing(event) && event.preventDefault()}

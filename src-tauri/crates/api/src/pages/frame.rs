@@ -9,6 +9,7 @@ use changes::history::loss;
 use changes::{Change, Consent, Outcome};
 use fermi::found::Standing;
 use fermi::models::ModelInUse;
+use fermi::needs::Need;
 use fermi::problem::{Area, Problem, Severity};
 use fermi::projects::Project;
 use fermi::report::Startup;
@@ -46,6 +47,8 @@ pub struct Frame {
     pub counts: Counts,
     /// What the project's shared files run or allow.
     pub capabilities: Vec<CapabilityGroup>,
+    /// What they need that this user lacks.
+    pub needs: Vec<Need>,
     pub problems: Vec<Problem>,
     pub dismissed: Vec<Problem>,
 }
@@ -167,6 +170,7 @@ pub fn frame(Context { app, .. }: Context) -> Result<Frame> {
             permissions: report.rules.all.len(),
         },
         capabilities: capabilities::groups(&report),
+        needs: super::needs::shown(&report, &hidden),
         problems,
         dismissed,
     })

@@ -17,6 +17,7 @@ pub mod local_models;
 pub mod mcp;
 pub mod memory;
 pub mod models;
+pub mod needs;
 pub mod open;
 pub mod overview;
 pub mod permissions;

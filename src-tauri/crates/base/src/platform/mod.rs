@@ -46,6 +46,11 @@ impl Os {
         endings.iter().map(|ending| format!("{command}{ending}")).collect()
     }
 
+    /// What divides the folders in a program's relative path. `cmd`, which starts hooks, reads `/` as an option.
+    pub fn program_separator(self) -> &'static str {
+        if self == Self::Windows { "\\" } else { "/" }
+    }
+
     /// Windows treats `Path` and `PATH` as one variable.
     pub fn variable_key(self, name: &str) -> String {
         if self == Self::Windows { name.to_uppercase() } else { name.to_owned() }

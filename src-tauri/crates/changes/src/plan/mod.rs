@@ -17,6 +17,7 @@ use files::{Step, is_named};
 use indexmap::IndexSet;
 
 use crate::Draft;
+use crate::portable::{self, Unportable};
 use guards::{Exposure, exposures};
 
 /// A finished draft, with what the guards make of it.
@@ -30,6 +31,8 @@ pub struct Plan {
     /// Reasons to ask first.
     pub cautions: Vec<Text>,
     pub notes: Vec<Text>,
+    /// What will not work for others who get the project. It asks first too.
+    pub unportable: Vec<Unportable>,
     /// A caution that only a person may wave through.
     pub needs_a_person: Option<Text>,
     pub works_in: Option<Layer>,
@@ -87,6 +90,7 @@ impl Plan {
             projects,
             cautions: shown(cautions),
             notes: shown(notes),
+            unportable: portable::check(&draft, &after),
             needs_a_person,
             works_in: draft.works_in,
             undoes: draft.undoes,
@@ -98,7 +102,7 @@ impl Plan {
     /// Stands for the cautions and the files, so that a yes covers only what the user saw.
     pub fn question(&self) -> String {
         let files: Vec<_> = self.files.iter().map(|file| file.to_string_lossy()).collect();
-        digest(serde_json::json!([self.cautions, files]).to_string().as_bytes())
+        digest(serde_json::json!([self.cautions, self.unportable, files]).to_string().as_bytes())
     }
 
     /// Fermi rereads permission rules at each check, and all else only when it starts.

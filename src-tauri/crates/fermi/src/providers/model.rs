@@ -24,6 +24,12 @@ pub struct Model {
 }
 
 impl Catalog {
+    /// Whether Fermi lists this model for everyone who connects the provider.
+    pub fn lists(&self, provider: &str, key: &str) -> bool {
+        let mut listings = self.provider(provider).into_iter().flat_map(|spec| &spec.models);
+        listings.any(|listing| self.describe_listing(provider, listing).key == key)
+    }
+
     /// Any model id of a provider, described as far as the catalogue knows it.
     pub fn describe(&self, provider: &str, id: &str) -> Model {
         let spec = self.model(id);
