@@ -266,7 +266,7 @@ fn missing_programs_are_named_once_with_where_they_are_got() {
         api::inspection::json(&report, &api::verdict::Verdict::of(&window.app, &report), Language::English);
     assert_eq!(
         inspected["project_needs"][0]["details"],
-        json!(["The server a runs npx.", "The hook lint runs node."])
+        json!(["The server “a” runs npx.", "The hook “lint” runs node."])
     );
 }
 

@@ -20,12 +20,12 @@ scenario(
   { files: { ...ready(), [SHARED]: shared }, project: true },
   async ({ window, home }) => {
     const before = home.read(SHARED);
-    await window.sees("It goes to the server tracker", row("TRACKER_TOKEN"));
+    await window.sees("It goes to the server “tracker”", row("TRACKER_TOKEN"));
     await window.sees("could change Fermi or other programs", row("NODE_OPTIONS"));
     assert.equal(await window.run("return document.querySelectorAll('main input').length"), 1);
     assert.doesNotMatch(await window.text(), /which is not set|was not found|passes over/);
 
-    await window.paste("A token for TRACKER_TOKEN", "marker-0123456789");
+    await window.paste("The token TRACKER_TOKEN", "marker-0123456789");
     await window.click("Save", row("TRACKER_TOKEN"));
     await until(async () => /Set the variable|Make this change/.test(await window.text()), "the save");
     if ((await window.text()).includes("Make this change?")) await window.confirm();
@@ -37,13 +37,13 @@ scenario(
     assert.match(home.read(`${home.root}/opened`), /^https:\/\/dotnet\.microsoft\.com/);
 
     await window.click("Connect…", row("openai"));
-    await window.sees("Connect OpenAI", "dialog");
+    await window.sees("Connect OpenAI");
     await window.click("Cancel");
 
     await window.click("Add…", row("lab"));
-    await window.type("Name", "Our lab", "dialog");
-    await window.type("Address", "http://127.0.0.1:9/v1", "dialog");
-    await window.click("Save", "dialog");
+    await window.type("Name", "Our lab");
+    await window.type("Address", "http://127.0.0.1:9/v1");
+    await window.click("Save");
     await until(
       async () => /Make this change/.test(await window.text()) || "lab" in home.json(SETTINGS).providers,
       "the save",

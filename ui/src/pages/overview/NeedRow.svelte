@@ -1,5 +1,6 @@
 <script lang="ts">
   import ArrowUpRight from "@lucide/svelte/icons/arrow-up-right";
+  import X from "@lucide/svelte/icons/x";
   import type { Need } from "#/bindings";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
@@ -41,16 +42,15 @@
     {/if}
     {#if need.stops_fermi}
       <p class="small bad">{t("needs.stops_fermi")}</p>
-    {:else if need.problems.length}
-      <button type="button" class="small dismiss" onclick={dismiss}>{t("word.dismiss")}</button>
+    {/if}
+    {#if supply.kind === "variable" && supply.has_field}
+      <form class="line" {onsubmit}>
+        <KeyInput bind:pasted={value} label={say(need.title)} placeholder={t("needs.paste")} />
+        <button class="button" disabled={!value.trim()}>{t("word.save")}</button>
+      </form>
     {/if}
   </div>
-  {#if supply.kind === "variable" && supply.has_field}
-    <form class="line" {onsubmit}>
-      <KeyInput bind:pasted={value} label={say(need.title)} placeholder={t("needs.paste")} />
-      <button class="button" disabled={!value.trim()}>{t("word.save")}</button>
-    </form>
-  {:else if supply.kind === "provider"}
+  {#if supply.kind === "provider"}
     <button type="button" class="button" onclick={onconnect}>
       {t(supply.custom ? "needs.add" : "needs.connect")}
     </button>
@@ -60,16 +60,27 @@
       {t("providers.get_named", { name })}<ArrowUpRight size={13} />
     </button>
   {/if}
+  {#if need.problems.length && !need.stops_fermi}
+    <button
+      type="button"
+      class="quiet"
+      title={t("word.dismiss")}
+      aria-label={t("word.dismiss")}
+      onclick={dismiss}
+    >
+      <X size={14} />
+    </button>
+  {/if}
 </li>
 
 <style>
   strong {
     display: block;
-    font-weight: 500;
+    font-weight: 600;
   }
   form {
-    flex: none;
-    width: 220px;
+    max-width: 380px;
+    margin-top: 6px;
   }
   .warn {
     color: var(--warn);
@@ -77,12 +88,7 @@
   .bad {
     color: var(--bad);
   }
-  .dismiss {
-    text-decoration: underline;
-    text-decoration-color: var(--edge);
-    text-underline-offset: 3px;
-  }
-  .dismiss:hover {
-    color: var(--text);
+  .quiet {
+    margin-inline: calc(-1 * var(--s1)) calc(-1 * var(--s2));
   }
 </style>
