@@ -36,7 +36,6 @@
     {onclose}
     onsubmit={agree}
   >
-    <Unportable found={question.proposal.unportable} onportable={() => question.answer("portable")} />
     {#if cautions.length}<Note tone="warn">
         <ul class={{ bullets: cautions.length > 1 }}>
           {#each cautions.slice(0, MOST_SHOWN) as caution, index (index)}<li>{say(caution)}</li>{/each}
@@ -45,6 +44,7 @@
             </li>{/if}
         </ul>
       </Note>{/if}
+    <Unportable found={question.proposal.unportable} onportable={() => question.answer("portable")} />
     <!-- The notes and the lines are those of the layer first chosen, which the main button leaves alone. -->
     {#if instead}
       <p>{t("question.save_shared_hint")}</p>

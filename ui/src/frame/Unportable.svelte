@@ -14,7 +14,7 @@
       <Users size={15} />
       <h3 id="unportable" class="grow">{t("team.title")}</h3>
       {#if found.some(({ portable }) => portable)}
-        <button type="button" class="button primary" onclick={onportable}>{t("team.save_portable")}</button>
+        <button type="button" class="button" onclick={onportable}>{t("team.save_portable")}</button>
       {/if}
     </div>
     <ul class="cell stack">
