@@ -29,6 +29,7 @@ mod repairs;
 mod saving;
 mod secrets;
 mod skills;
+mod team;
 mod today;
 mod walk;
 mod web_search;

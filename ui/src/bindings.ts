@@ -147,7 +147,11 @@ question: string | null,
 /**
  * The user's value wins over one that was saved meanwhile.
  */
-overwrite: boolean, };
+overwrite: boolean,
+/**
+ * Save the portable forms that the question offered, in place of what was typed.
+ */
+portable?: boolean, };
 
 export type Conversation = { id: string, title: string, last_active: string, turns: number, };
 
@@ -293,7 +297,11 @@ model_layer: Layer, level: Text, mode: Text, mode_layer: Layer | null, is_yolo: 
 /**
  * What the project's shared files run or allow.
  */
-capabilities: Array<CapabilityGroup>, problems: Array<Problem>, dismissed: Array<Problem>, };
+capabilities: Array<CapabilityGroup>,
+/**
+ * What they need that this user lacks.
+ */
+needs: Array<Need>, problems: Array<Problem>, dismissed: Array<Problem>, };
 
 export type Freshness = "current" | "outdated" | "unknown";
 
@@ -446,6 +454,20 @@ levels: Array<Labelled>, sets_model: boolean, sets_level: boolean,
  * A higher layer decides the model in this project.
  */
 overridden_by: Layer | null, tiers: Array<Assignment>, pins: Array<Assignment>, };
+
+export type Need = {
+/**
+ * The variable, the provider's id or the program.
+ */
+name: string, title: Text,
+/**
+ * What uses it.
+ */
+details: Array<Text>, supply: Supply, stops_fermi: boolean,
+/**
+ * The ids of the problems that say the same.
+ */
+problems: Array<string>, };
 
 export type NewKey = { "pasted": string } | { "offered": string };
 
@@ -725,6 +747,8 @@ export type Startup = "ready" | "setup" | "crash" | "checking";
 
 export type Status = "saved" | "unchanged" | "proposed";
 
+export type Supply = { "kind": "variable", has_field: boolean, } | { "kind": "provider", custom: Provider | null, } | { "kind": "program", url: string | null, };
+
 export type TestResult = {
 /**
  * As `provider:key`.
@@ -752,6 +776,12 @@ export type Trial = {
  * What Fermi would do next.
  */
 decision: Text, denied: boolean, failure: Text | null, output: string, errors: string, milliseconds: number, };
+
+export type Unportable = { words: Text,
+/**
+ * A form that means the same here, and works there too.
+ */
+portable: string | null, };
 
 export type Unsaved = {
 /**

@@ -23,6 +23,7 @@ use files::{Step, is_named};
 use indexmap::IndexSet;
 
 use crate::Draft;
+use crate::portable::{self, Unportable};
 use elsewhere::Elsewhere;
 use guards::{Exposure, exposures};
 use judgement::Judgement;
@@ -41,6 +42,8 @@ pub struct Plan {
     /// Reasons to ask first.
     pub cautions: Vec<Text>,
     pub notes: Vec<Text>,
+    /// What will not work for others who get the project. It asks first too.
+    pub unportable: Vec<Unportable>,
     /// A caution that only a person may wave through.
     pub needs_a_person: Option<Text>,
     pub works_in: Option<Layer>,
@@ -108,6 +111,7 @@ impl Plan {
             projects,
             cautions: shown(cautions),
             notes: shown(notes),
+            unportable: portable::check(&draft, &after),
             needs_a_person,
             works_in: draft.works_in,
             undoes: draft.undoes,
@@ -119,7 +123,7 @@ impl Plan {
     /// Stands for the cautions and the files, so that a yes covers only what the user saw.
     pub fn question(&self) -> String {
         let files: Vec<_> = self.files.iter().map(|file| file.to_string_lossy()).collect();
-        digest(serde_json::json!([self.cautions, files]).to_string().as_bytes())
+        digest(serde_json::json!([self.cautions, self.unportable, files]).to_string().as_bytes())
     }
 
     /// Fermi rereads permission rules at each check, and all else only when it starts.
