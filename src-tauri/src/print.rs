@@ -65,7 +65,13 @@ impl Printer {
 
     pub fn outcome(&mut self, outcome: &Outcome) {
         match outcome.status {
-            Status::Unchanged => return self.line("", &text!("word.nothing_to_change")),
+            Status::Unchanged => {
+                self.line("", &text!("word.nothing_to_change"));
+                for caution in &outcome.cautions {
+                    self.line("  ", caution);
+                }
+                return;
+            }
             Status::Saved => self.line("", &outcome.summary),
             Status::Proposed => self.line("", &text!("cli.dry_run", change = outcome.summary)),
         }

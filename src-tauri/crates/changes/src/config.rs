@@ -183,7 +183,9 @@ impl Config {
             Some(draft) => Plan::new(portable::rewritten(draft)?, plan.summary, |_| true)?,
             None => plan,
         };
-        let (status, entry) = if plan.steps.is_empty() && plan.undoes.is_none() {
+        // A value that is there already, and that another layer beats, is still worth the offer to set it there.
+        let is_beaten = plan.works_in.is_some();
+        let (status, entry) = if plan.steps.is_empty() && plan.undoes.is_none() && (agreed || !is_beaten) {
             (Status::Unchanged, None)
         } else if consent.dry_run || !agreed {
             (Status::Proposed, None)
@@ -207,7 +209,7 @@ impl Config {
             summary: plan.summary,
             differences: plan.results.differences,
             results: if status == Status::Saved { plan.results.done } else { plan.results.planned },
-            cautions: if status == Status::Unchanged { Vec::new() } else { plan.cautions },
+            cautions: if status == Status::Unchanged && !is_beaten { Vec::new() } else { plan.cautions },
             notes: plan.notes,
             unportable: plan.unportable,
             works_in: plan.works_in,
