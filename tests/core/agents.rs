@@ -43,7 +43,7 @@ fn a_template_that_would_crash_fermi_cannot_be_saved_by_form_or_as_text() {
             "agent_would_crash"
         );
     }
-    let as_text = change!("document", "save", "id": FileRef::id_of(&sandbox.path(WRITER)), "base": TEXT, "text": "type: [", "keep_both": false);
+    let as_text = change!("document", "save", "id": FileRef::id_of(&sandbox.path(WRITER)), "base": TEXT, "text": "type: [");
     assert_eq!(sandbox.refuses(as_text), "agent_would_crash");
 }
 

@@ -113,12 +113,6 @@ fn edited_text_keeps_the_line_ends_that_it_had() {
     assert_eq!(merge::with_line_ends_of("a\r\nb\nc\r\nd\r\n", "a\nb\nnew\nd\n"), "a\r\nb\nnew\r\nd\r\n");
 }
 
-#[test]
-fn keeping_both_sides_loses_no_line() {
-    assert_eq!(merge::keep_both("a\nb\nc\n", "A\nb\nc\n", "a\nb\nC\n"), "A\nb\nC\n");
-    assert_eq!(merge::keep_both("a", "a\nmine\n=======", "a\ntheirs"), "a\ntheirs\nmine\n=======\n");
-}
-
 fn gap() -> impl Strategy<Value = String> {
     let piece = prop_oneof![4 => Just(" "), 3 => Just("\n  "), 1 => Just("\r\n\t"), 1 => Just("/* @, \"} */"), 1 => Just("// @ 夜 ],\n")];
     prop::collection::vec(piece, 0..3).prop_map(|pieces| pieces.concat())

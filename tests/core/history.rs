@@ -78,9 +78,9 @@ fn put_back(before: &str, saved: &str) -> Option<String> {
     config.refresh();
     config.notice_outside_changes();
     assert!(config.history.entries().next().unwrap().outside);
-    let problem = loss::problem(&config.history, &config.report())?;
+    let problem = loss::problems(&config.history, &config.report()).pop()?;
     agreeing(|consent| config.apply(consent, |draft| repair::one(draft, &config.history, &problem))).unwrap();
-    assert!(loss::problem(&config.history, &config.report()).is_none());
+    assert!(loss::problems(&config.history, &config.report()).is_empty());
     Some(sandbox.read(SETTINGS))
 }
 
@@ -91,6 +91,10 @@ fn what_fermis_own_save_dropped_is_put_back_beside_its_new_value() {
     assert_eq!(put_back(before, "{\n  \"theme_mode\": \"light\"\n}"), Some(before.replace("dark", "light")));
     assert_eq!(
         put_back(before, "{\n  \"theme_mode\": \"light\"\n}\n"),
+        Some(before.replace("dark", "light"))
+    );
+    assert_eq!(
+        put_back(before, "{ \"theme_mode\": \"light\" }"),
         None,
         "an editor's save is the user's own doing"
     );

@@ -17,6 +17,8 @@ mod key_checks;
 mod layers;
 mod mcp;
 mod mcp_import;
+mod merged_changes;
+mod merges;
 mod messages;
 mod models;
 mod permissions;

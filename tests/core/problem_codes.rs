@@ -197,6 +197,7 @@ cases! {
 
     // The app's own data, which only the window's frame reports
     lost_in_save: Warning, Repair => saved_by_fermi();
+    lost_in_earlier_save: Warning, Repair => saved_by_fermi_twice();
     preferences_newer: Warning, Advice =>
         file("~/.local/fermi-settings/preferences.json", r#"{ "version": 2 }"#).in_window(Sandbox::window);
     project_not_reopened: Warning, Advice => failed_opening();
@@ -403,6 +404,15 @@ fn deleted_project() -> Case {
 fn saved_by_fermi() -> Case {
     let save = |home: &Sandbox| home.write(SETTINGS, format!("{:#}", home.json(SETTINGS)));
     commented().in_window(Sandbox::window).then(save)
+}
+
+fn saved_by_fermi_twice() -> Case {
+    let case = saved_by_fermi();
+    let saved = case.home.read(SETTINGS);
+    case.problems();
+    case.home.write(SETTINGS, format!("// Newer.\n{saved}"));
+    case.problems();
+    case.with(SETTINGS, saved)
 }
 
 fn failed_opening() -> Case {

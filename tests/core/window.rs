@@ -116,7 +116,7 @@ impl Window {
     #[track_caller]
     pub fn save_document(&self, id: &str, text: &str) -> Value {
         let base = self.call("document", json!({ "id": id, "follow_link": false }))["text"].take();
-        self.apply(json!({ "of": "document", "do": "save", "id": id, "base": base, "text": text, "keep_both": false }))
+        self.apply(json!({ "of": "document", "do": "save", "id": id, "base": base, "text": text }))
     }
 
     #[track_caller]

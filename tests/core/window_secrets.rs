@@ -187,8 +187,7 @@ fn the_editor_never_opens_a_file_of_keys() {
     for name in [ENV, OAUTH, "project/.env", MEMORY, "project/AGENTS.md", SHARED_SKILL] {
         let id = sandbox.file_id(name);
         window.refusal("document", json!({ "id": id, "follow_link": true }));
-        let change =
-            json!({ "of": "document", "do": "save", "id": id, "base": "", "text": "{}", "keep_both": true });
+        let change = json!({ "of": "document", "do": "save", "id": id, "base": "", "text": "{}" });
         window.refusal("apply", json!({ "change": change, "consent": { "overwrite": true } }));
     }
     window.refusal("skill", json!({ "id": sandbox.file_id(SHARED_SKILL) }));

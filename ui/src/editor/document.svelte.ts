@@ -1,5 +1,5 @@
 import { untrack } from "svelte";
-import type { FileRef } from "#/bindings";
+import type { Contest, FileRef } from "#/bindings";
 import { asText, call } from "#/lib/api";
 import { submit } from "#/lib/changes.svelte";
 import { drafts, type Place, placeOf } from "#/lib/drafts.svelte";
@@ -9,8 +9,8 @@ import { type Job, live } from "#/lib/loading.svelte";
 export class OpenDocument {
   /** What is on disk now. */
   theirs = $state("");
-  /** Saving found that both sides changed. */
-  isContested = $state(false);
+  /** Saving found that both sides changed the same thing. */
+  contest = $state.raw<Contest>();
   /** The user asked to see it although it leads out of the project. */
   followsLink = $state(false);
   readonly #place: Place;
@@ -65,36 +65,27 @@ export class OpenDocument {
 
   revert(): void {
     drafts.discard(this.#place);
-    this.isContested = false;
+    this.contest = undefined;
   }
 
-  async save(choice?: "both" | "mine"): Promise<boolean> {
-    const { text, base, file } = this;
-    // The user chose between what they were shown; anything newer on disk is a new question.
-    const from = choice === "mine" ? this.theirs : base;
+  /** `settled` is the one of the contest's texts that the user chose. */
+  async save(settled?: string): Promise<boolean> {
+    const { text, base, file, contest } = this;
+    // The user chose between what they were shown; anything newer on disk is merged again.
+    const edit = contest && settled !== undefined ? { base: contest.base, text: settled } : { base, text };
     try {
-      if (
-        !(await submit({
-          of: "document",
-          do: "save",
-          id: file.id,
-          base: from,
-          text,
-          keep_both: choice === "both",
-        }))
-      )
-        return false;
+      if (!(await submit({ of: "document", do: "save", id: file.id, ...edit }))) return false;
     } catch (error) {
       if (asText(error).key !== "error.both_changed") throw error;
       await this.load();
-      this.isContested = true;
+      this.contest = await call("contest_document", { id: file.id, follow_link: this.followsLink, ...edit });
       return false;
     }
     // What was typed while saving stays a draft, of the text just saved.
     const typed = this.text;
     this.theirs = text;
     drafts.keep(this.#place, text, typed);
-    this.isContested = false;
+    this.contest = undefined;
     return this.load();
   }
 }

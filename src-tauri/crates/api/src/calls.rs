@@ -4,6 +4,7 @@
 use base::log::{self, Loggable};
 use base::secrets::Field;
 use base::{Result, Text, error};
+use changes::clashes::Contest;
 use changes::diff::FileDiff;
 use changes::hooks::form::HookForm;
 use changes::mcp::form::ServerForm;
@@ -109,6 +110,7 @@ calls! {
     documents {
         document(id: String, follow_link: bool) -> Document;
         preview_document(id: String, follow_link: bool) -> Document;
+        contest_document(id: String, follow_link: bool, base: String, text: String) -> Contest;
         check_document(id: String, text: String) -> Vec<Problem>;
         render_markdown(text: String) -> Rendered;
     }

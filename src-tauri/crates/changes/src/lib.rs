@@ -11,6 +11,7 @@ pub mod repair;
 pub mod scrub;
 
 // What the writers share.
+pub mod clashes;
 pub mod command;
 pub mod folders;
 mod own_models;

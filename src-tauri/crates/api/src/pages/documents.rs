@@ -1,6 +1,7 @@
 //! The text editor.
 
 use base::Result;
+use changes::clashes::Contest;
 use fermi::documents::{self, Document};
 use fermi::problem::Problem;
 
@@ -15,6 +16,19 @@ pub fn document(Context { app, .. }: Context, id: String, follow_link: bool) -> 
 /// A file's text without its secrets, to be looked at.
 pub fn preview_document(Context { app, .. }: Context, id: String, follow_link: bool) -> Result<Document> {
     documents::preview(&app.report(), &id, follow_link)
+}
+
+/// Where `text` and the file on disk clash, since both were `base`.
+pub fn contest_document(
+    Context { app, .. }: Context,
+    id: String,
+    follow_link: bool,
+    base: String,
+    text: String,
+) -> Result<Contest> {
+    let report = app.report();
+    let theirs = documents::open(&report, &id, follow_link)?.text;
+    Ok(Contest::of(&documents::editable_path(&report, &id)?, [&base, &text, &theirs]))
 }
 
 /// The problems that a file would have with this text.

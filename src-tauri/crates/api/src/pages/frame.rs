@@ -122,7 +122,7 @@ fn own_problems(app: &App, report: &Report) -> Vec<Problem> {
         is_newer.then(|| about(&Preferences::file(&app.config.data), text!("problem.preferences_newer")));
     let skipped = app.skipped_project.as_ref().filter(|_| report.snapshot.layout.project.is_none());
     let skipped = skipped.map(|folder| about(folder, text!("problem.project_not_reopened", folder = folder)));
-    [skipped, newer, loss::problem(&app.config.history, report)].into_iter().flatten().collect()
+    [skipped, newer].into_iter().flatten().chain(loss::problems(&app.config.history, report)).collect()
 }
 
 /// Notes the report as drawn, so that only a newer one is announced.

@@ -12,7 +12,8 @@ pub fn repair(Context { app, .. }: Context, id: String, consent: Consent) -> Res
     app.change(consent, |draft| {
         let report = draft.report.clone();
         let problem = report.problems.iter().find(|problem| problem.id == id).cloned();
-        let problem = problem.or_else(|| loss::problem(history, &report).filter(|loss| loss.id == id));
+        let problem =
+            problem.or_else(|| loss::problems(history, &report).into_iter().find(|loss| loss.id == id));
         repair::one(draft, history, &problem.ok_or_else(|| error!("error.problem_gone"))?)
     })
 }

@@ -3,6 +3,7 @@
 //! They are committed in the order in which they were drafted, so a change writes first what the
 //! rest depends on, and removes last.
 
+mod comments;
 mod json;
 mod variables;
 
@@ -225,11 +226,16 @@ impl Draft {
 
     /// Writes a file through any link, refusing what Fermi could not parse.
     pub fn write(&mut self, path: &Path, text: &str) -> Result<()> {
+        Self::check_parses(path, text)?;
+        self.write_unchecked(path, text)
+    }
+
+    pub(crate) fn check_parses(path: &Path, text: &str) -> Result<()> {
         if let Some(fault) = is_json(path).then(|| JsonFile::parse(path, text).fault).flatten() {
             let (line, column) = (fault.position.line, fault.position.column);
             bail!("error.would_not_parse", line = line, column = column, cause = fault.cause);
         }
-        self.write_unchecked(path, text)
+        Ok(())
     }
 
     /// For giving back what was there before.

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use base::{Result, Text, bail, text};
+use base::{Result, Text, bail, error, message, text};
 use fermi::Report;
 use fermi::problem::{Area, Problem, Remedy};
 use fermi::settings::table::Setting;
-use files::jsonc::{self, JsonFile, edit, entries, same_if_any};
+use files::jsonc::{self, JsonFile, Object, entries, same, same_if_any};
+use files::merge::{self, Winner, for_editing};
 use files::{Content, Step};
 use serde_json::Value;
 
@@ -34,15 +35,19 @@ pub fn summary(path: &Path, texts: [&str; 2]) -> Text {
     }
 }
 
-/// What the edit lost, if it has the exact form of one of Fermi's saves.
+/// Editors and Git may since have added a final newline, or changed the line ends.
+fn has_fermis_form(file: &JsonFile) -> bool {
+    format!("{:#}", file.value) == for_editing(file.text.trim_end())
+        && entries(&file.value).all(|(key, _)| survives_a_save(key))
+}
+
+/// What the edit lost, if it has the form of one of Fermi's saves.
 pub(crate) fn lost_in(path: &Path, texts: [&str; 2]) -> Option<Text> {
     let [before, after] = texts.map(|text| JsonFile::parse(path, text));
-    let is_fermis = serde_json::to_string_pretty(&after.value).is_ok_and(|written| written == after.text)
-        && entries(&after.value).all(|(key, _)| survives_a_save(key));
     let dropped: Vec<&str> =
         entries(&before.value).map(|(key, _)| key.as_str()).filter(|key| !survives_a_save(key)).collect();
     let had_comments = !jsonc::comments(&before.text).is_empty();
-    match (is_fermis, had_comments, dropped.join(", ")) {
+    match (has_fermis_form(&after), had_comments, dropped.join(", ")) {
         (false, ..) => None,
         // Whoever only repaired the file by hand kept its keys.
         _ if before.fault.as_ref().is_some_and(|fault| fault.mended.is_none()) => {
@@ -57,21 +62,33 @@ pub(crate) fn lost_in(path: &Path, texts: [&str; 2]) -> Option<Text> {
     }
 }
 
-/// The latest loss from the global settings that has not been put back.
-pub fn problem(history: &History, report: &Report) -> Option<Problem> {
-    let path = &report.settings.global().path;
-    let entry = history
-        .entries()
-        .find(|entry| entry.lost.is_some() && entry.files.contains(path))
-        .filter(|entry| !entry.undone)?;
-    let mut problem =
-        Problem::new(Area::General, path, text!("problem.lost_in_save", lost = entry.lost.as_ref()?));
-    problem.id = entry.id.clone();
-    let before = file_before(history, &entry, report).ok()?;
-    if before.fault.as_ref().is_none_or(|fault| fault.mended.is_some()) {
-        problem.offer(text!("fix.put_back"), Remedy::PutBack(entry.id));
+/// Each loss from the global settings that has not been made good, newest first.
+pub fn problems(history: &History, report: &Report) -> Vec<Problem> {
+    let current = report.settings.global();
+    let mut problems = Vec::new();
+    for entry in history.entries().filter(|entry| !entry.undone && entry.files.contains(&current.path)) {
+        let Some(lost) = &entry.lost else { continue };
+        let Ok(old) = file_before(history, &entry, report) else { continue };
+        if recovered(&old, current).is_some_and(|text| !adds_to(current, &text)) {
+            continue;
+        }
+        let message = match problems.is_empty() {
+            true => message!("problem.lost_in_save"),
+            false => message!("problem.lost_in_earlier_save"),
+        };
+        let mut problem = Problem::new(Area::General, &current.path, text!(message, lost = lost));
+        problem.id = entry.id.clone();
+        if old.intended_text().is_some() {
+            problem.offer(text!("fix.put_back"), Remedy::PutBack(entry.id));
+        }
+        problems.push(problem);
     }
-    Some(problem)
+    problems
+}
+
+fn adds_to(current: &JsonFile, text: &str) -> bool {
+    jsonc::comments(text).len() > jsonc::comments(&current.text).len()
+        || !same(&JsonFile::parse(&current.path, text).value, &current.value)
 }
 
 fn file_before(history: &History, entry: &Entry, report: &Report) -> Result<JsonFile> {
@@ -84,27 +101,29 @@ fn file_before(history: &History, entry: &Entry, report: &Report) -> Result<Json
     }
 }
 
-/// The old text, with every value that was saved since.
+/// The current values and comments, with what the save dropped from `old`.
+fn recovered(old: &JsonFile, current: &JsonFile) -> Option<String> {
+    // Fermi carried over only what it could read, so only that can have been removed on purpose.
+    let carried = entries(&old.value).filter(|(key, _)| survives_a_save(key));
+    let carried: Object = carried.map(|(key, value)| (key.clone(), value.clone())).collect();
+    let merged = if has_fermis_form(current) {
+        // Nobody chose this layout or this order, so the old ones come back too.
+        let known =
+            entries(&current.value).filter_map(|(key, _)| Some((key.clone(), carried.get(key)?.clone())));
+        let base = Value::Object(known.chain(carried.clone()).collect());
+        merge::json([&base.to_string(), current.text.trim_end(), old.intended_text()?], Winner::Mine)
+    } else {
+        let ending = &old.text[old.text.trim_end().len()..];
+        let base = format!("{}{ending}", Value::Object(carried));
+        merge::json([&base, old.intended_text()?, &current.text], Winner::Theirs)
+    };
+    merged.map(|merged| merged.text)
+}
+
+/// Brings back what the save of entry `id` dropped. Every value and comment that came since stays.
 pub fn put_back(draft: &mut Draft, history: &History, id: &str) -> Result<()> {
     let old = file_before(history, &history.entry(id)?, &draft.report)?;
-    let current = draft.json(&old.path)?;
-    let text =
-        old.fault.as_ref().and_then(|fault| fault.mended.as_ref()).map_or(&old.text, |mended| &mended.text);
-    let mut value = old.intended().clone();
-    if let Value::Object(fields) = &mut value {
-        // Fermi carried over only what it could read, so only that can have been removed on purpose.
-        fields.retain(|key, _| {
-            old.fault.is_some() || !survives_a_save(key) || current.value.get(key).is_some()
-        });
-        for (key, saved) in entries(&current.value) {
-            match (fields.get_mut(key), saved) {
-                (Some(Value::Object(kept)), Value::Object(added)) if old.fault.is_some() => {
-                    kept.extend(added.clone())
-                }
-                _ => drop(fields.insert(key.clone(), saved.clone())),
-            }
-        }
-    }
+    let text = recovered(&old, &*draft.json(&old.path)?).ok_or_else(|| error!("error.problem_gone"))?;
     draft.undoes = Some(id.to_owned());
-    write_with_gaps(draft, &old.path, &edit::set(text, &[], Some(&value)))
+    write_with_gaps(draft, &old.path, &text)
 }

@@ -4,10 +4,9 @@ use std::path::Path;
 
 use base::{Result, Text, bail, message, platform, text};
 use files::env::{EnvFile, split};
-use files::jsonc::{JsonFile, edit, same};
-use files::merge::Merger;
-use files::{Content, Edit, Kind, Move, Step, holds_credentials, is_json, is_named, line_ending, utf8};
-use serde_json::Value;
+use files::jsonc::{JsonFile, edit};
+use files::merge::{self, Winner};
+use files::{Content, Edit, Kind, Move, Step, holds_credentials, is_named, line_ending, utf8};
 use similar::TextDiff;
 
 use super::record::{NewFolder, Recalled, digest_of};
@@ -126,8 +125,7 @@ fn revert(draft: &mut Draft, wanted: Edit) -> Result<()> {
     let text = if holds_credentials(path) {
         merged_variables(draft, path, [base, mine, theirs])?
     } else {
-        let merged = merged(path, [base, mine, theirs], draft.overwrite);
-        merged.map_or_else(|| check_overwrite(draft, path).map(|()| mine.to_owned()), Ok)?
+        merged(draft, path, [base, mine, theirs])?
     };
     // A file that the change made goes, where nothing would be left in it.
     if text.is_empty() && wanted.after.is_none() {
@@ -167,25 +165,17 @@ fn put_back_whole(draft: &mut Draft, wanted: Edit, current: Option<Content>) -> 
     draft.push(Step::Edit(edit))
 }
 
-fn merged(path: &Path, texts @ [base, mine, theirs]: [&str; 3], overwrite: bool) -> Option<String> {
-    if base == theirs {
-        return Some(mine.to_owned());
+fn merged(draft: &Draft, path: &Path, texts @ [base, _, theirs]: [&str; 3]) -> Result<String> {
+    let merged = merge::file(path, texts, Winner::Mine);
+    if !merged.clashes.is_empty() {
+        check_overwrite(draft, path)?;
     }
-    let by_lines = diffy::merge(base, mine, theirs).ok();
-    let parsed = |text: &str| {
-        Some(JsonFile::parse(path, text))
-            .filter(|file| is_json(path) && file.fault.is_none())
-            .map(|file| file.value)
-    };
-    let [Some(base), Some(mine), Some(current)] = texts.map(parsed) else { return by_lines };
-    let merger = Merger { overwrite, container_depth: 1 };
-    let mut value: Value = merger.values(&[], [Some(&base), Some(&mine), Some(&current)]).ok()??;
-    if is_named(path, "permissions.json") {
-        value["version"] = 1.into();
-    }
-    // Merging lines gives back the old spelling and order, but only its meaning can be trusted.
-    let exact = by_lines.filter(|text| parsed(text).is_some_and(|merged| same(&merged, &value)));
-    Some(exact.unwrap_or_else(|| edit::set(theirs, &[], Some(&value))))
+    // The rules that stay need the version, even if it came with the change that goes.
+    let needs_version = is_named(path, "permissions.json")
+        && base != theirs
+        && !merged.text.is_empty()
+        && JsonFile::parse(path, &merged.text).fault.is_none();
+    Ok(if needs_version { edit::set(&merged.text, &["version"], Some(&1.into())) } else { merged.text })
 }
 
 /// Each line of `.env` stands by itself, so those that differ between `base` and `mine` are exchanged one by one.

@@ -12,7 +12,7 @@ use jsonc_parser::common::Ranged;
 use serde_json::Value;
 
 use super::source::{Source, Splices};
-use super::{get, members, same, same_if_any, syntax_tree, without_comments};
+use super::{get, holds_a_value, members, same, same_if_any, syntax_tree, without_comments};
 use crate::line_ending;
 
 /// Makes `keys` hold `value`, or removes it.
@@ -30,7 +30,7 @@ pub fn patch(text: &str, keys: &[&str], from: Option<&Value>, to: Option<&Value>
     };
     let mut difference = keys.iter().rev().fold(difference, within);
     let mut text = text.to_owned();
-    if without_comments(&text).trim_ascii().is_empty() && difference.as_value().is_some() {
+    if !holds_a_value(&text) && difference.as_value().is_some() {
         let newline = line_ending(&text);
         let gap = if text.is_empty() || text.ends_with('\n') { "" } else { newline };
         text = format!("{text}{gap}{{}}{newline}");

@@ -2,6 +2,7 @@
 
 pub mod edit;
 mod mend;
+pub(crate) mod outline;
 mod places;
 mod source;
 
@@ -64,6 +65,14 @@ impl JsonFile {
             .as_ref()
             .and_then(|fault| fault.mended.as_ref())
             .map_or(&self.value, |mended| &mended.value)
+    }
+
+    /// The text, with its slips put right. `None` if that cannot be done.
+    pub fn intended_text(&self) -> Option<&str> {
+        match &self.fault {
+            Some(fault) => fault.mended.as_ref().map(|mended| mended.text.as_str()),
+            None => Some(&self.text),
+        }
     }
 
     pub fn is_blank(&self) -> bool {
@@ -171,6 +180,10 @@ fn without_comments(text: &str) -> String {
     String::from_utf8(bytes).expect("whole characters became spaces")
 }
 
+pub(crate) fn holds_a_value(text: &str) -> bool {
+    !without_comments(text).trim_ascii().is_empty()
+}
+
 fn strictly(text: &str, allow_comments: bool) -> serde_json::Result<Value> {
     let plain = if allow_comments { without_comments(text) } else { text.to_owned() };
     if plain.trim_ascii().is_empty() {
@@ -229,6 +242,22 @@ pub fn same(one: &Value, other: &Value) -> bool {
             one.len() == other.len() && one.iter().all(|(key, one)| same_if_any(Some(one), other.get(key)))
         }
         _ => one == other,
+    }
+}
+
+/// A text that two values share exactly if they are the [`same`].
+pub(crate) fn identity(value: &Value) -> String {
+    match value {
+        // Adding zero turns -0 into 0.
+        Value::Number(number) => (number.as_f64().unwrap_or_default() + 0.0).to_string(),
+        Value::Array(items) => format!("[{}]", items.iter().map(identity).collect::<Vec<_>>().join(",")),
+        Value::Object(fields) => {
+            let mut fields: Vec<_> =
+                fields.iter().map(|(key, own)| format!("{key:?}:{}", identity(own))).collect();
+            fields.sort_unstable();
+            format!("{{{}}}", fields.join(","))
+        }
+        other => other.to_string(),
     }
 }
 
