@@ -21,6 +21,7 @@ mod merged_changes;
 mod merges;
 mod messages;
 mod models;
+mod moved_comments;
 mod permissions;
 mod platform;
 mod problem_codes;

@@ -81,6 +81,8 @@ impl SettingChange {
                     key,
                     &value.ok_or_else(|| error!("error.gone", name = key.label()))?,
                 )?;
+                let keys = [key.path(), Vec::from_iter(key.skill())].concat();
+                draft.carry_comments(&layout.settings(*from)?, &layout.settings(*to)?, &keys, *copy)?;
                 if !copy && from != to {
                     unset(draft, layout, *from, key)?;
                 }

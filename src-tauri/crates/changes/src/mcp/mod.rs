@@ -103,6 +103,12 @@ impl ServerChange {
             Self::Move { id, to } => {
                 let found = find(id)?;
                 add(draft, *to, &found.name, entry_of(draft, found)?)?;
+                draft.carry_comments(
+                    found.file.as_path(),
+                    &draft.layout().settings(*to)?,
+                    &found.keys(),
+                    false,
+                )?;
                 draft.remove_json(found.file.as_path(), &found.keys())?;
                 Ok(text!("did.moved", name = found.name, layer = to))
             }
