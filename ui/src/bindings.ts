@@ -119,6 +119,12 @@ export type Change = { "of": "setting" } & SettingChange | { "of": "variable" } 
 
 export type Choice = { value: JsonValue, label: Text, };
 
+export type ClashWords = { text: string,
+/**
+ * The other side does not have it.
+ */
+differs: boolean, };
+
 export type Column = { key: string, label: Text,
 /**
  * What a project gets if it says nothing.
@@ -153,6 +159,20 @@ overwrite: boolean,
  */
 portable?: boolean, };
 
+export type Contest = {
+/**
+ * The text on disk that the others were made from.
+ */
+base: string, clashes: Array<ShownClash>,
+/**
+ * How many more there are.
+ */
+more: number, with_mine: string, with_theirs: string,
+/**
+ * Only lines can stand twice, and a key cannot.
+ */
+with_both: string | null, };
+
 export type Conversation = { id: string, title: string, last_active: string, turns: number, };
 
 export type Counts = { providers: number, mcp: number, skills: number, hooks: number, agents: number, permissions: number, };
@@ -185,7 +205,7 @@ before: Text | null, after: Text | null, };
 
 export type Document = { file: FileRef, text: string, exists: boolean, };
 
-export type DocumentChange = { "do": "save", id: string, base: string, text: string, keep_both: boolean, } | { "do": "delete", id: string, };
+export type DocumentChange = { "do": "save", id: string, base: string, text: string, } | { "do": "delete", id: string, };
 
 export type Endpoint = { label: string, base_url: string, protocol: Protocol, models: Array<EndpointModel>, };
 
@@ -706,6 +726,8 @@ was?: [JsonValue], } | { "do": "unset", key: string, layer: Layer, } | { "do": "
 export type Severity = "error" | "warning" | "note";
 
 export type ShellState = "known" | "checking" | "silent";
+
+export type ShownClash = { place: Text, mine: Array<ClashWords> | null, theirs: Array<ClashWords> | null, };
 
 export type Skill = { description: string, departures: Array<Text>, };
 

@@ -20,6 +20,8 @@ pub(super) fn carry(draft: &mut Draft, key: Key, [from, to]: [Layer; 2], copy: b
     };
     let value = said_in(draft, from)?.ok_or_else(|| error!("error.gone", name = key.label()))?;
     place(draft, layout, to, key, &value)?;
+    let keys = [key.path(), Vec::from_iter(key.skill())].concat();
+    draft.carry_comments(&layout.settings(from)?, &layout.settings(to)?, &keys, copy)?;
     let placed = said_in(draft, to)?.unwrap_or(value);
     if !copy && from != to {
         unset(draft, layout, from, key)?;
