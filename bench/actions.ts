@@ -53,8 +53,10 @@ export async function actions(home: Home): Promise<Record<string, number>> {
           await time(`Filter ${page}`, typed("[type=search]", ["re", "invoice", "ba ti"][round % 3] ?? ""));
         }
         if (page !== "compare") continue;
+        await time("Open the table of layers", click("Table"), `$("tr[data-key]")`);
+        await time("Open the aligned text", click("Text"), `$("[role=table]")`);
         await time("Open every project", click("Every project"), `$("tr[data-name]")`);
-        await window.click("Table");
+        await window.click("Differences");
       }
       await time("Open search", click("Search", "nav"), `$("dialog")`);
       await time("Type in search", typed("dialog input", "theme"));

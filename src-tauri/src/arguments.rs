@@ -28,6 +28,12 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Show how the project differs from All projects
+    Compare {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Set one setting, such as theme_mode or mcp_servers.github
     Set {
         key: String,
@@ -101,7 +107,7 @@ enum LayerName {
 impl Command {
     pub fn is_dry_run(&self) -> bool {
         match self {
-            Self::Inspect { .. } | Self::Try { .. } => false,
+            Self::Inspect { .. } | Self::Compare { .. } | Self::Try { .. } => false,
             Self::Set { target, .. } | Self::Unset { target, .. } | Self::ImportMcp { target, .. } => {
                 target.writing.dry_run
             }

@@ -34,7 +34,7 @@ fn carry_out(command: Command, context: Context) -> Result<ExitCode> {
     if Preferences::load(&config.data).is_newer {
         printer.warning(&text!("problem.preferences_newer"));
     }
-    if matches!(command, Command::Inspect { .. }) {
+    if matches!(command, Command::Inspect { .. } | Command::Compare { .. }) {
         config.upgrade_history().or_log();
     } else if !command.is_dry_run() {
         config.upgrade_history()?;
@@ -53,6 +53,14 @@ fn carry_out(command: Command, context: Context) -> Result<ExitCode> {
             }
             if report.problems.iter().any(|problem| problem.severity == Severity::Error) {
                 return Ok(ExitCode::FAILURE);
+            }
+        }
+        Command::Compare { json } => {
+            let listing = pages::compare::differences(context, None)?;
+            if json {
+                printer.differences_as_json(&listing, &config.report())
+            } else {
+                printer.differences(&listing)
             }
         }
         Command::Set { key, json, target } => {

@@ -4,10 +4,11 @@ use std::io::{BufWriter, Stdout, Write};
 use std::process::ExitCode;
 
 use api::verdict::{Stage, Verdict};
-use api::{Folders, Preferences, inspection};
+use api::{Folders, Preferences, inspection, pages};
 use base::{Error, Language, Text, text};
 use changes::diff::LineKind;
 use changes::{Outcome, Status};
+use fermi::compare::listing::Listing;
 use fermi::models::Source;
 use fermi::problem::Severity;
 use fermi::settings::words;
@@ -95,6 +96,25 @@ impl Printer {
     pub fn report_as_json(&mut self, report: &Report, verdict: &Verdict) {
         let json = inspection::json(report, verdict, self.language);
         writeln!(self.out, "{json:#}").ok();
+    }
+
+    pub fn differences_as_json(&mut self, listing: &Listing, report: &Report) {
+        writeln!(self.out, "{:#}", pages::compare::as_json(listing, report)).ok();
+    }
+
+    pub fn differences(&mut self, listing: &Listing) {
+        self.line("", &listing.summary);
+        for row in &listing.rows {
+            let [before, after] = row.sides.each_ref().map(|side| &side.words);
+            let (name, layer) = (&row.difference.label, row.difference.layer);
+            self.line(
+                "  ",
+                &text!("cli.difference", name = name, before = before, after = after, layer = layer),
+            );
+            if let Some(alert) = &row.alert {
+                self.line("    ! ", alert);
+            }
+        }
     }
 
     /// The answer alone goes to standard output.

@@ -5,6 +5,7 @@
 mod sandbox;
 
 mod commands;
+mod compare;
 mod conformance;
 mod faults;
 mod install;

@@ -8,8 +8,9 @@ const STOPS: Record<string, string[][]> = {
   models: [["tier.high"]],
   general: [["value.permission_mode.yolo"]],
   compare: [
-    ["setting.context_budget_percent"],
-    ["compare.try_launch"],
+    ["postgres"],
+    ["compare.table", "setting.context_budget_percent"],
+    ["compare.table", "compare.try_launch"],
     ["compare.text"],
     ["compare.text", "word.edit_named"],
     ["compare.projects"],

@@ -35,6 +35,7 @@ scenario(
     // With no window manager, the terminal would keep the keyboard.
     window.xdotool("search", "--class", "xterm", "windowunmap", "--sync", "%@");
     await window.go("compare");
+    await window.click("Table");
     await window.click("Try for one launch");
     await window.type("Context budget (%)", "25");
     await window.sees(`${home.home}/.fermi/bin/fermi -c context_budget_percent=25`);

@@ -85,7 +85,7 @@ scenario(
     await window.click("Only yolo (1)");
     await window.click("Select shop-api");
     await window.click("Compare two");
-    await window.sees(/Permissions\s+Differs\s+Don’t ask \(yolo\)\s+Shared\s+Ask first/);
+    await window.sees(/Permissions\s+Changed[^]*Don’t ask \(yolo\)\s+Shared[^]*Ask first/);
     await window.click("Close");
     await window.click("Copy settings…");
     await window.click("Permissions");

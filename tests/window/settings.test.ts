@@ -33,6 +33,7 @@ scenario(
     await window.sees('"theme_mode": "light"');
     await window.click("Close");
     await window.go("compare");
+    await window.click("Table");
     await window.sees("Dark", `${cell("theme_mode", "global")}[data-state=overridden]`);
 
     home.write({
@@ -119,6 +120,7 @@ scenario(
   },
   async ({ window, home }) => {
     await window.go("compare");
+    await window.click("Table");
     await window.click("Only differences");
     assert.doesNotMatch(await window.text("table"), /Accent colour/);
     await window.sees("only from All projects");

@@ -63,6 +63,8 @@ blank: AgentForm,
  */
 layers: Array<Layer>, choices: AgentChoices, };
 
+export type AlignedLine = { sides: [NumberedLine | null, NumberedLine | null], differs: boolean, };
+
 export type Appearance = { language: Language | null, theme: Theme | null, };
 
 export type Area = "general" | "providers" | "models" | "mcp" | "skills" | "hooks" | "agents" | "permissions" | "memory";
@@ -115,7 +117,7 @@ problem: string | null, };
 
 export type CellState = "absent" | "used" | "overridden" | "same_as_below" | "ignored";
 
-export type Change = { "of": "setting" } & SettingChange | { "of": "variable" } & EnvChange | { "of": "search" } & SearchChange | { "of": "provider" } & ProviderChange | { "of": "model" } & ModelChange | { "of": "server" } & ServerChange | { "of": "skill" } & SkillChange | { "of": "hook" } & HookChange | { "of": "agent" } & AgentChange | { "of": "rule" } & RuleChange | { "of": "folder" } & FolderChange | { "of": "document" } & DocumentChange;
+export type Change = { "of": "setting" } & SettingChange | { "of": "variable" } & EnvChange | { "of": "search" } & SearchChange | { "of": "provider" } & ProviderChange | { "of": "model" } & ModelChange | { "of": "server" } & ServerChange | { "of": "skill" } & SkillChange | { "of": "hook" } & HookChange | { "of": "agent" } & AgentChange | { "of": "rule" } & RuleChange | { "of": "folder" } & FolderChange | { "of": "document" } & DocumentChange | { "of": "difference" } & RowChange;
 
 export type Choice = { value: JsonValue, label: Text, };
 
@@ -124,6 +126,14 @@ export type Column = { key: string, label: Text,
  * What a project gets if it says nothing.
  */
 inherited: Override, };
+
+export type ComparedField = { label: Text, sides: [Text | null, Text | null], differs: boolean, };
+
+export type ComparedFile = { name: string,
+/**
+ * Why its text is not shown.
+ */
+withheld: Text | null, lines: Array<AlignedLine>, };
 
 export type Comparison = { rows: Array<Row>,
 /**
@@ -163,7 +173,27 @@ address: string, user: string,
  */
 password: string, exceptions: string, };
 
+export type Details = { fields: Array<ComparedField>, files: Array<ComparedFile>,
+/**
+ * How many more files differ.
+ */
+files_left_out: number, };
+
 export type DiffLine = { kind: LineKind, text: string, };
+
+export type Difference = { kind: ItemKind,
+/**
+ * A setting's key, or the item's name.
+ */
+name: string, label: Text, change: Fate,
+/**
+ * Where it comes from on the second side, or if it is gone, the layer that hides it or else had it.
+ */
+layer: Layer,
+/**
+ * Each side in a few words, without secrets.
+ */
+before: Text | null, after: Text | null, };
 
 export type Document = { file: FileRef, text: string, exists: boolean, };
 
@@ -218,6 +248,8 @@ fires: boolean, };
 export type ExplainedChoice = { value: JsonValue, label: Text, help: Text, };
 
 export type Failure = { cause: Text, advice: Advice, };
+
+export type Fate = "added" | "changed" | "off" | "on" | "removed";
 
 export type FermiVerdict = { stage: Stage, headline: Text, detail: Text,
 /**
@@ -307,6 +339,8 @@ export type Installation = { path: string, version: string | null, is_newer: boo
  */
 is_elsewhere: boolean, other_copy: Text | null, };
 
+export type ItemKind = "setting" | "server" | "skill" | "hook" | "agent" | "prompt" | "rule" | "memory";
+
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
 export type KeyCheck = { verdict: KeyVerdict, detail: Text | null, };
@@ -320,6 +354,12 @@ export type Language = "en" | "zh-CN";
 export type Layer = "bundled" | "global" | "private" | "project" | "launch";
 
 export type LayerFile = { layer: Layer, file: FileRef, exists: boolean, is_broken: boolean, };
+
+export type LayerTexts = { lines: Array<AlignedLine>,
+/**
+ * Why a side's text is not shown.
+ */
+unopened: [Text | null, Text | null], };
 
 export type LineKind = "same" | "added" | "removed" | "gap";
 
@@ -346,6 +386,16 @@ about: Text | null,
  * The setting that chooses its model.
  */
 model_setting: string, };
+
+export type ListedDifference = { difference: Difference, sides: [ListedSide, ListedSide],
+/**
+ * How the second side runs or allows more.
+ */
+alert: Text | null, has_details: boolean, actions: Array<RowAction>, };
+
+export type ListedSide = { words: Text, layer: Layer | null, };
+
+export type Listing = { summary: Text, rows: Array<ListedDifference>, };
 
 export type LocalModelView = { id: string,
 /**
@@ -377,7 +427,7 @@ export type Matrix = { columns: Array<Column>, rows: Array<ProjectRow>, };
 
 export type Memory = { files: Array<[Layer, FileRef]>,
 /**
- * Both, as Fermi joins them.
+ * Both, as Fermi joins them and fills them in.
  */
 text: string, };
 
@@ -433,6 +483,8 @@ export type NewKey = { "pasted": string } | { "offered": string };
 
 export type Notice = { "notice": "changed" } | { "notice": "dropped", file: FileRef, is_folder: boolean, } | { "notice": "progress", id: number, step: Progress, };
 
+export type NumberedLine = { number: number, words: Array<Words>, };
+
 export type Opened = { "result": "started" } | { "result": "asks", folder: string, capabilities: Array<CapabilityGroup>, question: string, } | { "result": "no_terminal", cause: Text, command: string, };
 
 export type Opening = { "what": "terminal" } | { "what": "resume", session: string, } | { "what": "trial", budget: number | null, templates: string | null, } | { "what": "vs_code" };
@@ -453,7 +505,11 @@ entry: string | null, needs_restart: boolean,
  */
 works_in: Layer | null, };
 
-export type Override = { shown: Text, layer: Layer, is_yolo: boolean, };
+export type Override = { shown: Text, layer: Layer, is_yolo: boolean,
+/**
+ * Counts from 1 among the different servers of a column that read the same.
+ */
+version: number | null, };
 
 export type PastedKey = {
 /**
@@ -505,7 +561,11 @@ export type ProjectRow = { project: Project, overrides: { [key in string]: Overr
 /**
  * Fermi ignores one of its settings files.
  */
-is_broken: boolean, };
+is_broken: boolean,
+/**
+ * It has skills, hooks, agents, prompts, rules or memory of its own, which only resolving it can compare.
+ */
+has_other_files: boolean, };
 
 export type PromptView = { label: Text, name: string, file: FileRef, overridden: boolean, bundled: FileRef | null, };
 
@@ -583,17 +643,21 @@ export type Repair = { label: Text,
  */
 certain: boolean, };
 
-export type Replies = { frame: Frame, ask_login_shell: null, apply: Outcome, pick: FileRef | null, open_address: null, show_in_folder: null, copy: null, unsaved: Array<Unsaved>, keep_unsaved: null, discard_unsaved: null, projects: Array<Project>, open_project: null, matrix: Matrix, copy_overrides: Outcome, document: Document, preview_document: Document, check_document: Array<Problem>, render_markdown: Rendered, repair: Outcome, repair_all: Outcome, dismiss: null, send_test_message: TestResult, providers: ProvidersView, examine_key: PastedKey, check_key: KeyCheck, address: Address, discover_models: Array<EndpointModel>, spares: Array<Spare>, use_spare: Outcome, local_servers: Array<LocalServer>, use_local_model: Outcome, measure_models: Array<EndpointModel>, find_relay: Relay, known_model: EndpointModel | null, sign_in: Outcome, account: Account, prepare_key: KeyCheck, prepare_login: null, refresh_models: Text | null, proxy: ProxyView, test_proxy: Array<Reach>, set_proxy: Outcome, search_services: Array<SearchView>, check_search_key: KeyCheck, reveal_variable: string | null, models: Models, general: Array<GeneralRow>, comparison: Comparison, servers: Array<Found<ServerView>>, test_server: Probe, paste_servers: Array<Candidate>, find_servers: Array<ImportSource>, read_servers: ImportSource, search_registry: RegistryPage, test_candidate: Probe, import_servers: Outcome, split_command: Array<Field>, join_command: string, skills: Array<Found<Skill>>, skill: SkillForm, find_skills: Array<SkillOffer>, install_skills: Outcome, hooks: [Array<Found<HookView>>, Array<EventView>], hook_sample: string | null, try_hook: Trial, agents: AgentsView, agent: AgentView, rules: RulesView, memory: Memory, history: Array<EntryView>, history_diff: Array<FileDiff>, undo: Outcome, clear_history: null, set_appearance: Wording, install_fermi: Receipt, check_for_update: UpdateCheck, release_address: string | null, open_fermi: Opened, has_vs_code: boolean, installation: Installation | null, repair_records: Ran, conversations: Array<Conversation>, };
+export type Replies = { frame: Frame, ask_login_shell: null, apply: Outcome, pick: FileRef | null, open_address: null, show_in_folder: null, copy: null, unsaved: Array<Unsaved>, keep_unsaved: null, discard_unsaved: null, projects: Array<Project>, open_project: null, matrix: Matrix, copy_overrides: Outcome, document: Document, preview_document: Document, check_document: Array<Problem>, render_markdown: Rendered, repair: Outcome, repair_all: Outcome, dismiss: null, send_test_message: TestResult, providers: ProvidersView, examine_key: PastedKey, check_key: KeyCheck, address: Address, discover_models: Array<EndpointModel>, spares: Array<Spare>, use_spare: Outcome, local_servers: Array<LocalServer>, use_local_model: Outcome, measure_models: Array<EndpointModel>, find_relay: Relay, known_model: EndpointModel | null, sign_in: Outcome, account: Account, prepare_key: KeyCheck, prepare_login: null, refresh_models: Text | null, proxy: ProxyView, test_proxy: Array<Reach>, set_proxy: Outcome, search_services: Array<SearchView>, check_search_key: KeyCheck, reveal_variable: string | null, models: Models, general: Array<GeneralRow>, comparison: Comparison, differences: Listing, difference_details: Details, other_differences: Array<Array<Difference>>, layer_texts: LayerTexts, servers: Array<Found<ServerView>>, test_server: Probe, paste_servers: Array<Candidate>, find_servers: Array<ImportSource>, read_servers: ImportSource, search_registry: RegistryPage, test_candidate: Probe, import_servers: Outcome, split_command: Array<Field>, join_command: string, skills: Array<Found<Skill>>, skill: SkillForm, find_skills: Array<SkillOffer>, install_skills: Outcome, hooks: [Array<Found<HookView>>, Array<EventView>], hook_sample: string | null, try_hook: Trial, agents: AgentsView, agent: AgentView, rules: RulesView, memory: Memory, history: Array<EntryView>, history_diff: Array<FileDiff>, undo: Outcome, clear_history: null, set_appearance: Wording, install_fermi: Receipt, check_for_update: UpdateCheck, release_address: string | null, open_fermi: Opened, has_vs_code: boolean, installation: Installation | null, repair_records: Ran, conversations: Array<Conversation>, };
 
 export type Reply = { "answer": string } | { "failure": Failure };
 
-export type Request = { "call": "frame", } | { "call": "ask_login_shell", } | { "call": "apply", change: Change, consent: Consent, } | { "call": "pick", what: Pickable, } | { "call": "open_address", url: string, } | { "call": "show_in_folder", id: string, } | { "call": "copy", text: string, } | { "call": "unsaved", } | { "call": "keep_unsaved", unsaved: Unsaved, } | { "call": "discard_unsaved", key: string, } | { "call": "projects", } | { "call": "open_project", id: string | null, } | { "call": "matrix", } | { "call": "copy_overrides", from: string, keys: Array<string>, to: Array<string>, layer: Layer, consent: Consent, } | { "call": "document", id: string, follow_link: boolean, } | { "call": "preview_document", id: string, follow_link: boolean, } | { "call": "check_document", id: string, text: string, } | { "call": "render_markdown", text: string, } | { "call": "repair", id: string, consent: Consent, } | { "call": "repair_all", consent: Consent, } | { "call": "dismiss", id: string, dismissed: boolean, } | { "call": "send_test_message", model: string | null, } | { "call": "providers", } | { "call": "examine_key", pasted: string, } | { "call": "check_key", id: string | null, endpoint: Endpoint | null, pasted: string, } | { "call": "address", url: string, protocol: Protocol, } | { "call": "discover_models", id: string | null, endpoint: Endpoint, pasted: string, } | { "call": "spares", id: string, change: SpareChange | null, } | { "call": "use_spare", id: string, name: string, consent: Consent, } | { "call": "local_servers", } | { "call": "use_local_model", id: string, model: string, step: LocalStep, consent: Consent, } | { "call": "measure_models", id: string, endpoint: Endpoint, pasted: string, } | { "call": "find_relay", address: string, pasted: string, } | { "call": "known_model", id: string, } | { "call": "sign_in", service: Service, by_code: boolean, } | { "call": "account", service: Service, } | { "call": "prepare_key", id: string, key: NewKey, } | { "call": "prepare_login", service: Service, } | { "call": "refresh_models", } | { "call": "proxy", } | { "call": "test_proxy", choice: ProxyChoice, custom: CustomProxy, } | { "call": "set_proxy", choice: ProxyChoice, custom: CustomProxy, consent: Consent, } | { "call": "search_services", } | { "call": "check_search_key", variable: string, } | { "call": "reveal_variable", name: string, } | { "call": "models", layer: Layer, } | { "call": "general", } | { "call": "comparison", budget: number | null, templates: string | null, } | { "call": "servers", } | { "call": "test_server", id: string | null, form: ServerForm, } | { "call": "paste_servers", text: string, } | { "call": "find_servers", } | { "call": "read_servers", id: string, } | { "call": "search_registry", words: string, cursor: string | null, } | { "call": "test_candidate", pick: Pick, } | { "call": "import_servers", picks: Array<Pick>, layer: Layer, consent: Consent, } | { "call": "split_command", line: string, was: Array<Field>, } | { "call": "join_command", command: Field, args: Array<Field>, } | { "call": "skills", layer: Layer, } | { "call": "skill", id: string, } | { "call": "find_skills", source: SkillSource, } | { "call": "install_skills", chosen: Array<number>, layer: Layer, consent: Consent, } | { "call": "hooks", } | { "call": "hook_sample", hook: HookForm, } | { "call": "try_hook", id: string | null, hook: HookForm, sample: string, } | { "call": "agents", } | { "call": "agent", id: string, } | { "call": "rules", } | { "call": "memory", } | { "call": "history", } | { "call": "history_diff", id: string, } | { "call": "undo", id: string, consent: Consent, } | { "call": "clear_history", } | { "call": "set_appearance", appearance: Appearance, } | { "call": "install_fermi", file: string | null, } | { "call": "check_for_update", } | { "call": "release_address", } | { "call": "open_fermi", opening: Opening, folder: string | null, agreed: string | null, } | { "call": "has_vs_code", } | { "call": "installation", } | { "call": "repair_records", } | { "call": "conversations", };
+export type Request = { "call": "frame", } | { "call": "ask_login_shell", } | { "call": "apply", change: Change, consent: Consent, } | { "call": "pick", what: Pickable, } | { "call": "open_address", url: string, } | { "call": "show_in_folder", id: string, } | { "call": "copy", text: string, } | { "call": "unsaved", } | { "call": "keep_unsaved", unsaved: Unsaved, } | { "call": "discard_unsaved", key: string, } | { "call": "projects", } | { "call": "open_project", id: string | null, } | { "call": "matrix", } | { "call": "copy_overrides", from: string, keys: Array<string>, to: Array<string>, layer: Layer, consent: Consent, } | { "call": "document", id: string, follow_link: boolean, } | { "call": "preview_document", id: string, follow_link: boolean, } | { "call": "check_document", id: string, text: string, } | { "call": "render_markdown", text: string, } | { "call": "repair", id: string, consent: Consent, } | { "call": "repair_all", consent: Consent, } | { "call": "dismiss", id: string, dismissed: boolean, } | { "call": "send_test_message", model: string | null, } | { "call": "providers", } | { "call": "examine_key", pasted: string, } | { "call": "check_key", id: string | null, endpoint: Endpoint | null, pasted: string, } | { "call": "address", url: string, protocol: Protocol, } | { "call": "discover_models", id: string | null, endpoint: Endpoint, pasted: string, } | { "call": "spares", id: string, change: SpareChange | null, } | { "call": "use_spare", id: string, name: string, consent: Consent, } | { "call": "local_servers", } | { "call": "use_local_model", id: string, model: string, step: LocalStep, consent: Consent, } | { "call": "measure_models", id: string, endpoint: Endpoint, pasted: string, } | { "call": "find_relay", address: string, pasted: string, } | { "call": "known_model", id: string, } | { "call": "sign_in", service: Service, by_code: boolean, } | { "call": "account", service: Service, } | { "call": "prepare_key", id: string, key: NewKey, } | { "call": "prepare_login", service: Service, } | { "call": "refresh_models", } | { "call": "proxy", } | { "call": "test_proxy", choice: ProxyChoice, custom: CustomProxy, } | { "call": "set_proxy", choice: ProxyChoice, custom: CustomProxy, consent: Consent, } | { "call": "search_services", } | { "call": "check_search_key", variable: string, } | { "call": "reveal_variable", name: string, } | { "call": "models", layer: Layer, } | { "call": "general", } | { "call": "comparison", budget: number | null, templates: string | null, } | { "call": "differences", pair: [string, string] | null, } | { "call": "difference_details", pair: [string, string] | null, kind: ItemKind, name: string, } | { "call": "other_differences", ids: Array<string>, } | { "call": "layer_texts", layers: [Layer, Layer], followed: Array<string>, } | { "call": "servers", } | { "call": "test_server", id: string | null, form: ServerForm, } | { "call": "paste_servers", text: string, } | { "call": "find_servers", } | { "call": "read_servers", id: string, } | { "call": "search_registry", words: string, cursor: string | null, } | { "call": "test_candidate", pick: Pick, } | { "call": "import_servers", picks: Array<Pick>, layer: Layer, consent: Consent, } | { "call": "split_command", line: string, was: Array<Field>, } | { "call": "join_command", command: Field, args: Array<Field>, } | { "call": "skills", layer: Layer, } | { "call": "skill", id: string, } | { "call": "find_skills", source: SkillSource, } | { "call": "install_skills", chosen: Array<number>, layer: Layer, consent: Consent, } | { "call": "hooks", } | { "call": "hook_sample", hook: HookForm, } | { "call": "try_hook", id: string | null, hook: HookForm, sample: string, } | { "call": "agents", } | { "call": "agent", id: string, } | { "call": "rules", } | { "call": "memory", } | { "call": "history", } | { "call": "history_diff", id: string, } | { "call": "undo", id: string, consent: Consent, } | { "call": "clear_history", } | { "call": "set_appearance", appearance: Appearance, } | { "call": "install_fermi", file: string | null, } | { "call": "check_for_update", } | { "call": "release_address", } | { "call": "open_fermi", opening: Opening, folder: string | null, agreed: string | null, } | { "call": "has_vs_code", } | { "call": "installation", } | { "call": "repair_records", } | { "call": "conversations", };
 
 export type Row = { key: string, label: Text, group: Group, kind: ValueKind, global_only: boolean, options: Array<Choice>, cells: Array<Cell>, shown: Text, source: Source,
 /**
  * A project's layer, or an ignored value, makes it worth a look.
  */
 differs: boolean, };
+
+export type RowAction = "use_global" | "make_global" | "move_to_private" | "move_to_project";
+
+export type RowChange = { kind: ItemKind, name: string, action: RowAction, };
 
 export type Rule = { kind: RuleKind, action: Action, tool: string, pattern: string, access: PathAccess, path: string, };
 
@@ -760,3 +824,5 @@ hides_shell: boolean, };
 export type Verdict = "as_is" | "changed" | "needs_input" | "impossible";
 
 export type Wording = { appearance: Appearance, language: Language, messages: { [key in string]: string }, settings: Array<SearchableSetting>, version: string, modelled_version: string, };
+
+export type Words = { text: string, differs: boolean, };

@@ -11,7 +11,7 @@
 
   // All that the first frame does not show is loaded after it.
   let later = $state.raw<typeof import("./later")>();
-  const Page = $derived(app.page === "overview" ? Overview : later?.PAGES[app.page]);
+  const Page = $derived(app.page === "overview" ? undefined : later?.PAGES[app.page]);
 
   function onNotice(notice: Notice): void {
     if (notice.notice !== "dropped") void app.refresh();
@@ -56,7 +56,8 @@
   <TopBar />
   {#key `${app.page} ${app.projectId}`}
     <main tabindex="-1">
-      {#if later}<later.DraftsBar />{/if}<Page />
+      {#if later}<later.DraftsBar />{/if}
+      {#if app.page === "overview"}<Overview {later} />{:else}<Page />{/if}
     </main>
   {/key}
 </div>

@@ -10,7 +10,10 @@ use changes::mcp::form::ServerForm;
 use changes::proxy::CustomProxy;
 use changes::skills::SkillForm;
 use changes::{Change, Consent, Outcome};
+use fermi::compare::details::Details;
+use fermi::compare::listing::Listing;
 use fermi::compare::matrix::Matrix;
+use fermi::differences::{Difference, ItemKind};
 use fermi::documents::Document;
 use fermi::found::Found;
 use fermi::memory::Memory;
@@ -43,7 +46,7 @@ use ts_rs::TS;
 use crate::app::preferences::Appearance;
 use crate::markdown::Rendered;
 use crate::pages::agents::{AgentView, AgentsView};
-use crate::pages::compare::Comparison;
+use crate::pages::compare::{Comparison, LayerTexts};
 use crate::pages::frame::{Frame, Wording};
 use crate::pages::history::EntryView;
 use crate::pages::hooks::{EventView, HookView};
@@ -167,6 +170,10 @@ calls! {
     }
     compare {
         comparison(budget: Option<u8>, templates: Option<String>) -> Comparison;
+        differences(pair: Option<[String; 2]>) -> Listing;
+        difference_details(pair: Option<[String; 2]>, kind: ItemKind, name: String) -> Details;
+        other_differences(ids: Vec<String>) -> Vec<Vec<Difference>>;
+        layer_texts(layers: [Layer; 2], followed: Vec<String>) -> LayerTexts;
     }
     mcp {
         servers() -> Vec<Found<ServerView>>;

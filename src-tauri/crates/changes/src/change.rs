@@ -6,6 +6,7 @@ use ts_rs::TS;
 
 use crate::Draft;
 use crate::agents::AgentChange;
+use crate::compare::RowChange;
 use crate::documents::DocumentChange;
 use crate::folders::FolderChange;
 use crate::hooks::HookChange;
@@ -34,6 +35,7 @@ pub enum Change {
     Rule(RuleChange),
     Folder(FolderChange),
     Document(DocumentChange),
+    Difference(RowChange),
 }
 
 impl Change {
@@ -52,6 +54,7 @@ impl Change {
             Self::Rule(change) => change.plan(draft),
             Self::Folder(change) => change.plan(draft),
             Self::Document(change) => change.plan(draft),
+            Self::Difference(change) => change.plan(draft),
         }
     }
 }

@@ -18,6 +18,7 @@ mod selection;
 
 // A writer for each feature.
 pub mod agents;
+pub mod compare;
 pub mod documents;
 pub mod hooks;
 pub mod mcp;

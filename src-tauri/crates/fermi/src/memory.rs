@@ -8,13 +8,13 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::problem::Problems;
-use crate::{FileRef, Layer, Snapshot};
+use crate::{FileRef, Layer, Layout, Snapshot};
 
 /// The `AGENTS.md` files that Fermi puts in its prompt.
 #[derive(Serialize, TS)]
 pub struct Memory {
     pub files: Vec<(Layer, FileRef)>,
-    /// Both, as Fermi joins them.
+    /// Both, as Fermi joins them and fills them in.
     pub text: String,
 }
 
@@ -46,7 +46,17 @@ pub fn load(snapshot: &Snapshot, language: Language) -> Memory {
             .map(|text| format!("## {heading} Memory\n\n{text}"))
     };
     Memory {
-        text: files.iter().filter_map(section).collect::<Vec<_>>().join("\n\n---\n\n"),
+        text: filled(
+            files.iter().filter_map(section).collect::<Vec<_>>().join("\n\n---\n\n"),
+            &snapshot.layout,
+        ),
         files: files.iter().map(|(layer, path)| (*layer, FileRef::new(path))).collect(),
     }
+}
+
+/// Fills in the placeholders that the project decides. The others depend on the conversation, and stay.
+fn filled(text: String, layout: &Layout) -> String {
+    let Some((project, store)) = layout.project.as_ref().zip(layout.store()) else { return text };
+    text.replace("{PROJECT_ROOT}", &project.to_string_lossy())
+        .replace("{SYSTEM_DATA}", &store.to_string_lossy())
 }

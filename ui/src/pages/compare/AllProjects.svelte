@@ -1,6 +1,6 @@
-<!-- Every known project against the settings that any of them overrides. -->
+<!-- Every known project against the settings that any of them overrides, and what else differs in it. -->
 <script lang="ts">
-  import type { ProjectRow } from "#/bindings";
+  import type { Override, ProjectRow } from "#/bindings";
   import Check from "#/components/Check.svelte";
   import Empty from "#/components/Empty.svelte";
   import More from "#/components/More.svelte";
@@ -8,14 +8,15 @@
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { reporting } from "#/lib/changes.svelte";
-  import { live } from "#/lib/loading.svelte";
   import { layerName, matcher, say, short, t } from "#/lib/words.svelte";
   import CopyOverrides from "./CopyOverrides.svelte";
   import Grid from "./Grid.svelte";
+  import { polled } from "./polled.svelte";
   import TwoProjects from "./TwoProjects.svelte";
 
   const MOST_COLUMNS = 12;
-  const view = live(() => call("matrix", {}));
+  const MOST_OTHERS = 3;
+  const view = polled(() => call("matrix", {}));
   const { columns: allColumns, rows: all } = $derived(view.value ?? { columns: [], rows: [] });
   let query = $state("");
   let onlyYolo = $state(false);
@@ -40,6 +41,17 @@
   const used = $derived(allColumns.filter(({ key }) => visible.some((row) => key in row.overrides)));
   const columns = $derived(used.slice(0, MOST_COLUMNS));
   const picked = $derived(chosen.flatMap((id) => all.filter((row) => row.project.id === id)));
+
+  // Skills, hooks and the rest take a whole report each, so only the rows in view are asked about.
+  const others = polled(async () => {
+    const ids = visible.filter((row) => row.has_other_files).map((row) => row.project.id);
+    const found = ids.length ? await call("other_differences", { ids }) : [];
+    return Object.fromEntries(ids.map((id, index) => [id, found[index] ?? []]));
+  });
+  const hasOthers = $derived(Object.values(others.value ?? {}).some((found) => found.length));
+
+  const worded = ({ shown, version }: Override): string =>
+    version ? `${t("compare.version", { number: version })} · ${say(shown)}` : say(shown);
 </script>
 
 <div class="stack" aria-busy={!view.value}>
@@ -64,12 +76,13 @@
           <th scope="col" class="name">{t("compare.project")}</th>
           {#each columns as { key, label, inherited } (key)}
             <th scope="col">
-              {say(label)}<span class="small inherited">
-                {t("compare.otherwise", { value: inherited.shown })}
+              {say(label)}<span class="small inherited clip" title={worded(inherited)}>
+                {t("compare.otherwise", { value: worded(inherited) })}
               </span>
             </th>
           {/each}
           {#if used.length > columns.length}<th scope="col">{t("compare.others")}</th>{/if}
+          {#if hasOthers}<th scope="col">{t("compare.other_kinds")}</th>{/if}
         </tr>
       </thead>
       <tbody>
@@ -99,12 +112,12 @@
                 {#if is_broken}<span class="tag bad">{t("compare.broken")}</span>{/if}
               </div>
             </th>
-            {#each columns as { key } (key)}
+            {#each columns as { key, inherited } (key)}
               {const own = $derived(overrides[key])}
-              <td class={{ muted: !own }} title={own && layerName(own.layer)}>
-                {#if own}<span class="tag {own.is_yolo ? 'bad' : 'accent'}">
-                    {say(own.shown)}
-                  </span>{:else}·{/if}
+              <td title="{worded(own ?? inherited)} ({layerName((own ?? inherited).layer)})">
+                <span class={["value clip", own ? `tag ${own.is_yolo ? "bad" : "accent"}` : "small"]}>
+                  {worded(own ?? inherited)}
+                </span>
               </td>
             {/each}
             {#if used.length > columns.length}
@@ -113,6 +126,21 @@
                   .slice(MOST_COLUMNS)
                   .flatMap(({ key, label }) => (key in overrides ? say(label) : []))
                   .join(", ")}
+              </td>
+            {/if}
+            {#if hasOthers}
+              {const found = $derived(others.value?.[project.id] ?? [])}
+              <td>
+                <div class="line">
+                  {#each found.slice(0, MOST_OTHERS) as { kind, name, label, change } (`${kind}/${name}`)}
+                    <span class="value clip tag accent" title="{t(`compare.kind.${kind}`)}: {say(label)}">
+                      {t(`compare.fate.${change}`)} · {say(label)}
+                    </span>
+                  {/each}
+                  {#if found.length > MOST_OTHERS}
+                    <span class="small">{t("word.and_more", { count: found.length - MOST_OTHERS })}</span>
+                  {/if}
+                </div>
               </td>
             {/if}
           </tr>
@@ -125,8 +153,8 @@
   {/if}
 </div>
 
-{#if open === "pair"}
-  <TwoProjects pair={picked} columns={allColumns} {onclose} />
+{#if open === "pair" && picked[0] && picked[1]}
+  <TwoProjects first={picked[0].project} second={picked[1].project} {onclose} />
 {:else if open === "copy"}
   <CopyOverrides projects={picked} columns={allColumns} {onclose} />
 {/if}
@@ -152,10 +180,14 @@
   }
   .inherited {
     display: block;
+    max-width: 220px;
     font-size: 11px;
     font-weight: 400;
   }
-  td .tag {
+  td .value {
+    display: block;
+    width: fit-content;
+    max-width: 220px;
     font-size: var(--small);
   }
 </style>

@@ -1,27 +1,25 @@
-<script lang="ts" module>
-  type View = "table" | "text" | "projects";
-  let view = $state<View>("table");
-</script>
-
 <script lang="ts">
   import Page from "#/components/Page.svelte";
   import Segmented from "#/components/Segmented.svelte";
   import { t } from "#/lib/words.svelte";
   import AllProjects from "./AllProjects.svelte";
+  import Differences from "./Differences.svelte";
   import Files from "./Files.svelte";
   import Layers from "./Layers.svelte";
+  import { compare, VIEWS } from "./view.svelte";
 
-  const VIEWS = { table: Layers, text: Files, projects: AllProjects };
-  const Shown = $derived(VIEWS[view]);
+  const Shown = $derived(
+    { differences: Differences, table: Layers, text: Files, projects: AllProjects }[compare.view],
+  );
 </script>
 
 <Page broad>
   {#snippet actions()}
     <Segmented
       label={t("compare.view")}
-      options={(Object.keys(VIEWS) as View[]).map((value) => ({ value, label: t(`compare.${value}`) }))}
-      value={view}
-      onchange={(chosen) => (view = chosen)}
+      options={VIEWS.map((value) => ({ value, label: t(`compare.${value}`) }))}
+      value={compare.view}
+      onchange={(chosen) => (compare.view = chosen)}
     />
   {/snippet}
   <Shown />

@@ -8,6 +8,8 @@
   import Verdict from "./Verdict.svelte";
   import Welcome from "./Welcome.svelte";
 
+  /** What loads after the first paint. */
+  const { later }: { later?: typeof import("#/frame/later") } = $props();
   const AREAS = ["providers", "mcp", "skills", "hooks", "agents", "permissions"] as const;
   const { frame } = $derived(app);
 </script>
@@ -19,6 +21,7 @@
     <Verdict />
     <ProblemsSection />
     {#if frame.project}{#key app.projectId}<Capabilities />{/key}{/if}
+    {#if frame.project && later}{#key app.projectId}<later.UsualSetup />{/key}{/if}
     <Section title={t("overview.loaded")}>
       <div class="tiles">
         {#each AREAS as area (area)}

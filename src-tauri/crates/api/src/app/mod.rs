@@ -1,6 +1,7 @@
 //! What lasts from one call to the next. No reader waits on a lock while files are read or a service is asked.
 
 mod checks;
+mod compared;
 mod offers;
 mod opening;
 pub(crate) mod preferences;
@@ -19,6 +20,7 @@ use services::net::Net;
 use tokio::sync::{Semaphore, watch};
 
 use checks::CheckFile;
+use compared::Compared;
 use offers::Offers;
 use opening::Opening;
 use preferences::PreferenceFile;
@@ -67,6 +69,7 @@ pub struct App {
     pub config: Config,
     pub(crate) preferences: PreferenceFile,
     pub(crate) checks: CheckFile,
+    pub(crate) compared: Compared,
     pub(crate) offers: Offers,
     pub(crate) overrides: TestOverrides,
     /// The remembered project, if it was left closed because it kept the last run from opening.
@@ -95,6 +98,7 @@ impl App {
             config: Config::open(layout, shell, data),
             preferences,
             checks: CheckFile::in_folder(data),
+            compared: Compared::default(),
             offers: Offers::default(),
             overrides: TestOverrides::of_process(),
             skipped_project: None,

@@ -1,14 +1,22 @@
 //! The Compare page.
 
-use base::{Result, Text};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use base::{Result, Text, error};
+use fermi::compare::aligned::{self, AlignedLine};
+use fermi::compare::details::{self, Details};
+use fermi::compare::listing::{self, Listing};
 use fermi::compare::{self, Row};
+use fermi::differences::{Difference, Fate, ItemKind};
 use fermi::found::Standing;
-use fermi::{Launch, Layer, Report, Snapshot};
+use fermi::{FileRef, Launch, Layer, Report, Snapshot, documents};
 use serde::Serialize;
+use serde_json::{Value, json};
 use services::installed;
 use ts_rs::TS;
 
-use crate::Context;
+use crate::{App, Context};
 
 /// Each setting across the layers.
 #[derive(Serialize, TS)]
@@ -48,4 +56,91 @@ pub fn comparison(
         launch_agents: added.map(|agent| agent.name.clone()).collect(),
         launch_obstacle: report.obstacle().filter(|_| is_trial).map(|problem| problem.message.clone()),
     })
+}
+
+fn pair_of(app: &App, [first, second]: &[String; 2]) -> Result<[Arc<Report>; 2]> {
+    Ok(app.compared.resolve_pair(&app.report(), [app.picked(first)?, app.picked(second)?]))
+}
+
+/// How the open project differs from All projects, or the second of a `pair` of projects from the first.
+pub fn differences(Context { app, .. }: Context, pair: Option<[String; 2]>) -> Result<Listing> {
+    Ok(match pair {
+        Some(pair) => {
+            let [first, second] = pair_of(app, &pair)?;
+            listing::of(&first, &second)
+        }
+        None => app.compared.usual(&app.report()).listing.clone(),
+    })
+}
+
+/// What one row of `differences` opens to.
+pub fn difference_details(
+    Context { app, .. }: Context,
+    pair: Option<[String; 2]>,
+    kind: ItemKind,
+    name: String,
+) -> Result<Details> {
+    let report = app.report();
+    let [first, second] = match pair {
+        Some(pair) => pair_of(app, &pair)?,
+        None => [app.compared.usual(&report).report.clone(), report],
+    };
+    Ok(details::of([&first, &second], kind, &name))
+}
+
+/// For each of a few projects, what differs there besides the settings files, which `matrix` has read.
+pub fn other_differences(Context { app, .. }: Context, ids: Vec<String>) -> Result<Vec<Vec<Difference>>> {
+    let known = app.projects();
+    let path = |id: &String| {
+        let project = known.iter().find(|project| project.id == *id);
+        project.map(|project| project.path.clone()).ok_or_else(|| error!("error.item_gone"))
+    };
+    let projects = ids.iter().map(path).collect::<Result<Vec<PathBuf>>>()?;
+    let mut all = app.compared.differences_in(&app.report(), &projects);
+    for differences in &mut all {
+        differences.retain(|Difference { kind, change, .. }| match kind {
+            ItemKind::Setting | ItemKind::Server => false,
+            ItemKind::Skill => !matches!(change, Fate::On | Fate::Off),
+            _ => true,
+        });
+    }
+    Ok(all)
+}
+
+/// Two layers' settings files, line beside line.
+#[derive(Serialize, TS)]
+pub struct LayerTexts {
+    pub lines: Vec<AlignedLine>,
+    /// Why a side's text is not shown.
+    pub unopened: [Option<Text>; 2],
+}
+
+/// `followed` has the ids of the files whose link out of the project the user chose to follow.
+pub fn layer_texts(
+    Context { app, .. }: Context,
+    layers: [Layer; 2],
+    followed: Vec<String>,
+) -> Result<LayerTexts> {
+    let report = app.report();
+    let texts = layers.map(|layer| {
+        let id = FileRef::id_of(&report.snapshot.layout.settings(layer)?);
+        documents::open(&report, &id, followed.contains(&id)).map(|document| document.text)
+    });
+    Ok(LayerTexts {
+        lines: aligned::settings(
+            texts.each_ref().map(|text| text.as_deref().unwrap_or_default()),
+            &report.redactor,
+        ),
+        unopened: texts.map(|text| text.err().map(|error| report.redactor.error(error).message)),
+    })
+}
+
+/// What `compare --json` prints. What Fermi no longer loads counts as off.
+pub fn as_json(listing: &Listing, report: &Report) -> Value {
+    let entry = |row: &listing::ListedDifference| {
+        let Difference { kind, name, change, layer, .. } = &row.difference;
+        let change = if *change == Fate::Removed { Fate::Off } else { *change };
+        json!({ "kind": kind, "name": report.redactor.prose(name), "change": change, "layer": layer })
+    };
+    json!({ "differences": listing.rows.iter().map(entry).collect::<Value>() })
 }

@@ -1,21 +1,25 @@
-//! Each setting across the layers: what each says, and which Fermi uses.
+//! What Compare shows. Here, each setting across the layers: what each says, and which Fermi uses.
 
+pub mod actions;
+pub mod aligned;
+pub mod details;
+pub mod listing;
 pub mod matrix;
 
 use std::collections::HashMap;
 
 use base::{Text, text};
-use files::jsonc::{JsonFile, entries, plain, same, same_if_any, strings, truthy};
+use files::jsonc::{JsonFile, entries, same, same_if_any, strings};
 use indexmap::IndexSet;
 use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::models::{self, Source};
+pub use crate::differences::values::{applying, describe};
+use crate::models::Source;
 use crate::problem::Problem;
-use crate::providers::Providers;
 use crate::settings::table::{Group, SETTINGS, ValueKind};
-use crate::settings::words::{self, level, on_or_off, scalar};
+use crate::settings::words;
 use crate::settings::{HINT_LEVELS, Key, Settings};
 use crate::{Layer, Report};
 
@@ -84,18 +88,6 @@ pub fn keys(settings: &Settings) -> Vec<String> {
         }
     }
     keys.into_iter().collect()
-}
-
-/// The value that applies under `settings`, as far as the files alone decide it.
-pub fn applying(settings: &Settings, key: Key) -> Option<Value> {
-    match key.setting.kind {
-        ValueKind::Model | ValueKind::Level | ValueKind::Colour => settings.raw(key).map(|(_, raw)| raw),
-        _ if key.setting.is_scalar() => Some(settings.value(key.setting.key)),
-        ValueKind::SkillNames if key.entry.is_some() => {
-            Some(settings.raw(key).is_some_and(|(_, off)| off == true).into())
-        }
-        _ => settings.raw(key).map(|(_, raw)| raw),
-    }
 }
 
 /// Whether a project's layer says for `key` only what would apply anyway.
@@ -207,24 +199,5 @@ impl Table<'_> {
             why_ignored,
             problem,
         }
-    }
-}
-
-/// A setting's value in plain words.
-pub fn describe(key: Key, value: &Value, providers: &Providers) -> Text {
-    match (key.setting.kind, key.entry) {
-        (ValueKind::Model, _) if value.is_string() => Text::verbatim(providers.label_of(&plain(value))),
-        (ValueKind::SkillNames, Some(_)) => on_or_off(!truthy(value)),
-        (ValueKind::Servers, Some(_)) => on_or_off(value.is_object() && !truthy(&value["disabled"])),
-        (ValueKind::ModelEntries, Some(_)) if value.is_object() => {
-            let name = format!("{}:{}", plain(&value["provider"]), models::entry_key(value));
-            text!(
-                "word.model_at_level",
-                model = providers.label_of(&name),
-                level = level(&plain(&value["thinking_level"]))
-            )
-        }
-        _ if key.setting.is_scalar() => scalar(key.setting, value),
-        _ => text!("word.changed"),
     }
 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use files::jsonc::same;
 use files::{Disk, Kind, js_trim};
@@ -11,14 +10,19 @@ use serde_json::Value;
 use super::items::{Item, Source};
 use crate::Report;
 use crate::agents::parts::files_of;
-use crate::mcp::FoundServer;
-use crate::mcp::server::Server;
+use crate::hooks::Hook;
+use crate::mcp::server::{Server, Transport};
 use crate::models::Source as Origin;
 use crate::settings::table::ValueKind;
 use crate::skills::search::is_searched;
+use crate::variables::Variables;
 
 /// Of a folder, this many entries are compared.
 const MOST_ENTRIES: usize = 500;
+/// What a hook gets if it names no time limit.
+const HOOK_TIMEOUT_MS: u64 = 10_000;
+/// What a file manager leaves in a folder.
+const LITTER: [&str; 2] = [".DS_Store", "Thumbs.db"];
 
 type Side<'a> = (&'a Report, &'a Item<'a>);
 
@@ -32,9 +36,12 @@ pub(super) fn is_same(one @ (first, old): Side, other @ (second, new): Side) -> 
             true
         }
         (Source::Setting(_, old), Source::Setting(_, new)) => same(old, new),
-        (Source::Server(old), Source::Server(new)) => as_started(first, old) == as_started(second, new),
+        (Source::Server(old), Source::Server(new)) => {
+            server_as_started(&old.details.server, &first.variables)
+                == server_as_started(&new.details.server, &second.variables)
+        }
         (Source::Hook(old), Source::Hook(new)) => {
-            same(&old.details.hook.to_entry(), &new.details.hook.to_entry())
+            same(&hook_as_run(&old.details.hook), &hook_as_run(&new.details.hook))
         }
         (Source::Rule(_), _) => true,
         // A skill's other files are not read until it is used, so they count only between two folders.
@@ -53,19 +60,38 @@ pub(super) fn is_same(one @ (first, old): Side, other @ (second, new): Side) -> 
     }
 }
 
-/// With its variables as it gets them, so that a reference equals the value that it stands for.
-fn as_started(report: &Report, found: &FoundServer) -> Value {
-    let server = &found.details.server;
-    let env = server.resolved_env(&report.variables).into_iter().collect();
-    Server { env, ..server.clone() }.to_entry()
+/// With its variables as it gets them, so that a reference equals the value that it stands for, and without the
+/// fields that its transport does not use.
+pub(crate) fn server_as_started(server: &Server, variables: &Variables) -> Server {
+    let mut started = Server { env: server.resolved_env(variables).into_iter().collect(), ..server.clone() };
+    started.env_allowlist.sort();
+    match started.transport {
+        Transport::Stdio => started.url.clear(),
+        Transport::Sse => (started.command, started.args) = Default::default(),
+        Transport::Unknown(_) => {}
+    }
+    started
 }
 
-/// Line ends and outer blank lines make no difference to a model.
-fn is_same_file(one: (&Disk, &PathBuf), other: (&Disk, &PathBuf)) -> bool {
-    let [one, other]: [Arc<[u8]>; 2] =
-        [one, other].map(|(disk, path)| disk.bytes(path).ok().flatten().unwrap_or_default());
-    one == other
-        || matches!((str::from_utf8(&one), str::from_utf8(&other)), (Ok(one), Ok(other)) if js_trim(one).lines().eq(js_trim(other).lines()))
+fn hook_as_run(hook: &Hook) -> Value {
+    let mut hook = Hook { timeout_ms: hook.timeout_ms.or(Some(HOOK_TIMEOUT_MS)), ..hook.clone() };
+    hook.tool_names.sort();
+    hook.agent_ids.sort();
+    hook.to_entry()
+}
+
+/// Line ends and outer blank lines make no difference to a model. Two files that cannot be read are not known to
+/// be the same.
+pub(crate) fn is_same_file(one: (&Disk, &PathBuf), other: (&Disk, &PathBuf)) -> bool {
+    let [first, second] = match [one, other].map(|(disk, path)| disk.bytes(path)) {
+        [Ok(first), Ok(second)] => [first, second].map(Option::unwrap_or_default),
+        [Err(_), Err(_)] => return one.1 == other.1,
+        _ => return false,
+    };
+    match (str::from_utf8(&first), str::from_utf8(&second)) {
+        (Ok(first), Ok(second)) => js_trim(first).lines().eq(js_trim(second).lines()),
+        _ => first == second,
+    }
 }
 
 impl Item<'_> {
@@ -99,7 +125,8 @@ fn files_under(disk: &Disk, folder: &Path) -> Vec<PathBuf> {
     let (mut files, mut folders, mut seen) = (Vec::new(), vec![folder.to_owned()], 0);
     while let Some(folder) = folders.pop() {
         let names = disk.list(&folder).unwrap_or_default();
-        for name in names.iter().filter(|name| is_searched(name.as_ref())).take(MOST_ENTRIES - seen) {
+        let counts = |name: &&String| is_searched(name.as_ref()) && !LITTER.contains(&name.as_str());
+        for name in names.iter().filter(counts).take(MOST_ENTRIES - seen) {
             seen += 1;
             let path = folder.join(name);
             match disk.kind(&path) {

@@ -9,16 +9,16 @@ use files::jsonc::plain;
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
-use super::ItemKind;
+use super::{ItemKind, masks, values};
 use crate::agents::{AgentDetails, Prompt};
 use crate::found::{Found, Standing};
 use crate::hooks::FoundHook;
 use crate::mcp::FoundServer;
 use crate::permissions::FoundRule;
 use crate::settings::table::{SETTINGS, ValueKind};
-use crate::settings::{Key, Setting, words};
+use crate::settings::{HINT_LEVELS, Key, Setting, words};
 use crate::skills::Skill;
-use crate::{Layer, Report, compare, memory, models};
+use crate::{Layer, Report, memory, models};
 
 /// By kind and name.
 pub type Items<'a> = IndexMap<(ItemKind, Cow<'a, str>), Item<'a>>;
@@ -72,10 +72,13 @@ impl<'a> Item<'a> {
                 Some(words::level(&plain(level)))
             }
             Source::Setting(key, value) => {
-                Some(redactor.message(&compare::describe(*key, value, &report.providers)))
+                Some(redactor.message(&values::describe(*key, value, &report.providers)))
             }
-            Source::Server(found) => Some(Text::verbatim(&found.details.server.shown_target(redactor))),
-            Source::Hook(found) => Some(Text::verbatim(&found.details.hook.shown_command(redactor))),
+            Source::Server(found) => Some(Text::verbatim(&masks::target(&found.details.server, redactor))),
+            Source::Hook(found) => {
+                let hook = &found.details.hook;
+                Some(Text::verbatim(&masks::command(&hook.command, &hook.args, redactor)))
+            }
             _ => None,
         }
     }
@@ -132,15 +135,29 @@ fn add_found<'a, T: 'a>(
 
 fn add_settings<'a>(report: &'a Report, items: &mut Items<'a>) {
     let Report { settings, in_use, .. } = report;
+    let main =
+        report.agents.all.iter().find(|found| found.name == "main" && found.standing == Standing::Loaded);
+    let model_layer = match main {
+        Some(main) if in_use.model_source == models::Source::Template => main.layer,
+        _ => settings.raw_of("default_model").map_or(Layer::Global, |(layer, _)| layer),
+    };
     for setting in SETTINGS.iter().filter(|setting| setting.is_scalar()) {
         let written = settings.raw_of(setting.key).map(|(layer, _)| layer);
         let (value, layer) = match (setting.kind, &in_use.model) {
-            (ValueKind::Model, Some(model)) => (json!(model.name), written.unwrap_or(Layer::Global)),
+            (ValueKind::Model, Some(model)) => (json!(model.name), model_layer),
+            // A level that the project does not set can still differ there, to suit the project's model.
             (ValueKind::Level, Some(_)) => {
-                (json!(in_use.level_sent()), written.max(Some(in_use.model_layer())).unwrap_or(Layer::Global))
+                let own = written.filter(|layer| *layer > Layer::Global);
+                (json!(in_use.level_sent()), own.unwrap_or(model_layer))
+            }
+            (ValueKind::Colour, _) => (settings.value(setting.key), written.unwrap_or(Layer::Bundled)),
+            // One level that does not fit makes both fall back.
+            _ if HINT_LEVELS.contains(&setting.key) && !settings.hint_levels_are_valid() => {
+                let layers = HINT_LEVELS.iter().filter_map(|key| Some(settings.raw_of(key)?.0));
+                (setting.default_value(), layers.max().unwrap_or(Layer::Bundled))
             }
             _ => {
-                let value = compare::applying(settings, Key { setting, entry: None });
+                let value = values::applying(settings, Key { setting, entry: None });
                 (value.unwrap_or_default(), written.unwrap_or(Layer::Bundled))
             }
         };

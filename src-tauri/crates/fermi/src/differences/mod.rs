@@ -2,6 +2,8 @@
 
 mod content;
 mod items;
+pub(crate) mod masks;
+pub(crate) mod values;
 
 use std::borrow::Cow;
 
@@ -9,7 +11,9 @@ use base::Text;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::found::Standing;
 use crate::{Layer, Report};
+pub(crate) use content::{is_same_file, server_as_started};
 pub use items::{Item, Items, Source, items};
 
 /// In the order in which they are listed.
@@ -45,7 +49,7 @@ pub struct Difference {
     pub name: String,
     pub label: Text,
     pub change: Fate,
-    /// Where it comes from on the second side, or where it came from on the first if it is gone.
+    /// Where it comes from on the second side, or if it is gone, the layer that hides it or else had it.
     pub layer: Layer,
     /// Each side in a few words, without secrets.
     pub before: Option<Text>,
@@ -54,7 +58,11 @@ pub struct Difference {
 
 /// What Fermi would do differently under `after`.
 pub fn between(before: &Report, after: &Report) -> Vec<Difference> {
-    let (old, new) = (items(before), items(after));
+    among((before, &items(before)), (after, &items(after)))
+}
+
+/// The same, for a caller that has the items already.
+pub fn among((before, old): (&Report, &Items), (after, new): (&Report, &Items)) -> Vec<Difference> {
     let gone = old.keys().filter(|key| !new.contains_key(*key));
     let difference = |key: &(ItemKind, Cow<str>)| {
         let (old, new) = (old.get(key), new.get(key));
@@ -70,14 +78,18 @@ pub fn between(before: &Report, after: &Report) -> Vec<Difference> {
             _ => return None,
         };
         let item = new.or(old)?;
-        // A project can switch an item on by leaving it out of a list that replaces the one below.
-        let layer = item.decided_in.unwrap_or(item.layer);
+        let layer = match change {
+            Fate::Added | Fate::Changed => item.layer,
+            // A project can switch an item on by leaving it out of a list that replaces the one below.
+            Fate::On | Fate::Off => item.decided_in.unwrap_or(item.layer),
+            Fate::Removed => hidden_from(after, item).unwrap_or(item.layer),
+        };
         Some(Difference {
             kind: key.0,
             name: key.1.to_string(),
             label: if new.is_some() { after } else { before }.redactor.message(&item.label(&key.1)),
             change,
-            layer: if change == Fate::Added || change == Fate::Changed { item.layer } else { layer },
+            layer,
             before: old.and_then(|old| old.shown(before)),
             after: new.and_then(|new| new.shown(after)),
         })
@@ -85,4 +97,17 @@ pub fn between(before: &Report, after: &Report) -> Vec<Difference> {
     let mut differences: Vec<Difference> = new.keys().chain(gone).filter_map(difference).collect();
     differences.sort_by_key(|difference| difference.kind);
     differences
+}
+
+/// The layer whose fault keeps Fermi from loading an item that is still there.
+fn hidden_from(after: &Report, item: &Item) -> Option<Layer> {
+    match item.source {
+        Source::Hook(_) => after.hooks.dangling.iter().map(|(layer, _)| *layer).min(),
+        Source::Agent(gone) => {
+            let namesakes = after.agents.all.iter().filter(|found| found.folder_name() == gone.folder_name());
+            let in_its_place = namesakes.filter(|found| found.standing != Standing::Hidden);
+            in_its_place.map(|found| found.layer).filter(|layer| *layer != Layer::Private).max()
+        }
+        _ => None,
+    }
 }

@@ -1,0 +1,91 @@
+<script lang="ts">
+  import ChevronDown from "@lucide/svelte/icons/chevron-down";
+  import ChevronRight from "@lucide/svelte/icons/chevron-right";
+  import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+  import type { ListedDifference } from "#/bindings";
+  import Menu, { type MenuItem } from "#/components/Menu.svelte";
+  import { save } from "#/lib/changes.svelte";
+  import { layerName, say, t } from "#/lib/words.svelte";
+  import DifferenceDetails from "./DifferenceDetails.svelte";
+
+  const { row, names, pair }: { row: ListedDifference; names: [string, string]; pair?: [string, string] } =
+    $props();
+  const { kind, name, change } = $derived(row.difference);
+  const label = $derived(say(row.difference.label));
+  let isOpen = $state(false);
+
+  const actions = (): MenuItem[] =>
+    row.actions.map((action) => ({
+      label: t(`compare.action.${action}`),
+      run: () => save({ of: "difference", kind, name, action }),
+    }));
+</script>
+
+<div data-kind={kind} data-name={name}>
+  <div class={["difference", { alert: row.alert }]}>
+    <div>
+      {#if row.has_details}
+        <button type="button" class="name" aria-expanded={isOpen} onclick={() => (isOpen = !isOpen)}>
+          {#if isOpen}<ChevronDown size={14} />{:else}<ChevronRight size={14} />{/if}{label}
+        </button>
+      {:else}
+        <p class="name plain">{label}</p>
+      {/if}
+      <div class="tags">
+        <span class="tag">{t(`compare.fate.${change}`)}</span>
+        {#if row.alert}<span class="tag warn"><TriangleAlert size={11} />{say(row.alert)}</span>{/if}
+      </div>
+    </div>
+    {#each row.sides as { words, layer }, index (index)}
+      {const isCommand = $derived((kind === "server" || kind === "hook") && words.key === "word.verbatim")}
+      <div class={{ muted: !layer || (!pair && index === 0) }}>
+        <span class="for-readers">{names[index]}:</span>
+        <p class={["words", { mono: isCommand }]} title={say(words)}>{say(words)}</p>
+        {#if layer && (pair || index === 1 || layer !== "global")}<p class="small">{layerName(layer)}</p>{/if}
+      </div>
+    {/each}
+    {#if row.actions.length}<Menu name={label} items={actions} />{/if}
+  </div>
+  {#if isOpen}<DifferenceDetails {kind} {name} {names} {pair} />{/if}
+</div>
+
+<style>
+  .difference {
+    display: grid;
+    grid-template-columns: var(--difference-columns);
+    gap: var(--s3);
+    align-items: start;
+    padding: var(--s2) var(--s2) var(--s2) var(--s3);
+    overflow-wrap: anywhere;
+  }
+  .alert {
+    box-shadow: inset 3px 0 var(--warn);
+  }
+  .name {
+    display: flex;
+    gap: var(--s1);
+    align-items: center;
+    font-weight: 500;
+    text-align: start;
+  }
+  button.name:hover {
+    color: var(--accent);
+  }
+  .plain,
+  .tags {
+    margin-left: 18px;
+  }
+  .tags {
+    display: flex;
+    flex-wrap: wrap;
+    gap: var(--s1);
+    margin-top: 2px;
+  }
+  .words {
+    display: -webkit-box;
+    overflow: hidden;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 3;
+    line-clamp: 3;
+  }
+</style>

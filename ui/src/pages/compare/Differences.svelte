@@ -1,0 +1,39 @@
+<!-- How the open project differs from All projects. -->
+<script lang="ts">
+  import Empty from "#/components/Empty.svelte";
+  import Note from "#/components/Note.svelte";
+  import ProblemList from "#/components/ProblemList.svelte";
+  import { call } from "#/lib/api";
+  import { app } from "#/lib/app.svelte";
+  import { live } from "#/lib/loading.svelte";
+  import { layerName, say, t } from "#/lib/words.svelte";
+  import DifferenceList from "./DifferenceList.svelte";
+  import { compare } from "./view.svelte";
+
+  const view = live(() => call("differences", { pair: null }));
+  const broken = $derived(app.frame.layers.filter((layer) => layer.is_broken).map((layer) => layer.file.id));
+</script>
+
+<div class="stack loose" aria-busy={!view.value && !view.error}>
+  <ProblemList
+    problems={app.frame.problems.filter(
+      ({ severity, file }) => severity === "error" && broken.includes(file.id),
+    )}
+  />
+  {#if view.error}
+    <Note tone="bad">{say(view.error)}</Note>
+  {:else if view.value?.rows.length}
+    {#key app.projectId}
+      <DifferenceList listing={view.value} names={[layerName("global"), app.frame.project?.name ?? ""]} />
+    {/key}
+  {:else if view.value}
+    <Empty title={say(view.value.summary)} hint={app.frame.project ? t("compare.same_hint") : undefined}>
+      <button type="button" class="button" onclick={() => (compare.view = "table")}>
+        {t("compare.see_table")}
+      </button>
+      <button type="button" class="button" onclick={() => (compare.view = "projects")}>
+        {t("word.go_to", { name: t("compare.projects") })}
+      </button>
+    </Empty>
+  {/if}
+</div>

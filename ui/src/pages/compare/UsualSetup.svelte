@@ -1,0 +1,57 @@
+<!-- Overview's few lines on how the project differs, with what runs or allows more first. -->
+<script lang="ts">
+  import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+  import Section from "#/components/Section.svelte";
+  import { call } from "#/lib/api";
+  import { app } from "#/lib/app.svelte";
+  import { live } from "#/lib/loading.svelte";
+  import { say, t } from "#/lib/words.svelte";
+  import { compare } from "./view.svelte";
+
+  const MOST = 4;
+  const view = live(() => call("differences", { pair: null }));
+  const rows = $derived(view.value?.rows ?? []);
+  const first = $derived(
+    [...rows.filter((row) => row.alert), ...rows.filter((row) => !row.alert)].slice(0, MOST),
+  );
+
+  function open(): void {
+    compare.view = "differences";
+    app.go("compare");
+  }
+</script>
+
+{#if rows.length}
+  <Section title={t("overview.differs")}>
+    {#snippet actions()}
+      <button type="button" class="link" onclick={open}>{t("page.compare")} ›</button>
+    {/snippet}
+    <ul class="card">
+      {#each first as { difference, sides, alert } (`${difference.kind}/${difference.name}`)}
+        <li class="line">
+          <span class="name clip">{say(difference.label)}</span>
+          <span class="grow clip muted">
+            {#if difference.kind === "setting"}
+              {say(sides[0].words)} → {say(sides[1].words)}
+            {:else}
+              {t(`compare.kind.${difference.kind}`)} ·
+              {difference.change === "changed" ? say(sides[1].words) : t(`compare.fate.${difference.change}`)}
+            {/if}
+          </span>
+          {#if alert}<span class="tag warn"><TriangleAlert size={11} />{say(alert)}</span>{/if}
+        </li>
+      {/each}
+      {#if rows.length > MOST}<li class="small">{t("word.and_more", { count: rows.length - MOST })}</li>{/if}
+    </ul>
+  </Section>
+{/if}
+
+<style>
+  li {
+    padding: var(--s2) var(--s4);
+  }
+  .name {
+    flex: 0 0 32%;
+    font-weight: 500;
+  }
+</style>
