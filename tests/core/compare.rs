@@ -107,6 +107,7 @@ fn secrets_show_only_as_the_same_or_different() {
         server["fields"].as_array().unwrap().iter().map(field).collect::<Vec<_>>(),
         ["Command true", "Variable API_TOKEN true", "Variable DB_PASSWORD false"]
     );
+    assert_eq!(row(&window, "db")["sides"][1]["words"]["key"], "compare.other_fields");
     assert_eq!(drawn(&skill["files"][1]["lines"]), ["Use [‹••••›] here. | Use [‹••••›] here."]);
     let texts = window.call("layer_texts", json!({ "layers": ["global", "project"], "followed": [] }));
     let all = json!([server, skill, texts, window.get("differences"), window.get("matrix")]).to_string();

@@ -51,7 +51,7 @@ scenario(
   async ({ window, home }) => {
     await window.go("compare");
     await window.click("Every project");
-    await window.sees("Added · AGENTS.md", '[data-name="shop-api"]');
+    await window.sees("Changed · release-notes", '[data-name="shop-api"]');
     const github = { ...home.json(SETTINGS).mcp_servers.github, env: { HOST: "example.test" } };
     home.write({
       [`${OTHER}/.fermi/settings.json`]: { mcp_servers: { github } },

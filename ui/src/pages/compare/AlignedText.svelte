@@ -8,14 +8,15 @@
     lines: AlignedLine[];
     names: string[];
     label: string;
-    /** Otherwise a text with nothing beside it gets the whole width. */
-    keepsSides?: boolean;
+    /** Each layer keeps its column, and what only the first says is inherited, not lost. */
+    ofLayers?: boolean;
   }
 
-  const { lines, names, label, keepsSides }: Props = $props();
+  const { lines, names, label, ofLayers }: Props = $props();
   let shown = $state(60);
+  // Otherwise a text with nothing beside it gets the whole width.
   const sides = $derived(
-    [0, 1].filter((side) => side < names.length && (keepsSides || lines.some((line) => line.sides[side]))),
+    [0, 1].filter((side) => side < names.length && (ofLayers || lines.some((line) => line.sides[side]))),
   );
 </script>
 
@@ -29,7 +30,7 @@
         {#each sides as side (side)}
           {const own = $derived(line.sides[side])}
           {const fate = $derived(!own ? "blank" : !line.differs ? "same" : side ? "added" : "removed")}
-          <div class="side {fate}" role="cell">
+          <div class={["side", fate, { inherited: ofLayers && !side && !line.sides[1] }]} role="cell">
             <span class="number" aria-hidden="true">{own?.number}</span>
             <span class="sign">{{ blank: "", same: "", added: "+", removed: "−" }[fate]}</span>
             <span class="text">
@@ -87,6 +88,10 @@
   }
   .removed {
     background: var(--bad-soft);
+  }
+  .inherited {
+    background: none;
+    color: var(--muted);
   }
   ins {
     color: var(--good);

@@ -28,6 +28,7 @@
     {const { fields, files, files_left_out } = $derived(view.value)}
     {#if fields.length}
       <table class="card" aria-label={name}>
+        <colgroup><col style:width="33%" /><col style:width="30.5%" /><col /></colgroup>
         <thead class="for-readers">
           <tr>
             <td></td>
@@ -71,6 +72,9 @@
   .details {
     padding: var(--s1) var(--s3) var(--s3);
     overflow-wrap: anywhere;
+  }
+  colgroup + thead + tbody {
+    border-top: 0;
   }
   .card {
     overflow: hidden;

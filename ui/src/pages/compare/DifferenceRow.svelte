@@ -16,7 +16,10 @@
 
   const actions = (): MenuItem[] =>
     row.actions.map((action) => ({
-      label: t(`compare.action.${action}`),
+      // With no global one, using it means having none.
+      label: t(
+        action === "use_global" && change === "added" ? "compare.remove_here" : `compare.action.${action}`,
+      ),
       run: () => save({ of: "difference", kind, name, action }),
     }));
 </script>

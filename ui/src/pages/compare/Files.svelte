@@ -76,7 +76,7 @@
         lines={view.value.lines}
         names={files.map(({ layer }) => layerName(layer))}
         label={t("compare.text")}
-        keepsSides
+        ofLayers
       />
     </div>
   {/if}

@@ -45,6 +45,9 @@ pub fn of(before: &Report, after: &Report) -> Listing {
         let sides: Sides = [(before, old), (after, new)];
         let second = match (&difference.after, difference.change) {
             (None, Fate::Changed) => Some(replaced(sides)),
+            (shown, Fate::Changed) if *shown == difference.before && difference.kind != ItemKind::Setting => {
+                Some(text!("compare.other_fields"))
+            }
             (shown, _) => shown.clone(),
         };
         ListedDifference {
@@ -105,7 +108,8 @@ fn summary(before: &Report, after: &Report, rows: &[ListedDifference]) -> Text {
     let name =
         |report: &Report| report.snapshot.layout.project.as_deref().map(|path| Project::at(path, 0).name);
     let Some(project) = name(after) else { return text!("compare.needs_project") };
-    let other = name(before).map_or_else(|| text!("compare.usual_setup"), |name| Text::verbatim(&name));
+    let other = name(before)
+        .map_or_else(|| text!("compare.usual_setup"), |name| text!("compare.other_project", name = name));
     let counts = rows.chunk_by(|one, other| one.difference.kind == other.difference.kind).map(|rows| {
         let count = rows.len();
         match rows[0].difference.kind {
