@@ -63,6 +63,8 @@ blank: AgentForm,
  */
 layers: Array<Layer>, choices: AgentChoices, };
 
+export type AlignedLine = { sides: [NumberedLine | null, NumberedLine | null], differs: boolean, };
+
 export type Appearance = { language: Language | null, theme: Theme | null, };
 
 export type Area = "general" | "providers" | "models" | "mcp" | "skills" | "hooks" | "agents" | "permissions" | "memory";
@@ -115,7 +117,7 @@ problem: string | null, };
 
 export type CellState = "absent" | "used" | "overridden" | "same_as_below" | "ignored";
 
-export type Change = { "of": "setting" } & SettingChange | { "of": "variable" } & EnvChange | { "of": "search" } & SearchChange | { "of": "provider" } & ProviderChange | { "of": "model" } & ModelChange | { "of": "server" } & ServerChange | { "of": "skill" } & SkillChange | { "of": "hook" } & HookChange | { "of": "agent" } & AgentChange | { "of": "rule" } & RuleChange | { "of": "folder" } & FolderChange | { "of": "document" } & DocumentChange;
+export type Change = { "of": "setting" } & SettingChange | { "of": "variable" } & EnvChange | { "of": "search" } & SearchChange | { "of": "provider" } & ProviderChange | { "of": "model" } & ModelChange | { "of": "server" } & ServerChange | { "of": "skill" } & SkillChange | { "of": "hook" } & HookChange | { "of": "agent" } & AgentChange | { "of": "rule" } & RuleChange | { "of": "folder" } & FolderChange | { "of": "document" } & DocumentChange | { "of": "difference" } & RowChange;
 
 export type Choice = { value: JsonValue, label: Text, };
 
@@ -130,6 +132,14 @@ export type Column = { key: string, label: Text,
  * What a project gets if it says nothing.
  */
 inherited: Override, };
+
+export type ComparedField = { label: Text, sides: [Text | null, Text | null], differs: boolean, };
+
+export type ComparedFile = { name: string,
+/**
+ * Why its text is not shown.
+ */
+withheld: Text | null, lines: Array<AlignedLine>, };
 
 export type Comparison = { rows: Array<Row>,
 /**
@@ -186,6 +196,12 @@ address: string, user: string,
  * If empty, the stored one is kept, as long as the proxy and the user name are the same.
  */
 password: string, exceptions: string, };
+
+export type Details = { fields: Array<ComparedField>, files: Array<ComparedFile>,
+/**
+ * How many more files differ.
+ */
+files_left_out: number, };
 
 export type DiffLine = { kind: LineKind, text: string, };
 
@@ -367,6 +383,12 @@ export type Layer = "bundled" | "global" | "private" | "project" | "launch";
 
 export type LayerFile = { layer: Layer, file: FileRef, exists: boolean, is_broken: boolean, };
 
+export type LayerTexts = { lines: Array<AlignedLine>,
+/**
+ * Why a side's text is not shown.
+ */
+unopened: [Text | null, Text | null], };
+
 export type LineKind = "same" | "added" | "removed" | "gap";
 
 export type ListStatus = { id: string, name: string,
@@ -392,6 +414,16 @@ about: Text | null,
  * The setting that chooses its model.
  */
 model_setting: string, };
+
+export type ListedDifference = { difference: Difference, sides: [ListedSide, ListedSide],
+/**
+ * How the second side runs or allows more.
+ */
+alert: Text | null, has_details: boolean, actions: Array<RowAction>, };
+
+export type ListedSide = { words: Text, layer: Layer | null, };
+
+export type Listing = { summary: Text, rows: Array<ListedDifference>, };
 
 export type LocalModelView = { id: string,
 /**
@@ -423,7 +455,7 @@ export type Matrix = { columns: Array<Column>, rows: Array<ProjectRow>, };
 
 export type Memory = { files: Array<[Layer, FileRef]>,
 /**
- * Both, as Fermi joins them.
+ * Both, as Fermi joins them and fills them in.
  */
 text: string, };
 
@@ -493,6 +525,8 @@ export type NewKey = { "pasted": string } | { "offered": string };
 
 export type Notice = { "notice": "changed" } | { "notice": "dropped", file: FileRef, is_folder: boolean, } | { "notice": "progress", id: number, step: Progress, };
 
+export type NumberedLine = { number: number, words: Array<Words>, };
+
 export type Opened = { "result": "started" } | { "result": "asks", folder: string, capabilities: Array<CapabilityGroup>, question: string, } | { "result": "no_terminal", cause: Text, command: string, };
 
 export type Opening = { "what": "terminal" } | { "what": "resume", session: string, } | { "what": "trial", budget: number | null, templates: string | null, } | { "what": "vs_code" };
@@ -521,7 +555,11 @@ entry: string | null, needs_restart: boolean,
  */
 works_in: Layer | null, };
 
-export type Override = { shown: Text, layer: Layer, is_yolo: boolean, };
+export type Override = { shown: Text, layer: Layer, is_yolo: boolean,
+/**
+ * Counts from 1 among the different servers of a column that read the same.
+ */
+version: number | null, };
 
 export type PastedKey = {
 /**
@@ -573,7 +611,11 @@ export type ProjectRow = { project: Project, overrides: { [key in string]: Overr
 /**
  * Fermi ignores one of its settings files.
  */
-is_broken: boolean, };
+is_broken: boolean,
+/**
+ * It has skills, hooks, agents, prompts, rules or memory of its own, which only resolving it can compare.
+ */
+has_other_files: boolean, };
 
 export type PromptView = { label: Text, name: string, file: FileRef, overridden: boolean, bundled: FileRef | null, };
 
@@ -662,6 +704,10 @@ export type Row = { key: string, label: Text, group: Group, kind: ValueKind, glo
  * A project's layer, or an ignored value, makes it worth a look.
  */
 differs: boolean, };
+
+export type RowAction = "use_global" | "make_global" | "move_to_private" | "move_to_project";
+
+export type RowChange = { kind: ItemKind, name: string, action: RowAction, };
 
 export type Rule = { kind: RuleKind, action: Action, tool: string, pattern: string, access: PathAccess, path: string, };
 
@@ -838,3 +884,5 @@ hides_shell: boolean, };
 export type Verdict = "as_is" | "changed" | "needs_input" | "impossible";
 
 export type Wording = { appearance: Appearance, language: Language, messages: { [key in string]: string }, settings: Array<SearchableSetting>, version: string, modelled_version: string, };
+
+export type Words = { text: string, differs: boolean, };
