@@ -172,6 +172,10 @@ cases! {
     // Hooks
     #[cfg(unix)] dangling_hook_link: Error, Repair => dangling("~/.fermi/hooks/guard");
     fail_closed_ignored: Warning, Repair => hook(json!({ "event": "PostToolUse", "failClosed": true }));
+    hook_empty_matcher: Warning, Repair =>
+        hook(json!({ "event": "PreToolUse", "matcher": { "toolNames": [] } }));
+    hook_unknown_tool: Warning, Repair =>
+        hook(json!({ "event": "PreToolUse", "matcher": { "toolNames": ["Bash"] } }));
     hook_never_fires: Warning, Advice => hook(json!({ "event": "SessionStart" }));
     hook_never_matches: Warning, Repair =>
         hook(json!({ "event": "Stop", "matcher": { "toolNames": ["bash"] } }));

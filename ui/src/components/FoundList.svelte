@@ -1,7 +1,7 @@
-<!-- Things found in layers: where each comes from, what it hides, and whether Fermi loads it. -->
+<!-- Things found in layers: one row for each, with its state here and what it overrides. -->
 <script lang="ts" generics="T">
   import type { Snippet } from "svelte";
-  import type { FolderKind, Found } from "#/bindings";
+  import type { FolderKind, Found, ItemRow, Layer, RowSwitch } from "#/bindings";
   import { app } from "#/lib/app.svelte";
   import { layerName, matcher, say, t } from "#/lib/words.svelte";
   import AreaProblems from "./AreaProblems.svelte";
@@ -14,13 +14,15 @@
 
   interface Props {
     area: FolderKind | "mcp";
-    items: Found<T>[];
+    items: ItemRow<T>[];
     summary: (item: Found<T>) => string;
     monospaced?: boolean;
     subject?: (item: Found<T>) => string;
     actions: (item: Found<T>) => MenuItem[];
     onopen: (item: Found<T>) => void;
-    onswitch?: (item: Found<T>, on: boolean) => unknown;
+    onswitch?: (item: Found<T>, layer: Layer, on: boolean) => unknown;
+    /** Fermi reads the place where it stands. */
+    isRead?: (item: Found<T>) => boolean;
     tags?: Snippet<[Found<T>]>;
     below?: Snippet<[Found<T>]>;
     empty?: Snippet;
@@ -35,6 +37,7 @@
     actions,
     onopen,
     onswitch,
+    isRead = () => true,
     tags,
     below,
     empty,
@@ -46,6 +49,8 @@
 
   const problemsOf = (item: Found<T>): number =>
     app.problemsOf(area, subject(item)).filter((problem) => problem.file.path === item.file.path).length;
+  const offHere = (item: Found<T>, layer: RowSwitch["off_here"] | undefined): MenuItem[] =>
+    layer ? [{ label: t("word.off_here"), run: () => onswitch?.(item, layer, false) }] : [];
   // What needs attention first, then the user's own, then what comes with Fermi.
   const rank = (item: Found<T>): number =>
     item.standing === "skipped" ? 0 : item.layer === "bundled" ? 2 : 1;
@@ -74,6 +79,7 @@
     {:else}
       <ul class="card">
         {#each found.slice(0, shown) as item (item.file.id)}
+          {const toggle = $derived(item.switches.find(({ layer }) => layer === app.layer))}
           <li class="cell" data-name={item.name}>
             <div class="line">
               <button type="button" class="grow" onclick={() => onopen(item)}>
@@ -82,9 +88,6 @@
                   <span class={["tag", { accent: item.layer === "private" || item.layer === "project" }]}>
                     {layerName(item.layer)}
                   </span>
-                  {#if item.hides[0]}<span class="tag">
-                      {t("found.replaces", { layer: layerName(item.hides[0]) })}
-                    </span>{/if}
                   {#if item.standing === "hidden" || item.standing === "skipped"}<span
                       class={["tag", { warn: item.standing === "skipped" }]}
                     >
@@ -94,19 +97,31 @@
                 </span>
                 <span class={["small clip summary", { mono: monospaced }]}>{summary(item)}</span>
               </button>
-              {#if onswitch && (item.standing === "loaded" || item.standing === "off")}<Switch
-                  on={item.standing === "loaded"}
+              {#if onswitch && toggle}<Switch
+                  on={toggle.on}
                   label={item.name}
-                  onchange={(on) => onswitch(item, on)}
+                  onchange={(on) => onswitch(item, toggle.layer, on)}
                 />{/if}
-              <Menu name={item.name} items={() => actions(item)} />
+              <Menu name={item.name} items={() => actions(item).toSpliced(1, 0, ...offHere(item, toggle?.off_here))} />
             </div>
             {#if problemsOf(item)}
               <Problems {area} subject={subject(item)} path={item.file.path} />
             {:else if item.why}
               <p class="small">{say(item.why)}</p>
             {/if}
+            {#if toggle?.note}<p class="small">{say(toggle.note)}</p>{/if}
             {@render below?.(item)}
+            {#each item.overridden as lower (lower.file.id)}
+              {const label = $derived(t(isRead(lower) ? "found.replaces" : "found.unread_namesake", { layer: layerName(lower.layer) }))}
+              <div class="line overridden">
+                <button type="button" class="grow line small" onclick={() => onopen(lower)}>
+                  <span class="label">{label}</span>
+                  <span class={["clip", { mono: monospaced }]}>{summary(lower)}</span>
+                </button>
+                <Menu name={`${lower.name}, ${layerName(lower.layer)}`} items={() => actions(lower)} />
+              </div>
+              {#if problemsOf(lower)}<Problems {area} subject={subject(lower)} path={lower.file.path} />{/if}
+            {/each}
           </li>
         {/each}
       </ul>
@@ -118,6 +133,13 @@
 <style>
   li {
     padding-right: var(--s2);
+  }
+  .overridden {
+    padding-left: var(--s2);
+    border-left: 2px solid var(--line);
+  }
+  .label {
+    flex: none;
   }
   .summary {
     display: block;

@@ -4,12 +4,14 @@ import type { FileRef } from "#/bindings";
 import { call } from "#/lib/api";
 import { app } from "#/lib/app.svelte";
 import { type Draft, drafts } from "#/lib/drafts.svelte";
+import { definitions } from "#/lib/folders";
 
 const filesOf = (found: { file: FileRef }[]): FileRef[] => found.map(({ file }) => file);
 const memoryFiles = async (): Promise<FileRef[]> => (await call("memory", {})).files.map(([, file]) => file);
 
 async function agentFiles(): Promise<FileRef[]> {
-  const { agents, prompts } = await call("agents", {});
+  const { agents: rows, prompts } = await call("agents", {});
+  const agents = rows.flatMap(definitions);
   const views = await Promise.allSettled(agents.map(({ file }) => call("agent", { id: file.id })));
   const knowledge = views.flatMap((view) => (view.status === "fulfilled" ? view.value.knowledge : []));
   return [...filesOf([...agents, ...prompts]), ...knowledge];
@@ -21,8 +23,8 @@ async function locate(path: string | null): Promise<FileRef | undefined> {
   const lists = [
     () => filesOf([...app.frame.layers, ...app.frame.problems, ...app.frame.dismissed]),
     memoryFiles,
-    async () => filesOf(await call("skills", { layer: app.layer })),
-    async () => filesOf((await call("hooks", {}))[0]),
+    async () => filesOf((await call("skills", {})).flatMap(definitions)),
+    async () => filesOf((await call("hooks", {}))[0].flatMap(definitions)),
     agentFiles,
   ];
   for (const list of lists) {

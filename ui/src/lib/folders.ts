@@ -1,8 +1,11 @@
-import type { Found, Layer, FolderKind } from "#/bindings";
+import type { Found, ItemRow, Layer, FolderKind } from "#/bindings";
 import type { MenuItem } from "#/components/Menu.svelte";
 import { app } from "./app.svelte";
 import { save, showInFolder } from "./changes.svelte";
 import { layerName, t } from "./words.svelte";
+
+/** A row's own item, and those that it overrides. */
+export const definitions = <T>(row: ItemRow<T>): Found<T>[] => [row, ...row.overridden];
 
 export const moves = (from: Layer, move: (to: Layer) => unknown, layers = app.layers): MenuItem[] =>
   layers
@@ -20,12 +23,4 @@ export function folderActions(kind: FolderKind, item: Found<unknown>, layers = a
     ...moves(item.layer, (to) => save({ of: "folder", do: "move", kind, id, to }), layers),
     { label: t("word.delete"), dangerous: true, run: () => save({ of: "folder", do: "delete", kind, id }) },
   ];
-}
-
-/** Offered for something of all projects while one of them is open. */
-export function offHere(item: Found<unknown>, switchOff: (layer: Layer) => unknown): MenuItem[] {
-  const applies = app.layers.includes("project") && item.layer === "global" && item.standing === "loaded";
-  return applies
-    ? [{ label: t("word.off_here"), run: () => switchOff(app.layer === "project" ? "project" : "private") }]
-    : [];
 }

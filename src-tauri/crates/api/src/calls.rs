@@ -12,7 +12,6 @@ use changes::skills::SkillForm;
 use changes::{Change, Consent, Outcome};
 use fermi::compare::matrix::Matrix;
 use fermi::documents::Document;
-use fermi::found::Found;
 use fermi::memory::Memory;
 use fermi::problem::Problem;
 use fermi::projects::Project;
@@ -55,6 +54,7 @@ use crate::pages::open::{Opened, Opening};
 use crate::pages::permissions::RulesView;
 use crate::pages::providers::{PastedKey, ProvidersView, SpareChange};
 use crate::pages::proxy::ProxyView;
+use crate::pages::rows::ItemRow;
 use crate::pages::settings::GeneralRow;
 use crate::pages::skills::SkillSource;
 use crate::pages::today::NewKey;
@@ -169,7 +169,7 @@ calls! {
         comparison(budget: Option<u8>, templates: Option<String>) -> Comparison;
     }
     mcp {
-        servers() -> Vec<Found<ServerView>>;
+        servers() -> Vec<ItemRow<ServerView>>;
         test_server(id: Option<String>, form: Box<ServerForm>).await -> Probe;
         paste_servers(text: String) -> Vec<Candidate>;
         find_servers().await -> Vec<ImportSource>;
@@ -183,13 +183,13 @@ calls! {
         join_command(command: Field, args: Vec<Field>) -> String;
     }
     skills {
-        skills(layer: Layer) -> Vec<Found<Skill>>;
+        skills() -> Vec<ItemRow<Skill>>;
         skill(id: String) -> SkillForm;
         find_skills(source: SkillSource).await -> Vec<SkillOffer>;
         install_skills(chosen: Vec<usize>, layer: Layer, consent: Consent) -> Outcome;
     }
     hooks {
-        hooks() -> (Vec<Found<HookView>>, Vec<EventView>);
+        hooks() -> (Vec<ItemRow<HookView>>, Vec<EventView>);
         hook_sample(hook: HookForm) -> Option<String>;
         try_hook(id: Option<String>, hook: HookForm, sample: String).await -> Trial;
     }

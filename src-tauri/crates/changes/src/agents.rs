@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use base::{Result, Text, bail, error, message, text};
-use fermi::agents::BUNDLED;
 use fermi::agents::parts::refuse_ways_out;
 use fermi::agents::template::{Agent, FILE_NAME, Template};
-use fermi::found::by_id;
+use fermi::agents::{AgentDetails, BUNDLED};
+use fermi::found::{Found, by_id};
 use fermi::skills::file::is_valid_name;
 use fermi::{Layer, Report};
 use files::content::real_path;
@@ -17,6 +17,7 @@ use serde_json::json;
 use ts_rs::TS;
 
 use crate::folders::{self, root_for};
+use crate::references::{ItemKind, References};
 use crate::{Draft, selection};
 
 const PROMPT_FILE: &str = "system_prompt.md";
@@ -128,9 +129,12 @@ impl AgentChange {
                     AgentForm::deserialize(merged.unwrap_or_default()).expect("merging keeps the shape");
                 if now.agent.name != found.name {
                     check_name(&report, found.layer, &now.agent.name)?;
-                    rename_pins(draft, &found.name, &now.agent.name)?;
+                    References::to(draft, ItemKind::Agent, found).rename(draft, &now.agent.name)?;
                 }
                 now.write(draft, found.folder())?;
+                if now.agent.name != found.name {
+                    rename_folder(draft, found, &now.agent.name)?;
+                }
                 Ok(text!("did.edited", name = now.agent.name))
             }
             Self::AddKnowledge { id, name } => {
@@ -165,15 +169,19 @@ fn check_name(report: &Report, layer: Layer, name: &str) -> Result<()> {
     Ok(())
 }
 
-fn rename_pins(draft: &mut Draft, old: &str, new: &str) -> Result<()> {
+/// Fermi compares the layers by folder, so a folder that kept the old name would clash with a later agent.
+fn rename_folder(draft: &mut Draft, found: &Found<AgentDetails>, name: &str) -> Result<()> {
+    // An underscore is what keeps a template set aside.
+    if found.folder_name() == name || found.folder_name().starts_with('_') || found.folder().is_symlink() {
+        return Ok(());
+    }
     let report = draft.report.clone();
-    let is_only_one = report.agents.all.iter().filter(|found| found.name == old).count() == 1;
-    let pinning = report
-        .settings
-        .files
-        .iter()
-        .filter(|(_, file)| is_only_one && file.get(&["agent_models", old]).is_some());
-    pinning.into_iter().try_for_each(|(_, file)| draft.rename_json(&file.path, &["agent_models", old], new))
+    if report.agents.all.iter().any(|other| other.folder_name() == name && other.name != name) {
+        bail!("error.name_taken", name = name);
+    }
+    let root = found.folder().parent().unwrap_or(found.folder());
+    let folder = folders::new_folder(draft, &report.agents.all, root, found.layer, name)?;
+    draft.move_entry(found.folder(), &folder)
 }
 
 /// A template that would crash Fermi is never saved, not even where another hides it today.

@@ -2,15 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use base::{Result, Text, bail, text};
+use base::{Result, Text, bail, error, text};
 use fermi::agents::ROOT;
-use fermi::found::{Found, by_id};
+use fermi::found::{Found, Standing, by_id};
+use fermi::namesakes::{Entry, Namesakes};
 use fermi::{Layer, Report};
 use files::{Kind, child};
 use serde::Deserialize;
 use ts_rs::TS;
 
-use crate::Draft;
+use crate::references::{ItemKind, References};
+use crate::{Draft, switches};
 
 /// Where a template for `layer` goes, if Fermi reads any there.
 pub(crate) fn root_for(draft: &mut Draft, layer: Layer) -> Result<PathBuf> {
@@ -81,35 +83,56 @@ impl FolderChange {
         }
     }
 
-    fn plan_among<T>(
+    fn plan_among<T: Entry>(
         &self,
         draft: &mut Draft,
         all: &[Found<T>],
         root: impl Fn(&mut Draft, Layer) -> Result<PathBuf>,
     ) -> Result<Text> {
-        match self {
-            Self::Move { id, to, .. } => {
-                let found = editable(all, id)?;
-                let root = root(draft, *to)?;
-                if all.iter().any(|other| other.layer == *to && other.name == found.name) {
-                    bail!("error.name_taken", name = found.name);
-                }
-                draft.move_entry(found.folder(), &root.join(found.folder_name()))?;
-                Ok(text!("did.moved", name = found.name, layer = to))
-            }
-            Self::Delete { id, .. } => {
-                let found = editable(all, id)?;
-                draft.delete(found.folder())?;
-                draft.cautions.push(text!("effect.deletes", name = found.name));
-                Ok(text!("did.removed", name = found.name))
-            }
+        let (Self::Move { kind, id, .. } | Self::Delete { kind, id }) = self;
+        let (report, found) = (draft.report.clone(), editable(all, id)?);
+        let namesakes = Namesakes::of(all, &found.name, &report.settings);
+        let Self::Move { to, .. } = self else {
+            switches::refuse_marker(found)?;
+            switches::ask_to_delete(draft, &namesakes, found);
+            let references = References::to(draft, kind.of_item(), found);
+            // Its off-markers go after it, so that it never runs where it was off.
+            draft.delete(found.folder())?;
+            references.forget(draft);
+            return Ok(text!("did.removed", name = found.name));
+        };
+        if T::is_marker(found) && *to == Layer::Global {
+            // Only the state moves: the marker must not take the place of a definition.
+            let global = namesakes.up_to(*to).definition().ok_or_else(|| error!("error.item_gone"))?;
+            draft.set_json(global.file.as_path(), &["disabled"], true)?;
+            switches::remove_hook_entry(draft, found.file.as_path())?;
+            return Ok(switches::summary(&found.name, false));
         }
+        let folder = root(draft, *to)?.join(found.folder_name());
+        if all.iter().any(|other| other.layer == *to && other.name == found.name && !T::is_marker(other)) {
+            bail!("error.name_taken", name = found.name);
+        }
+        let moving = switches::moving(draft, &namesakes, found, *to);
+        if moving.needs_flag {
+            draft.set_json(found.file.as_path(), &["disabled"], true)?;
+        }
+        for marker in moving.spent {
+            switches::remove_hook_entry(draft, marker.file.as_path())?;
+        }
+        if *kind == FolderKind::Skills && *to == Layer::Global && found.standing == Standing::Off {
+            References::to(draft, ItemKind::Skill, found).keep_skill_off_everywhere(draft)?;
+        }
+        draft.move_entry(found.folder(), &folder)?;
+        Ok(text!("did.moved", name = found.name, layer = to))
     }
 }
 
-/// A switch that was meant for one person cannot outrank the project's own entry, so it changes that entry.
-pub(crate) fn ask_if_only_shared<T>(draft: &mut Draft, found: &Found<T>, layer: Layer) {
-    if found.layer == Layer::Project && layer != Layer::Project {
-        draft.cautions.push(text!("effect.changes_shared", name = found.name));
+impl FolderKind {
+    fn of_item(self) -> ItemKind {
+        match self {
+            Self::Skills => ItemKind::Skill,
+            Self::Hooks => ItemKind::Hook,
+            Self::Agents => ItemKind::Agent,
+        }
     }
 }

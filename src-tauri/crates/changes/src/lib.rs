@@ -14,7 +14,9 @@ pub mod scrub;
 pub mod command;
 pub mod folders;
 mod own_models;
+mod references;
 mod selection;
+mod switches;
 
 // A writer for each feature.
 pub mod agents;

@@ -1,6 +1,6 @@
 //! Each change finds its rule in the file as it is now, so rules that Fermi added meanwhile stay.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use base::{Result, Text, bail, clock, error, text};
@@ -34,15 +34,51 @@ pub enum RuleChange {
 
 impl RuleRef {
     /// The file, and the rule's number in it.
-    fn locate(&self, draft: &Draft) -> Result<(PathBuf, String)> {
+    fn locate(&self, draft: &Draft) -> Result<(PathBuf, usize)> {
         let mut all = draft.report.rules.all.iter();
         let found =
             all.find(|found| found.layer == self.layer && found.id == self.id && found.rule == self.rule);
-        Ok((
-            file_for(draft.layout(), self.layer)?,
-            found.ok_or_else(|| error!("error.item_gone"))?.index.to_string(),
-        ))
+        Ok((file_for(draft.layout(), self.layer)?, found.ok_or_else(|| error!("error.item_gone"))?.index))
     }
+
+    /// The number of its twin for background commands, which the list shows as part of it.
+    fn twin(&self, draft: &Draft) -> Option<usize> {
+        let twin = self.rule.background_twin()?;
+        let mut all = draft.report.rules.all.iter();
+        all.find(|found| found.layer == self.layer && found.rule == twin).map(|found| found.index)
+    }
+
+    /// The file, and the numbers of the rule and of any twin, in the file's order.
+    fn locate_both(&self, draft: &Draft) -> Result<(PathBuf, BTreeSet<usize>)> {
+        let (path, index) = self.locate(draft)?;
+        Ok((path, [index].into_iter().chain(self.twin(draft)).collect()))
+    }
+}
+
+fn remove_all(draft: &mut Draft, path: &Path, indexes: &BTreeSet<usize>) -> Result<()> {
+    indexes.iter().rev().try_for_each(|index| draft.remove_json(path, &["rules", &index.to_string()]))
+}
+
+/// Adds `rule` unless it is there, with what it needs to hold in the background too.
+fn add(draft: &mut Draft, layer: Layer, rule: &Rule) -> Result<()> {
+    let rules = [rule.clone()].into_iter().chain(rule.background_twin());
+    let entries: Vec<Value> = rules.map(|rule| placed(&rule.to_entry(), layer)).collect();
+    draft.notes.extend(rule.reach());
+    append(draft, &file_for(draft.layout(), layer)?, &entries)
+}
+
+fn save(draft: &mut Draft, was: &RuleRef, rule: &Rule) -> Result<()> {
+    let (path, index) = was.locate(draft)?;
+    let rewrite = |draft: &mut Draft, index: usize, old: &Rule, new: &Rule| {
+        draft.save_form(&path, &["rules", &index.to_string()], [old, new, old].map(Rule::to_entry).each_ref())
+    };
+    rewrite(draft, index, &was.rule, rule)?;
+    match (was.twin(draft).zip(was.rule.background_twin()), rule.background_twin()) {
+        (Some((index, old)), Some(new)) => rewrite(draft, index, &old, &new)?,
+        (Some((index, _)), None) => remove_all(draft, &path, &[index].into())?,
+        (None, _) => {}
+    }
+    add(draft, was.layer, rule)
 }
 
 fn checked(draft: &Draft, layer: Layer, typed: &Rule) -> Result<Rule> {
@@ -70,7 +106,7 @@ fn checked(draft: &Draft, layer: Layer, typed: &Rule) -> Result<Rule> {
 }
 
 /// `entry` with the id and scope by which Fermi finds a rule of `layer`.
-fn placed(entry: &Value, layer: Layer) -> Value {
+pub(crate) fn placed(entry: &Value, layer: Layer) -> Value {
     let (prefix, scope) = if layer == Layer::Global { ('g', "global") } else { ('p', "project") };
     let mut placed = json!({ "id": "" });
     for (field, value) in entries(entry) {
@@ -114,29 +150,27 @@ impl RuleChange {
         match self {
             Self::Add { layer, now } => {
                 let rule = checked(draft, *layer, now)?;
-                append(draft, &file_for(draft.layout(), *layer)?, &[placed(&rule.to_entry(), *layer)])?;
+                add(draft, *layer, &rule)?;
                 Ok(text!("did.rule_added", rule = rule.sentence()))
             }
             Self::Save { was, now } => {
-                let ((path, index), rule) = (was.locate(draft)?, checked(draft, was.layer, now)?);
-                draft.save_form(
-                    &path,
-                    &["rules", &index],
-                    [&was.rule, &rule, &was.rule].map(Rule::to_entry).each_ref(),
-                )?;
+                let rule = checked(draft, was.layer, now)?;
+                save(draft, was, &rule)?;
                 Ok(text!("did.rule_changed", rule = rule.sentence()))
             }
             Self::Move { was, to } if *to != was.layer => {
-                let (path, index) = was.locate(draft)?;
-                let entry = draft.json(&path)?.get(&["rules", &index]).cloned().unwrap_or_default();
-                append(draft, &file_for(draft.layout(), *to)?, &[placed(&entry, *to)])?;
-                draft.remove_json(&path, &["rules", &index])?;
+                let (path, indexes) = was.locate_both(draft)?;
+                let file = draft.json(&path)?;
+                let moved: Vec<Value> =
+                    indexes.iter().map(|index| placed(&file.value["rules"][index], *to)).collect();
+                append(draft, &file_for(draft.layout(), *to)?, &moved)?;
+                remove_all(draft, &path, &indexes)?;
                 Ok(text!("did.moved", name = was.rule.sentence(), layer = to))
             }
             Self::Move { was, to } => Ok(text!("did.moved", name = was.rule.sentence(), layer = to)),
             Self::Revoke { was } => {
-                let (path, index) = was.locate(draft)?;
-                draft.remove_json(&path, &["rules", &index])?;
+                let (path, indexes) = was.locate_both(draft)?;
+                remove_all(draft, &path, &indexes)?;
                 draft.cautions.push(text!("effect.revokes", rule = was.rule.sentence()));
                 Ok(text!("did.rule_revoked", rule = was.rule.sentence()))
             }

@@ -7,7 +7,6 @@ use fermi::found::{Found, by_id};
 use fermi::skills::file::{self, FILE_NAME, SkillFile};
 use fermi::skills::{FLAGS, Skill};
 use fermi::{Layer, Report};
-use files::jsonc::strings;
 use files::merge::{for_editing, with_line_ends_of};
 use files::{Kind, yaml};
 use imports::skills::SkillOffer;
@@ -15,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ts_rs::TS;
 
+use crate::references::{ItemKind, References};
 use crate::{Draft, folders};
 
 /// The parts of a `SKILL.md` that the window edits.
@@ -129,22 +129,15 @@ impl SkillChange {
 /// The folder follows the name, as the spec asks, and a skill that was off stays off.
 fn rename(draft: &mut Draft, skill: &Found<Skill>, name: &str) -> Result<()> {
     let report = draft.report.clone();
-    if skill.folder_name() != name {
-        let root = skill.folder().parent().unwrap_or(skill.folder());
-        let folder = folders::new_folder(draft, &report.skills.all, root, skill.layer, name)?;
-        if !skill.folder().is_symlink() {
-            draft.move_entry(skill.folder(), &folder)?;
-        }
+    let root = skill.folder().parent().unwrap_or(skill.folder());
+    let folder = (skill.folder_name() != name)
+        .then(|| folders::new_folder(draft, &report.skills.all, root, skill.layer, name))
+        .transpose()?;
+    References::to(draft, ItemKind::Skill, skill).rename(draft, name)?;
+    match folder.filter(|_| !skill.folder().is_symlink()) {
+        Some(folder) => draft.move_entry(skill.folder(), &folder),
+        None => Ok(()),
     }
-    let is_only_one = report.skills.all.iter().filter(|other| other.name == skill.name).count() == 1;
-    for (_, file) in &report.settings.files {
-        let mut off = strings(&file.value["disabled_skills"]);
-        if let Some(index) = off.iter().position(|listed| *listed == skill.name) {
-            off.splice(index..index + usize::from(is_only_one), [name.to_owned()]);
-            draft.set_json(&file.path, &["disabled_skills"], off)?;
-        }
-    }
-    Ok(())
 }
 
 /// Moves a skill that lies too deep in `folder` to where Fermi looks.

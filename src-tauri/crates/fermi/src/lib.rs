@@ -23,6 +23,7 @@ pub mod providers;
 pub mod proxy;
 pub mod settings;
 pub mod skills;
+pub mod tools;
 pub mod variables;
 pub mod web_search;
 
@@ -31,6 +32,7 @@ pub mod capabilities;
 pub mod compare;
 pub mod differences;
 pub mod documents;
+pub mod namesakes;
 pub mod report;
 
 pub use report::Report;

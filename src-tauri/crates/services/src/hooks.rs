@@ -23,6 +23,8 @@ pub struct Trial {
     /// What Fermi would do next.
     pub decision: Text,
     pub denied: bool,
+    /// Fermi would not run the hook at all, whatever it answered here.
+    pub is_idle: bool,
     pub failure: Option<Text>,
     pub output: String,
     pub errors: String,
@@ -41,6 +43,12 @@ pub async fn run(report: &Report, hook: &Hook, sample: &str) -> Result<Trial> {
             cause = fault.cause
         )
     })?;
+    if HookEvent::named(&hook.event).is_some_and(|event| !event.fires) {
+        bail!("problem.hook_never_fires", name = hook.name);
+    }
+    if sample.get("event").is_some_and(|event| *event != hook.event) {
+        bail!("error.hook_other_event", event = hook.event);
+    }
     let matches = |wanted: &[String], field: &str| {
         wanted.is_empty() || wanted.iter().any(|name| sample[field] == *name)
     };
@@ -91,6 +99,7 @@ pub async fn run(report: &Report, hook: &Hook, sample: &str) -> Result<Trial> {
     Ok(Trial {
         decision,
         denied,
+        is_idle: false,
         failure,
         output: redactor.text(&output),
         errors: redactor.text(&finished.errors),

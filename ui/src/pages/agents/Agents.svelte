@@ -8,7 +8,7 @@
   import { app } from "#/lib/app.svelte";
   import { reporting } from "#/lib/changes.svelte";
   import { drafts, type Place } from "#/lib/drafts.svelte";
-  import { folderActions } from "#/lib/folders";
+  import { definitions, folderActions } from "#/lib/folders";
   import { live } from "#/lib/loading.svelte";
   import { say, t } from "#/lib/words.svelte";
   import AgentDialog from "./AgentDialog.svelte";
@@ -30,7 +30,8 @@
   // A draft of an agent that has since gone can be saved as a new one.
   drafts.onResume(
     () => view.value,
-    (place, { agents, blank }) => {
+    (place, { agents: rows, blank }) => {
+      const agents = rows.flatMap(definitions);
       const item = agents.find(({ file }) => file.path === place.path);
       const copyOf = agents.find(({ layer, name }) => `${layer}/${name}` === place.copyOf);
       if (item) void show(item);

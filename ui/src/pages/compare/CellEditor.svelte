@@ -9,6 +9,7 @@
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { feedback, save } from "#/lib/changes.svelte";
+  import { definitions } from "#/lib/folders";
   import { derivedJob } from "#/lib/loading.svelte";
   import { layerName, say, t } from "#/lib/words.svelte";
   import SettingControl from "../general/SettingControl.svelte";
@@ -21,7 +22,7 @@
   const models = derivedJob(() => call("models", { layer }));
   const servers = derivedJob(async () => (untrack(() => row.kind) === "servers" ? call("servers", {}) : []));
   const server = $derived(
-    servers.value?.findLast(
+    servers.value?.flatMap(definitions).find(
       (found) =>
         `mcp_servers.${found.name}` === key &&
         found.details.is_read &&

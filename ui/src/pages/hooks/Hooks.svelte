@@ -5,9 +5,8 @@
   import type { MenuItem } from "#/components/Menu.svelte";
   import Page from "#/components/Page.svelte";
   import { call } from "#/lib/api";
-  import { app } from "#/lib/app.svelte";
   import { save } from "#/lib/changes.svelte";
-  import { folderActions, offHere } from "#/lib/folders";
+  import { folderActions } from "#/lib/folders";
   import { live } from "#/lib/loading.svelte";
   import { say, t } from "#/lib/words.svelte";
   import HookDialog from "./HookDialog.svelte";
@@ -19,7 +18,6 @@
 
   const itemActions = (item: Item): MenuItem[] => [
     { label: t("hooks.edit_or_try"), run: () => (open = { item }) },
-    ...offHere(item, (layer) => save({ of: "hook", do: "switch", id: item.file.id, layer, on: false })),
     ...folderActions("hooks", item),
   ];
 </script>
@@ -31,10 +29,10 @@
     area="hooks"
     {items}
     monospaced
-    summary={(item) => (item.standing === "off" && item.hides.length ? "" : item.details.command_line)}
+    summary={(item) => item.details.command_line}
     actions={itemActions}
     onopen={(item) => (open = { item })}
-    onswitch={(item, on) => save({ of: "hook", do: "switch", id: item.file.id, layer: app.layer, on })}
+    onswitch={(item, layer, on) => save({ of: "hook", do: "switch", id: item.file.id, layer, on })}
     empty={add}
   >
     {#snippet tags({ details: { form } })}

@@ -34,10 +34,10 @@
   <Field label={t("hooks.sample")}><textarea class="mono" rows="9" bind:value={sample}></textarea></Field>
   <JobStatus job={trial} doing={t("word.running")} />
   {#if trial.value}
-    {const { decision, denied, failure, output, errors, milliseconds } = $derived(trial.value)}
+    {const { decision, denied, is_idle, failure, output, errors, milliseconds } = $derived(trial.value)}
     <div class="stack" {@attach (result) => result.scrollIntoView({ block: "nearest" })}>
       {#if failure}<Note tone="bad">{say(failure)}</Note>{/if}
-      <Note tone={denied ? "warn" : failure ? "plain" : "good"}>
+      <Note tone={denied || is_idle ? "warn" : failure ? "plain" : "good"}>
         {say(decision)}
         {t("hooks.took", { milliseconds })}
       </Note>

@@ -6,10 +6,9 @@
   import type { MenuItem } from "#/components/Menu.svelte";
   import Page from "#/components/Page.svelte";
   import { call } from "#/lib/api";
-  import { app } from "#/lib/app.svelte";
   import { save } from "#/lib/changes.svelte";
   import { shown } from "#/lib/fields";
-  import { moves, offHere } from "#/lib/folders";
+  import { moves } from "#/lib/folders";
   import { live } from "#/lib/loading.svelte";
   import { t } from "#/lib/words.svelte";
   import AddServers from "./AddServers.svelte";
@@ -47,7 +46,6 @@
     return [
       { label: t("mcp.test"), run: () => test([item]) },
       { label: t("word.edit"), run: () => (open = { edit: item }) },
-      ...offHere(item, (layer) => save({ of, do: "switch", id, layer, on: false })),
       ...(item.details.is_read
         ? inForce
         : [{ label: t("fix.activate"), run: () => save({ of, do: "activate", id }) }]),
@@ -75,7 +73,8 @@
     subject={(item) => `mcp_servers.${item.name}`}
     actions={itemActions}
     onopen={(edit) => (open = { edit })}
-    onswitch={(item, on) => save({ of: "server", do: "switch", id: item.file.id, layer: app.layer, on })}
+    onswitch={(item, layer, on) => save({ of: "server", do: "switch", id: item.file.id, layer, on })}
+    isRead={(item) => item.details.is_read}
     empty={add}
   >
     {#snippet below(item)}

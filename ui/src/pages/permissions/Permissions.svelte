@@ -35,6 +35,9 @@
       : all;
   });
 
+  const coverBackground = ({ id, layer, rule }: RuleView): unknown =>
+    save({ of: "rule", do: "save", was: { id, layer, rule }, now: rule });
+
   function itemActions({ id, layer, rule, form }: RuleView): MenuItem[] {
     const was = { id, layer, rule };
     return [
@@ -78,6 +81,16 @@
                 <Problems area="permissions" subject={found.id} />
               {:else if found.idle}
                 <p class="small idle">{say(found.idle)}</p>
+              {:else}
+                {#if found.reach}<p class="small idle">{say(found.reach)}</p>{/if}
+                {#if found.misses_background}
+                  <p class="small idle">
+                    {t("permissions.misses_background")}
+                    <button type="button" class="link" onclick={() => coverBackground(found)}>
+                      {t("permissions.cover_background")}
+                    </button>
+                  </p>
+                {/if}
               {/if}
             </li>
           {/each}

@@ -8,14 +8,14 @@
   import { app } from "#/lib/app.svelte";
   import { reporting, save } from "#/lib/changes.svelte";
   import { drafts, type Place } from "#/lib/drafts.svelte";
-  import { folderActions } from "#/lib/folders";
+  import { definitions, folderActions } from "#/lib/folders";
   import { live } from "#/lib/loading.svelte";
   import { say, t } from "#/lib/words.svelte";
   import InstallSkills from "./InstallSkills.svelte";
   import SkillDialog from "./SkillDialog.svelte";
 
   const BLANK: SkillForm = { name: "", description: "", by_model: true, by_user: true, body: "" };
-  const view = live(() => call("skills", { layer: app.layer }));
+  const view = live(() => call("skills", {}));
   let open = $state.raw<{ stored: SkillForm; item?: Found<Skill>; place?: Place } | { dropped?: FileRef }>();
   const onclose = (): void => (open = undefined);
 
@@ -28,7 +28,7 @@
   drafts.onResume(
     () => view.value,
     (place, skills) => {
-      const item = skills.find(({ file }) => file.path === place.path);
+      const item = skills.flatMap(definitions).find(({ file }) => file.path === place.path);
       if (item) void onopen(item);
       else open = { stored: BLANK, place };
     },
@@ -53,8 +53,8 @@
       ...folderActions("skills", item),
     ]}
     {onopen}
-    onswitch={(item, on) =>
-      save({ of: "setting", do: "set", key: `disabled_skills.${item.name}`, layer: app.layer, value: !on })}
+    onswitch={(item, layer, on) =>
+      save({ of: "setting", do: "set", key: `disabled_skills.${item.name}`, layer, value: !on })}
   >
     {#snippet tags({ details, layer, standing })}
       {#if details.departures.length && layer !== "bundled" && standing !== "skipped"}

@@ -10,12 +10,13 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::labelled::Labelled;
+use super::rows::{ItemRow, rows};
 use crate::Context;
 
 /// The agents, and what one can be given.
 #[derive(Serialize, TS)]
 pub struct AgentsView {
-    pub agents: Vec<Found<ListedAgent>>,
+    pub agents: Vec<ItemRow<ListedAgent>>,
     pub prompts: Vec<PromptView>,
     /// What a new agent starts as.
     pub blank: AgentForm,
@@ -90,7 +91,7 @@ pub fn agents(Context { app, .. }: Context) -> Result<AgentsView> {
     };
     let tiers = TOOL_TIERS.map(|tier| Labelled::new(tier, Text::or_verbatim(&["agents.tier.", tier], tier)));
     Ok(AgentsView {
-        agents: report.agents.all.iter().map(listed).collect(),
+        agents: rows(&report, &report.agents.all, listed, |_, _| None),
         prompts: report.agents.prompts.iter().map(prompt).collect(),
         blank: blank(),
         layers: vec![Layer::Global, Layer::Project],

@@ -1,14 +1,16 @@
 //! The Hooks page.
 
-use base::{Result, Text};
+use base::{Result, Text, text};
 use changes::hooks::form::HookForm;
-use fermi::found::{Found, by_id};
-use fermi::hooks::Hook;
+use fermi::Report;
+use fermi::found::{Found, Standing, by_id};
 use fermi::hooks::events::{EVENTS, HookEvent};
+use fermi::hooks::{Hook, HookDetails};
 use serde::Serialize;
 use services::hooks::Trial;
 use ts_rs::TS;
 
+use super::rows::{ItemRow, by_entries, rows};
 use crate::Context;
 
 /// A hook without its secrets.
@@ -40,14 +42,14 @@ fn event_view(event: HookEvent) -> EventView {
 }
 
 /// The hooks, and the events that one can have. A new hook starts with the first.
-pub fn hooks(Context { app, .. }: Context) -> Result<(Vec<Found<HookView>>, Vec<EventView>)> {
+pub fn hooks(Context { app, .. }: Context) -> Result<(Vec<ItemRow<HookView>>, Vec<EventView>)> {
     let report = app.report();
     let view = |hook: &Hook| HookView {
         form: HookForm::of(hook, &report.redactor),
         command_line: hook.shown_command(&report.redactor),
     };
-    let hooks = report.hooks.all.iter().map(|found| found.with(view(&found.details.hook)));
-    Ok((hooks.collect(), EVENTS.map(event_view).into()))
+    let hooks = rows(&report, &report.hooks.all, |found| found.with(view(&found.details.hook)), by_entries);
+    Ok((hooks, EVENTS.map(event_view).into()))
 }
 
 /// An event that would make this hook fire.
@@ -66,5 +68,42 @@ pub async fn try_hook(
     let report = app.settled_report().await;
     let stored = id.map(|id| by_id(&report.hooks.all, &id)).transpose()?;
     let hook = hook.filled(&stored.map(|found| found.details.hook.clone()).unwrap_or_default())?;
-    services::hooks::run(&report, &hook, &sample).await
+    let mut trial = services::hooks::run(&report, &hook, &sample).await?;
+    if let Some(why) = why_idle(&report, &hook, stored) {
+        trial.decision = text!("trial.idle", why = why);
+        trial.denied = false;
+        trial.is_idle = true;
+    }
+    Ok(trial)
+}
+
+/// Why Fermi would not run the hook here, whatever its program answers.
+fn why_idle(report: &Report, hook: &Hook, stored: Option<&Found<HookDetails>>) -> Option<Text> {
+    if hook.disabled {
+        return Some(text!("trial.switched_off"));
+    }
+    if !report.hooks.dangling.is_empty() {
+        return Some(text!("found.hooks_dropped"));
+    }
+    let found = stored?;
+    if found.standing == Standing::Hidden && found.name == hook.name {
+        let is_off = |other: &Found<HookDetails>| other.name == hook.name && other.standing == Standing::Off;
+        return if report.hooks.all.iter().any(is_off) {
+            Some(text!("found.off_here"))
+        } else {
+            found.why.clone()
+        };
+    }
+    // The form does not show these faults, and has not put them right unless its moment or lists were edited.
+    let saved = &found.details.hook;
+    if (&saved.event, &saved.tool_names, &saved.agent_ids) != (&hook.event, &hook.tool_names, &hook.agent_ids)
+    {
+        return None;
+    }
+    let mut problems = report.problems.iter().filter(|problem| problem.file.path == found.file.path);
+    let unmatched =
+        problems.find(|problem| ["hook_never_matches", "hook_empty_matcher"].contains(&problem.code()));
+    unmatched
+        .map(|problem| problem.message.clone())
+        .or_else(|| found.why.clone().filter(|_| found.standing == Standing::Skipped))
 }

@@ -1,13 +1,12 @@
 //! MCP servers: listing, testing and importing them.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use base::{Result, error};
 use changes::mcp::form::ServerForm;
 use changes::{Consent, Outcome};
 use fermi::Layer;
-use fermi::found::{Found, by_id};
+use fermi::found::by_id;
 use fermi::mcp::FoundServer;
 use fermi::mcp::server::Server;
 use imports::mcp::convert::Converter;
@@ -20,13 +19,14 @@ use services::mcp::probe::{self, Probe};
 use services::mcp::registry;
 use ts_rs::TS;
 
+use super::rows::{ItemRow, by_entries, rows};
 use crate::{App, Context};
 
 /// A server without its secrets.
 #[derive(Serialize, TS)]
 pub struct ServerView {
     pub form: ServerForm,
-    /// What it runs or connects to. For an entry that only switches a server off, that server's.
+    /// What it runs or connects to.
     pub target: String,
     /// Fermi reads the place where it stands.
     pub is_read: bool,
@@ -34,19 +34,19 @@ pub struct ServerView {
     pub has_only_url: bool,
 }
 
-/// Lowest layer first.
-pub fn servers(Context { app, .. }: Context) -> Result<Vec<Found<ServerView>>> {
-    let (report, mut targets) = (app.report(), HashMap::<String, String>::new());
+/// A row for each server.
+pub fn servers(Context { app, .. }: Context) -> Result<Vec<ItemRow<ServerView>>> {
+    let report = app.report();
     let view = |found: &FoundServer| {
-        let (server, target) = (&found.details.server, targets.entry(found.name.clone()).or_default());
-        if !server.target().is_empty() {
-            *target = server.shown_target(&report.redactor);
-        }
-        let form = ServerForm::of(server, &report.redactor);
-        let has_only_url = server.command.is_empty() && !server.url.is_empty();
-        found.with(ServerView { form, target: target.clone(), is_read: found.details.is_read, has_only_url })
+        let server = &found.details.server;
+        found.with(ServerView {
+            form: ServerForm::of(server, &report.redactor),
+            target: server.shown_target(&report.redactor),
+            is_read: found.details.is_read,
+            has_only_url: server.command.is_empty() && !server.url.is_empty(),
+        })
     };
-    Ok(report.servers.all.iter().map(view).collect())
+    Ok(rows(&report, &report.servers.all, view, by_entries))
 }
 
 /// Starts a server as Fermi would. `id` is the stored server's, where the form began from one.

@@ -23,6 +23,7 @@ pub mod permissions;
 pub mod projects;
 pub mod providers;
 pub mod proxy;
+pub mod rows;
 pub mod settings;
 pub mod sign_in;
 pub mod skills;

@@ -1,10 +1,11 @@
 //! The Permissions page.
 
+use std::collections::HashSet;
+
 use base::{Result, Text, text};
-use fermi::Layer;
-use fermi::agents::template::tool_names;
 use fermi::permissions::FoundRule;
 use fermi::permissions::rule::{Action, PathAccess, Rule, RuleKind};
+use fermi::{Layer, Report, tools};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -27,6 +28,10 @@ pub struct RuleView {
     /// Ends its sentence by saying where it holds.
     pub scope: Text,
     pub form: RuleForm,
+    /// What it misses, where its sentence promises more.
+    pub reach: Option<Text>,
+    /// What it denies can still be run in the background. Saving it again puts that right.
+    pub misses_background: bool,
 }
 
 /// What a rule is about, as a user thinks of it.
@@ -81,8 +86,25 @@ impl RuleForm {
     }
 }
 
-/// Every rule, whether or not it can match.
+fn reach(report: &Report, found: &FoundRule) -> Option<Text> {
+    let has_it = |name: &str| found.rule.tool.starts_with(&tools::server_prefix(name));
+    match tools::server_of(&found.rule.tool) {
+        Some(server) if !report.servers.all.iter().any(|found| has_it(&found.name)) => {
+            Some(text!("rule.no_such_server", name = server))
+        }
+        // What an allow rule covers is said when it is saved, and would only repeat down a long list.
+        _ => found.rule.reach().filter(|_| found.rule.action == Action::Deny),
+    }
+}
+
+/// Every rule, whether or not it can match. A denial and its twin for background commands are one row.
 pub fn rules(Context { app, .. }: Context) -> Result<RulesView> {
+    let report = app.report();
+    let all = &report.rules.all;
+    let twins: HashSet<(Layer, Rule)> =
+        all.iter().filter_map(|found| Some((found.layer, found.rule.background_twin()?))).collect();
+    let written: HashSet<(Layer, &Rule)> = all.iter().map(|found| (found.layer, &found.rule)).collect();
+    let is_listed = |found: &&FoundRule| !twins.contains(&(found.layer, found.rule.clone()));
     let view = |found: &FoundRule| RuleView {
         scope: match found.layer {
             Layer::Private => text!("permissions.in.private"),
@@ -90,11 +112,16 @@ pub fn rules(Context { app, .. }: Context) -> Result<RulesView> {
             _ => text!("permissions.in.global"),
         },
         form: RuleForm::of(&found.rule),
+        reach: reach(&report, found),
+        misses_background: found
+            .rule
+            .background_twin()
+            .is_some_and(|twin| !written.contains(&(found.layer, &twin))),
         found: found.clone(),
     };
     Ok(RulesView {
-        rules: app.report().rules.all.iter().map(view).collect(),
+        rules: all.iter().filter(is_listed).map(view).collect(),
         blank: RuleForm::blank(),
-        tools: tool_names().collect(),
+        tools: tools::built_in().collect(),
     })
 }

@@ -1,19 +1,20 @@
 //! The Skills page.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use base::{Result, error, text};
+use base::{Result, error};
 use changes::skills::SkillForm;
 use changes::{Consent, Outcome};
 use fermi::Layer;
-use fermi::found::{Found, Standing};
+use fermi::found::Found;
 use fermi::skills::Skill;
 use files::jsonc::strings;
 use imports::skills::{SkillOffer, sources};
 use serde::Deserialize;
 use ts_rs::TS;
 
+use super::rows::{ItemRow, rows};
 use crate::Context;
 
 /// Where to look for skills to install.
@@ -25,21 +26,16 @@ pub enum SkillSource {
     OtherTools,
 }
 
-/// The skills, each on or off as it is with `layer` on top.
-pub fn skills(Context { app, .. }: Context, layer: Layer) -> Result<Vec<Found<Skill>>> {
+/// A row for each skill.
+pub fn skills(Context { app, .. }: Context) -> Result<Vec<ItemRow<Skill>>> {
     let report = app.report();
-    let off: HashSet<String> =
-        strings(&report.settings.up_to(layer).value("disabled_skills")).into_iter().collect();
-    let mut skills = report.skills.all.clone();
-    for skill in skills.iter_mut().filter(|skill| matches!(skill.standing, Standing::Loaded | Standing::Off))
-    {
-        let is_off = off.contains(&skill.name);
-        if is_off != (skill.standing == Standing::Off) {
-            skill.why = Some(if is_off { text!("found.on_here") } else { text!("found.off_here") });
-        }
-        skill.standing = if is_off { Standing::Off } else { Standing::Loaded };
-    }
-    Ok(skills)
+    let off_in =
+        |layer| strings(&report.settings.up_to(layer).value("disabled_skills")).into_iter().collect();
+    let off: HashMap<Layer, HashSet<String>> =
+        report.settings.files.iter().map(|(layer, _)| (*layer, off_in(*layer))).collect();
+    Ok(rows(&report, &report.skills.all, Found::clone, |namesakes, layer| {
+        Some(!off.get(&layer)?.contains(&namesakes.top()?.name))
+    }))
 }
 
 /// One skill, to be edited.

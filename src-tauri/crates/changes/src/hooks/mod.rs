@@ -3,15 +3,19 @@
 pub mod form;
 
 use base::spelling::{free_name, kebab};
-use base::{Result, Text, bail, message, text};
+use base::{Result, Text, bail, text};
 use fermi::Layer;
-use fermi::found::Standing;
-use fermi::hooks::{FILE_NAME, Hook};
-use files::Kind;
+use fermi::found::Found;
+use fermi::hooks::{FILE_NAME, Hook, HookDetails};
+use fermi::namesakes::{Entry, Namesakes, Switching};
+use fermi::tools::{BACKGROUND_SHELL, SHELL};
+use files::{Kind, jsonc};
 use serde::Deserialize;
+use serde_json::Value;
 use ts_rs::TS;
 
-use crate::{Draft, folders};
+use crate::references::{ItemKind, References};
+use crate::{Draft, folders, switches};
 use form::HookForm;
 
 /// A change to a `hook.json`. Moving and deleting are a `FolderChange`.
@@ -27,7 +31,7 @@ pub enum HookChange {
         was: Box<HookForm>,
         now: HookForm,
     },
-    /// In a `layer` above the hook's own, switches it off for this project only.
+    /// Changes its state in `layer`, and leaves the other layers alone.
     Switch {
         id: String,
         layer: Layer,
@@ -41,15 +45,22 @@ impl HookChange {
         let all = &report.hooks.all;
         match self {
             Self::Create { layer, now } => {
-                create(draft, *layer, &now.filled(&Hook::default())?.checked()?)?;
+                let hook = now.filled(&Hook::default())?.checked()?;
+                create(draft, *layer, &hook.name, hook.to_entry())?;
+                say_what_it_misses(draft, &hook);
                 Ok(text!("did.added", name = now.name))
             }
             Self::Save { id, was, now } => {
                 let found = folders::editable(all, id)?;
+                switches::refuse_marker(found)?;
                 let (was, now) =
                     (was.filled(&found.details.hook)?, now.filled(&found.details.hook)?.checked()?);
                 if now.name != found.name {
                     check_name(draft, found.layer, &now.name)?;
+                    References::to(draft, ItemKind::Hook, found).rename(draft, &now.name)?;
+                }
+                if now.tool_names != was.tool_names {
+                    say_what_it_misses(draft, &now);
                 }
                 let path = found.file.as_path();
                 draft.save_form(
@@ -62,42 +73,68 @@ impl HookChange {
             }
             Self::Switch { id, layer, on } => {
                 let found = folders::editable(all, id)?;
-                let (hook, path) = (&found.details.hook, found.file.as_path());
-                let is_stub = !found.hides.is_empty()
-                    && hook.to_entry() == hook.stub().to_entry()
-                    && draft.disk().list(found.folder())?.len() == 1;
-                folders::ask_if_only_shared(draft, found, *layer);
-                match on {
-                    true if is_stub => draft.delete(found.folder())?,
-                    true => draft.remove_json(path, &["disabled"])?,
-                    false if *layer > found.layer && found.standing == Standing::Loaded => {
-                        create(draft, *layer, &hook.stub())?
-                    }
-                    false => draft.set_json(path, &["disabled"], true)?,
-                }
-                Ok(text!(
-                    if *on { message!("did.switched_on") } else { message!("did.switched_off") },
-                    name = found.name
-                ))
+                switch(draft, &Namesakes::of(all, &found.name, &report.settings), found, *layer, *on)?;
+                Ok(switches::summary(&found.name, *on))
             }
         }
     }
+}
+
+fn switch<'a>(
+    draft: &mut Draft,
+    namesakes: &Namesakes<'a, HookDetails>,
+    found: &'a Found<HookDetails>,
+    chosen: Layer,
+    on: bool,
+) -> Result<()> {
+    let (layer, switching) = switches::decide(draft, namesakes, found, (chosen, on));
+    match switching {
+        Switching::Nothing => Ok(()),
+        Switching::Remove(own) => switches::remove_hook_entry(draft, own.file.as_path()),
+        Switching::Flag(own) if on => draft.remove_json(own.file.as_path(), &["disabled"]),
+        Switching::Flag(own) => draft.set_json(own.file.as_path(), &["disabled"], true),
+        Switching::Mark(lower) => create(draft, layer, &found.name, lower.details.hook.stub().to_entry()),
+        Switching::Copy(original) => {
+            // A hook runs in the project's folder, so the files beside the original need no copy.
+            let mut entry = draft.json(original.file.as_path())?.value.clone();
+            jsonc::put(&mut entry, &["disabled"], None);
+            jsonc::put(&mut entry, &["name"], Some(found.name.as_str().into()));
+            switches::refuse_shared_secret(draft, layer, &found.name, &entry)?;
+            create(draft, layer, &found.name, entry)
+        }
+    }
+}
+
+fn say_what_it_misses(draft: &mut Draft, hook: &Hook) {
+    let matches = |tool: &str| hook.tool_names.iter().any(|name| name == tool);
+    if matches(SHELL) && !matches(BACKGROUND_SHELL) {
+        draft.notes.push(text!("effect.hook_misses_background"));
+    }
+}
+
+/// The entry called `name` in a layer.
+fn entry_in<'a>(draft: &'a Draft, layer: Layer, name: &str) -> Option<&'a Found<HookDetails>> {
+    draft.report.hooks.all.iter().rfind(|found| found.layer == layer && found.name == name)
 }
 
 fn check_name(draft: &Draft, layer: Layer, name: &str) -> Result<()> {
     if name.is_empty() {
         bail!("error.name_needed");
     }
-    if draft.report.hooks.all.iter().any(|found| found.layer == layer && found.name == name) {
+    if entry_in(draft, layer, name).is_some_and(|own| !HookDetails::is_marker(own)) {
         bail!("error.name_taken", name = name);
     }
     Ok(())
 }
 
-fn create(draft: &mut Draft, layer: Layer, hook: &Hook) -> Result<()> {
-    check_name(draft, layer, &hook.name)?;
+/// Takes the place of an off-marker, which no list shows.
+fn create(draft: &mut Draft, layer: Layer, name: &str, entry: Value) -> Result<()> {
+    check_name(draft, layer, name)?;
+    if let Some(marker) = entry_in(draft, layer, name).map(|marker| marker.file.as_path().to_owned()) {
+        return draft.set_json(&marker, &[], entry);
+    }
     let root = draft.layout().root(layer)?.join("hooks");
-    let base = Some(kebab(&hook.name)).filter(|name| !name.is_empty()).unwrap_or_else(|| "hook".into());
+    let base = Some(kebab(name)).filter(|name| !name.is_empty()).unwrap_or_else(|| "hook".into());
     let folder = free_name(&base, '-', |name| draft.disk().kind(&root.join(name)) != Kind::Missing);
-    draft.set_json(&root.join(folder).join(FILE_NAME), &[], hook.to_entry())
+    draft.set_json(&root.join(folder).join(FILE_NAME), &[], entry)
 }

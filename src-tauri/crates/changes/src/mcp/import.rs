@@ -35,6 +35,7 @@ pub fn plan(draft: &mut Draft, layer: Layer, picks: &[Answered]) -> Result<Text>
         }
         match servers.insert(name.to_owned(), server.to_entry()) {
             Some(old) if same(&Server::read(&old).to_entry(), &server.to_entry()) => servers[name] = old,
+            Some(old) if Server::read(&old).only_switches_off() => count += 1,
             Some(_) if !pick.replace => bail!("error.name_taken", name = name),
             old => {
                 draft.cautions.extend(old.map(|_| text!("effect.replaces", name = name)));

@@ -5,11 +5,12 @@ pub mod import;
 pub(crate) mod secrets;
 
 use base::spelling::free_name;
-use base::{Result, Text, bail, message, text};
+use base::{Result, Text, bail, text};
 use fermi::found::by_id;
 use fermi::mcp::secrets::is_storable_secret;
 use fermi::mcp::server::{Server, checked_name};
-use fermi::mcp::{FoundServer, LOADED};
+use fermi::mcp::{FoundServer, LOADED, ServerDetails};
+use fermi::namesakes::{Entry, Namesakes, Switching};
 use fermi::{Layer, Report};
 use files::{is_named, jsonc};
 use imports::mcp::Verdict;
@@ -18,7 +19,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use ts_rs::TS;
 
-use crate::{Draft, folders};
+use crate::references::{ItemKind, References};
+use crate::{Draft, switches};
 use form::ServerForm;
 use secrets::{store, with_secrets_stored};
 
@@ -37,7 +39,7 @@ pub enum ServerChange {
         was: Box<ServerForm>,
         now: ServerForm,
     },
-    /// In a `layer` above the server's own, switches it off for this project only.
+    /// Changes its state in `layer`, and leaves the other layers alone.
     Switch {
         id: String,
         layer: Layer,
@@ -59,9 +61,10 @@ pub enum ServerChange {
     },
 }
 
+/// Takes the place of an off-marker, which no list shows.
 fn add(draft: &mut Draft, layer: Layer, name: &str, entry: Value) -> Result<()> {
     let path = draft.layout().settings(layer)?;
-    if draft.value(&path, &[LOADED, name])?.is_some() {
+    if draft.value(&path, &[LOADED, name])?.is_some_and(|own| !Server::read(&own).only_switches_off()) {
         bail!("error.name_taken", name = name);
     }
     let entry = with_secrets_stored(draft, name, entry)?;
@@ -70,6 +73,14 @@ fn add(draft: &mut Draft, layer: Layer, name: &str, entry: Value) -> Result<()> 
 
 fn entry_of(draft: &Draft, found: &FoundServer) -> Result<Value> {
     Ok(draft.value(found.file.as_path(), &found.keys())?.unwrap_or_default())
+}
+
+fn remove(draft: &mut Draft, found: &FoundServer) -> Result<()> {
+    draft.remove_json(found.file.as_path(), &found.keys())
+}
+
+fn namesakes<'a>(report: &'a Report, found: &FoundServer) -> Namesakes<'a, ServerDetails> {
+    Namesakes::of(&report.servers.all, &found.name, &report.settings)
 }
 
 impl ServerChange {
@@ -88,12 +99,18 @@ impl ServerChange {
             }
             Self::Save { id, name, was, now } => {
                 let found = find(id)?;
+                switches::refuse_marker(found)?;
                 let stored = &found.details.server;
                 save(draft, found, checked_name(name)?, &was.filled(stored)?, &now.filled(stored)?)
             }
-            Self::Switch { id, layer, on } => switch(draft, find(id)?, *layer, *on),
+            Self::Switch { id, layer, on } => {
+                let found = find(id)?;
+                switch(draft, &namesakes(&report, found), found, *layer, *on)?;
+                Ok(switches::summary(&found.name, *on))
+            }
             Self::Duplicate { id } => {
                 let found = find(id)?;
+                switches::refuse_marker(found)?;
                 let name = free_name(&found.name, '-', |name| {
                     report.servers.all.iter().any(|other| other.name == name)
                 });
@@ -102,14 +119,17 @@ impl ServerChange {
             }
             Self::Move { id, to } => {
                 let found = find(id)?;
-                add(draft, *to, &found.name, entry_of(draft, found)?)?;
-                draft.remove_json(found.file.as_path(), &found.keys())?;
+                move_to(draft, &namesakes(&report, found), found, *to)?;
                 Ok(text!("did.moved", name = found.name, layer = to))
             }
             Self::Delete { id } => {
                 let found = find(id)?;
-                draft.remove_json(found.file.as_path(), &found.keys())?;
-                draft.cautions.push(text!("effect.deletes", name = found.name));
+                switches::refuse_marker(found)?;
+                switches::ask_to_delete(draft, &namesakes(&report, found), found);
+                remove(draft, found)?;
+                if found.details.is_read {
+                    References::to(draft, ItemKind::Server, found).forget_server(draft, found)?;
+                }
                 Ok(text!("did.removed", name = found.name))
             }
             Self::Activate { id } => activate(draft, &report, id),
@@ -131,23 +151,72 @@ fn save(draft: &mut Draft, found: &FoundServer, name: &str, was: &Server, now: &
     }
     draft.save_form(path, &keys, [was, &now, &found.details.server].map(Server::to_entry).each_ref())?;
     if name != found.name {
+        if draft
+            .value(path, &[LOADED, name])?
+            .is_some_and(|own| found.details.is_read && !Server::read(&own).only_switches_off())
+        {
+            bail!("error.name_taken", name = name);
+        }
+        if found.details.is_read {
+            References::to(draft, ItemKind::Server, found).rename(draft, name)?;
+        }
         draft.rename_json(path, &keys, name)?;
     }
     Ok(text!("did.edited", name = name))
 }
 
-fn switch(draft: &mut Draft, found: &FoundServer, layer: Layer, on: bool) -> Result<Text> {
-    let (path, keys) = (found.file.as_path(), found.keys());
-    let flag = [&keys[..], &["disabled"]].concat();
-    folders::ask_if_only_shared(draft, found, layer);
-    let only_switches_off = found.details.server.target().is_empty();
-    match on {
-        true if only_switches_off => draft.remove_json(path, &keys)?,
-        true => draft.remove_json(path, &flag)?,
-        false if layer > found.layer => add(draft, layer, &found.name, json!({ "disabled": true }))?,
-        false => draft.set_json(path, &flag, true)?,
+fn switch<'a>(
+    draft: &mut Draft,
+    namesakes: &Namesakes<'a, ServerDetails>,
+    found: &'a FoundServer,
+    chosen: Layer,
+    on: bool,
+) -> Result<()> {
+    let (layer, switching) = switches::decide(draft, namesakes, found, (chosen, on));
+    match switching {
+        Switching::Nothing => Ok(()),
+        Switching::Remove(own) => remove(draft, own),
+        Switching::Flag(own) => {
+            let (path, flag) = (own.file.as_path(), [&own.keys()[..], &["disabled"]].concat());
+            if on { draft.remove_json(path, &flag) } else { draft.set_json(path, &flag, true) }
+        }
+        Switching::Mark(_) => add(draft, layer, &found.name, json!({ "disabled": true })),
+        Switching::Copy(original) => {
+            let mut entry = entry_of(draft, original)?;
+            jsonc::put(&mut entry, &["disabled"], None);
+            if layer == Layer::Project {
+                entry = with_secrets_stored(draft, &found.name, entry)?;
+            }
+            switches::refuse_shared_secret(draft, layer, &found.name, &entry)?;
+            draft.set_json(&draft.layout().settings(layer)?, &[LOADED, &found.name], entry)
+        }
     }
-    Ok(text!(if on { message!("did.switched_on") } else { message!("did.switched_off") }, name = found.name))
+}
+
+fn move_to<'a>(
+    draft: &mut Draft,
+    namesakes: &Namesakes<'a, ServerDetails>,
+    found: &'a FoundServer,
+    to: Layer,
+) -> Result<()> {
+    if to == found.layer && found.details.is_read {
+        return Ok(());
+    }
+    if ServerDetails::is_marker(found) {
+        // Only the state moves: the marker must not take the place of a definition.
+        switch(draft, &namesakes.without(found), found, to, false)?;
+        return remove(draft, found);
+    }
+    let moving = switches::moving(draft, namesakes, found, to);
+    let mut entry = entry_of(draft, found)?;
+    if moving.needs_flag {
+        jsonc::put(&mut entry, &["disabled"], Some(true.into()));
+    }
+    add(draft, to, &found.name, entry)?;
+    for marker in moving.spent.iter().filter(|marker| marker.layer != to) {
+        remove(draft, marker)?;
+    }
+    remove(draft, found)
 }
 
 /// Rewrites a server in Fermi's form, in a place that Fermi reads. `mcp.json` and `.mcp.json` stay as they are.

@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use crate::found::{self, Found, Standing};
 use crate::problem::{Problem, Problems, Severity};
 use crate::variables::Variables;
-use crate::{Layer, Snapshot};
+use crate::{Layer, Snapshot, tools};
 use events::HookEvent;
 use problems::{check_options, check_required};
 
@@ -47,7 +47,8 @@ pub struct HookDetails {
 pub(crate) type FoundHook = Found<HookDetails>;
 
 impl Hook {
-    fn read(entry: &Value, folder: &str) -> Self {
+    /// A hook with no name of its own has that of its `folder`.
+    pub fn read(entry: &Value, folder: &str) -> Self {
         let names = |list: &Value| list.as_str().map_or_else(|| strings(list), |only| vec![only.to_owned()]);
         Self {
             name: entry["name"].as_str().unwrap_or(folder).to_owned(),
@@ -169,8 +170,16 @@ impl Hook {
         }
         hook.tool_names.retain(|_| event.fields.contains(&"toolName"));
         hook.agent_ids.retain(|_| event.fields.contains(&"agentId"));
+        if let Some(cause) = hook.tool_names.iter().find_map(|name| tools::fault(name)) {
+            bail!("error.matcher_never", cause = cause);
+        }
         hook.fail_closed &= event.can_deny;
         Ok(hook)
+    }
+
+    /// It is no more than the [`stub`](Self::stub) of some hook.
+    pub fn is_stub(&self) -> bool {
+        self.disabled && self.to_entry() == self.stub().to_entry()
     }
 
     /// The least that hides this hook. Fermi skips one with no command, even a disabled one.

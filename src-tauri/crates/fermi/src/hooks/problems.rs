@@ -9,6 +9,7 @@ use super::Hook;
 use super::events::{EVENTS, HookEvent};
 use crate::command::check_command;
 use crate::problem::Problems;
+use crate::tools;
 use crate::variables::Variables;
 
 const FIELDS: [&str; 10] =
@@ -42,6 +43,18 @@ pub(super) fn check_required(file: &JsonFile, name: &str, problems: &mut Problem
     let why = problems.found.get(first_new).map(|problem| problem.message.clone());
     problems.check_fields(file, &[], &FIELDS, None);
     why
+}
+
+fn check_tools(file: &JsonFile, hook: &Hook, names: &[Value], problems: &mut Problems) {
+    for (index, name) in names.iter().map(plain).enumerate() {
+        let Some(cause) = tools::fault(&name) else { continue };
+        let keys = ["matcher", "toolNames", &index.to_string()];
+        let message = text!("problem.hook_unknown_tool", name = hook.name, tool = name, cause = cause);
+        let problem = problems.warn_at(file, &keys, message);
+        if let Some(meant) = tools::meant_by(&name) {
+            problem.offer_value(&keys, meant);
+        }
+    }
 }
 
 pub(super) fn check_options(file: &JsonFile, hook: &Hook, variables: &Variables, problems: &mut Problems) {
@@ -82,6 +95,12 @@ pub(super) fn check_options(file: &JsonFile, hook: &Hook, variables: &Variables,
                     .warn_at(file, &keys, text!("problem.hook_never_matches", name = hook.name, field = list))
                     .offer_removal(&keys),
             ),
+            Some(Value::Array(names)) if names.is_empty() => drop(
+                problems
+                    .warn_at(file, &keys, text!("problem.hook_empty_matcher", name = hook.name, field = list))
+                    .offer_removal(&keys),
+            ),
+            Some(Value::Array(names)) if field == "toolName" => check_tools(file, hook, names, problems),
             _ => {}
         }
     }

@@ -109,7 +109,12 @@ impl Server {
         }
     }
 
-    /// The same, without its secrets.
+    /// It is an off-marker: it says nothing of what to run.
+    pub fn only_switches_off(&self) -> bool {
+        self.disabled && self.command.is_empty() && self.url.is_empty()
+    }
+
+    /// Its target, without its secrets.
     pub fn shown_target(&self, redactor: &Redactor) -> String {
         if self.transport == Transport::Stdio && !self.command.is_empty() {
             shown_command(&self.command, &self.args, redactor)

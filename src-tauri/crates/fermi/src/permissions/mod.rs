@@ -1,5 +1,6 @@
 //! The allow and deny rules in the three `permissions.json` files.
 
+mod reach;
 pub mod rule;
 
 use std::collections::HashSet;

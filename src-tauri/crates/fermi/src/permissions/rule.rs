@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ts_rs::TS;
 
-use crate::agents::template::tool_names;
+use crate::tools::{self, BACKGROUND_SHELL, SHELL};
 
-const SHELL_TOOLS: [&str; 2] = ["bash", "bash_background"];
+const SHELL_TOOLS: [&str; 2] = [SHELL, BACKGROUND_SHELL];
 /// Fermi compares the first subcommand of these, and of any other command the program alone.
 const WITH_SUBCOMMANDS: [&str; 13] = [
     "git", "npm", "npx", "pnpm", "yarn", "docker", "kubectl", "cargo", "go", "pip", "brew", "apt", "apt-get",
@@ -111,7 +111,7 @@ impl Rule {
     /// What it says, in plain words.
     pub fn sentence(&self) -> Text {
         let either = |deny, allow| if self.action == Action::Deny { deny } else { allow };
-        match self.pattern.strip_suffix(" *") {
+        let sentence = match self.pattern.strip_suffix(" *") {
             _ if self.is_for_path() => text!(
                 if self.access == PathAccess::WriteReversible {
                     message!("rule.write_path")
@@ -131,7 +131,10 @@ impl Rule {
                 either(message!("rule.deny_command"), message!("rule.allow_command")),
                 command = self.pattern
             ),
-        }
+        };
+        let is_for_background =
+            self.tool == BACKGROUND_SHELL && !self.pattern.is_empty() && !self.is_for_path();
+        if is_for_background { text!("rule.in_background", rule = sentence) } else { sentence }
     }
 
     pub fn never_matches(&self) -> Option<NeverMatches> {
@@ -150,21 +153,19 @@ impl Rule {
                 nearest(typed, ["allow", "deny"]).map(|guess| ("action", guess.word.to_owned())),
             );
         }
-        if self.tool.is_empty() || self.tool.contains([' ', '*', '(']) {
-            return never(text!("fault.rule_tool", name = self.tool), None);
-        }
-        let is_known =
-            SHELL_TOOLS.contains(&self.tool.as_str()) || tool_names().any(|known| known == self.tool);
-        if let Some(guess) =
-            (!is_known).then(|| nearest(&self.tool, tool_names())).flatten().filter(|guess| guess.certain)
-        {
-            return never(text!("fault.rule_tool", name = self.tool), Some(("tool", guess.word.to_owned())));
+        if let Some(cause) = tools::fault(&self.tool) {
+            return never(cause, tools::meant_by(&self.tool).map(|meant| ("tool", meant.to_owned())));
         }
         if self.pattern.is_empty() {
             return None;
         }
         if !SHELL_TOOLS.contains(&self.tool.as_str()) {
             return never(text!("fault.rule_not_shell", name = self.tool), None);
+        }
+        // Of these programs, only yarn does anything that is worth denying when it is run alone.
+        if self.action == Action::Deny && self.lacks_subcommand() && self.pattern != "yarn" {
+            let cure = ("pattern", format!("{} *", self.pattern));
+            return never(text!("rule.reach_bare", command = self.pattern), Some(cure));
         }
         match self.comparable_pattern() {
             Some(pattern) if pattern == self.pattern => None,
@@ -173,6 +174,11 @@ impl Rule {
             }
             None => never(text!("fault.rule_pattern"), None),
         }
+    }
+
+    /// The pattern is a program that Fermi compares together with its subcommand.
+    pub(super) fn lacks_subcommand(&self) -> bool {
+        WITH_SUBCOMMANDS.contains(&self.pattern.as_str())
     }
 
     /// As much of the pattern as Fermi compares.
@@ -187,6 +193,9 @@ impl Rule {
         let subcommand = rest
             .filter(|_| WITH_SUBCOMMANDS.contains(&program))
             .map(|word| if word == "*" { word } else { word.trim_end_matches(['*', ':']) });
+        let needs_one =
+            self.action == Action::Deny && program != "yarn" && WITH_SUBCOMMANDS.contains(&program);
+        let subcommand = subcommand.or(needs_one.then_some("*"));
         Some(subcommand.map_or_else(|| program.to_owned(), |subcommand| format!("{program} {subcommand}")))
     }
 }

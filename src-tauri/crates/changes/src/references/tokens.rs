@@ -1,0 +1,54 @@
+//! The tokens in `.env` that a deleted server leaves behind.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use base::{Result, secrets, text};
+use fermi::mcp::LOADED;
+use fermi::mcp::server::Server;
+use fermi::web_search;
+use files::jsonc::entries;
+use files::{Disk, is_named};
+
+use super::places::Place;
+use crate::Draft;
+
+/// Removes each of the server's tokens that nothing else uses. Its entry must be gone from the draft.
+pub(super) fn drop_unused(draft: &mut Draft, places: &[Place], server: &Server) -> Result<()> {
+    let names: BTreeSet<&str> = server.env.values().filter_map(|value| secrets::reference(value)).collect();
+    for name in names {
+        let is_token = |value: &String| name.starts_with("MCP_") || secrets::is_secret(name, value);
+        if draft.variable(name)?.filter(is_token).is_none() {
+            continue;
+        }
+        if is_used(draft, places, name) {
+            draft.notes.push(text!("effect.variable_stays", name = name));
+        } else {
+            draft.remove_variable(name)?;
+            draft.cautions.push(text!("effect.deletes_token", name = name));
+        }
+    }
+    Ok(())
+}
+
+/// Goes by any mention, since a hook or a shell command can read a variable in many ways.
+fn is_used(draft: &Draft, places: &[Place], name: &str) -> bool {
+    let providers = &draft.report.providers;
+    let disk = Arc::new(Disk::default()).with(draft.steps());
+    let mentions = |path: &PathBuf| {
+        // A file that cannot be read may well need it.
+        let Ok(text) = disk.text(path) else { return true };
+        let is_in_name = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+        let lets_through = |entry| Server::read(entry).allowed([name].into_iter()).next().is_some();
+        let file = disk.json(path);
+        text.unwrap_or_default().split(|letter| !is_in_name(letter)).any(|word| word == name)
+            || (is_named(path, "settings.json")
+                && entries(&file.intended()[LOADED]).any(|(_, entry)| lets_through(entry)))
+    };
+    providers.catalog.uses_variable(name)
+        || providers.listed().any(|provider| provider.variable.as_deref() == Some(name))
+        || web_search::service(name).is_ok()
+        || name.to_uppercase().ends_with("_PROXY")
+        || places.iter().flat_map(|place| &place.configuration).any(mentions)
+}

@@ -1,0 +1,258 @@
+//! What names a server, skill, hook or agent follows its rename or removal, in every known project.
+
+use std::fs;
+use std::path::PathBuf;
+
+use fermi::found::{Found, Standing};
+use fermi::{Report, slug};
+use serde_json::{Value, json};
+
+use crate::support::*;
+use crate::window::{Window, cautions, delete_folder, skill_text};
+
+const OTHER_SHARED: &str = "~/other/.fermi/settings.json";
+const AGENT: &str = "type: agent\nsystem_prompt: Help.\ntool_tier: read_only\nmax_tool_rounds: 100\n";
+
+/// A project that Fermi has run in and that is not open. Gives the name of its private folder.
+fn other_project(sandbox: &Sandbox) -> String {
+    let folder = sandbox.path("~/other");
+    fs::create_dir_all(&folder).unwrap();
+    let store = format!("~/.fermi/projects/{}", slug(&folder));
+    sandbox.write(&format!("{store}/project.json"), json!({ "original_path": folder }).to_string());
+    store
+}
+
+fn there(sandbox: &Sandbox) -> Report {
+    sandbox.report().elsewhere(Some(&sandbox.path("~/other")))
+}
+
+fn loaded<T>(all: &[Found<T>]) -> Vec<&str> {
+    let own = all.iter().filter(|found| found.layer != fermi::Layer::Bundled);
+    own.filter(|found| found.standing == Standing::Loaded).map(|found| found.name.as_str()).collect()
+}
+
+fn row(rows: &Value, name: &str) -> Value {
+    rows.as_array().unwrap().iter().find(|row| row["name"] == name).unwrap().clone()
+}
+
+fn rename_server(window: &Window, old: &str, new: &str) -> Value {
+    let row = row(&window.get("servers"), old);
+    let form = &row["details"]["form"];
+    json!({ "of": "server", "do": "save", "id": row["file"]["id"], "name": new, "was": form, "now": form })
+}
+
+fn delete_server(window: &Window, name: &str) -> Value {
+    json!({ "of": "server", "do": "delete", "id": row(&window.get("servers"), name)["file"]["id"] })
+}
+
+fn servers(entries: Value) -> String {
+    json!({ "mcp_servers": entries }).to_string()
+}
+
+fn denial(tool: &str) -> String {
+    let rule = json!({ "id": "g_1", "type": "tool_pattern", "action": "deny", "tool": tool });
+    json!({ "version": 1, "rules": [rule] }).to_string()
+}
+
+fn denied(report: &Report) -> Vec<&str> {
+    report.rules.all.iter().map(|found| found.rule.tool.as_str()).collect()
+}
+
+fn hook(fields: Value) -> String {
+    let mut hook = json!({ "event": "PreToolUse", "type": "command", "command": "sh" });
+    hook.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    hook.to_string()
+}
+
+fn contents(sandbox: &Sandbox) -> Vec<(PathBuf, Vec<u8>)> {
+    sandbox.fermi_files().into_iter().collect()
+}
+
+#[test]
+fn all_that_names_a_server_follows_its_rename_and_undo_gives_back_the_same_bytes() {
+    let sandbox = Sandbox::ready(json!({ "mcp_servers": { "db": { "command": "sh" } } }));
+    let store = other_project(&sandbox);
+    let off = json!({ "db": { "disabled": true } });
+    sandbox.write(PRIVATE, servers(off.clone()));
+    sandbox.write(OTHER_SHARED, servers(off));
+    sandbox.write(&format!("{store}/permissions.json"), denial("mcp__db__drop"));
+    sandbox.write("~/.fermi/permissions.json", denial("mcp__db2__drop"));
+    sandbox
+        .write("~/other/.fermi/agent_templates/clerk/agent.yaml", format!("{AGENT}mcp_tools: [db, web]\n"));
+    sandbox.write(
+        "~/.fermi/hooks/log/hook.json",
+        hook(json!({ "matcher": { "toolNames": ["mcp__db__drop"] } })),
+    );
+    let (window, before) = (sandbox.window(), contents(&sandbox));
+
+    let entry = window.apply(rename_server(&window, "db", "store"));
+    let (here, there) = (sandbox.report(), there(&sandbox));
+    assert!(loaded(&here.servers.all).is_empty() && loaded(&there.servers.all).is_empty());
+    assert_eq!(loaded(&here.elsewhere(None).servers.all), ["store"]);
+    assert_eq!(denied(&there), ["mcp__store__drop", "mcp__db2__drop"]);
+    let clerk = there.agents.all.iter().find(|found| found.name == "clerk").unwrap();
+    assert_eq!(clerk.details.agent.mcp_servers, ["store", "web"]);
+    assert_eq!(here.hooks.all[0].details.hook.tool_names, ["mcp__store__drop"]);
+
+    window.undo(&entry);
+    assert!(contents(&sandbox) == before);
+}
+
+#[test]
+fn a_namesake_keeps_what_named_it() {
+    let sandbox = Sandbox::ready(json!({ "mcp_servers": { "db": { "command": "sh" } } }))
+        .with("~/.fermi/permissions.json", denial("mcp__db__drop"));
+    other_project(&sandbox);
+    sandbox.write(OTHER_SHARED, servers(json!({ "db": { "command": "env" } })));
+    let window = sandbox.window();
+    assert!(
+        cautions(&window.propose(rename_server(&window, "db", "store"))).contains(&"effect.namesake_stays")
+    );
+    window.apply(rename_server(&window, "db", "store"));
+    assert_eq!(denied(&there(&sandbox)), ["mcp__db__drop", "mcp__store__drop"]);
+    assert_eq!(loaded(&there(&sandbox).servers.all), ["store", "db"]);
+}
+
+#[test]
+fn a_new_name_neither_clashes_elsewhere_nor_inherits_a_stale_marker() {
+    let sandbox = Sandbox::ready(json!({ "mcp_servers": { "db": { "command": "sh" } } }))
+        .with(PRIVATE, servers(json!({ "old": { "disabled": true } })));
+    other_project(&sandbox);
+    sandbox.write(OTHER_SHARED, servers(json!({ "web": { "command": "env" } })));
+    let window = sandbox.window();
+    let clash = serde_json::from_value(rename_server(&window, "db", "web")).unwrap();
+    assert_eq!(sandbox.refuses(clash), "name_taken_in");
+    window.apply(rename_server(&window, "db", "old"));
+    assert_eq!(loaded(&sandbox.report().servers.all), ["old"]);
+}
+
+#[test]
+fn a_projects_own_server_is_renamed_without_touching_another_projects() {
+    let sandbox = Sandbox::ready(json!({})).with(PRIVATE, servers(json!({ "db": { "command": "sh" } })));
+    other_project(&sandbox);
+    sandbox.write("~/other/.fermi/permissions.json", denial("mcp__db__drop"));
+    sandbox.write("project/.fermi/permissions.json", denial("mcp__db__drop"));
+    let window = sandbox.window();
+    window.apply(rename_server(&window, "db", "store"));
+    assert_eq!(denied(&sandbox.report()), ["mcp__store__drop"]);
+    assert_eq!(denied(&there(&sandbox)), ["mcp__db__drop"]);
+}
+
+#[test]
+fn a_broken_file_elsewhere_is_named_and_left_alone() {
+    let sandbox = Sandbox::ready(json!({ "mcp_servers": { "db": { "command": "sh" } } }));
+    other_project(&sandbox);
+    let broken = r#"{"mcp_servers": {"db": {"disabled": true},}}"#;
+    sandbox.write(OTHER_SHARED, broken);
+    let window = sandbox.window();
+    assert!(
+        cautions(&window.propose(rename_server(&window, "db", "store"))).contains(&"effect.reference_stays")
+    );
+    window.apply(rename_server(&window, "db", "store"));
+    assert_eq!(sandbox.read(OTHER_SHARED), broken);
+}
+
+#[test]
+fn a_renamed_hook_or_skill_stays_off_in_a_project_that_is_not_open_and_a_deleted_one_leaves_nothing() {
+    let sandbox = Sandbox::ready(json!({}))
+        .with("~/.fermi/hooks/guard/hook.json", hook(json!({})))
+        .with("~/.fermi/skills/tool/SKILL.md", skill_text("tool"));
+    let store = other_project(&sandbox);
+    let marker = format!("{store}/.fermi/hooks/guard/hook.json");
+    sandbox.write(&marker, hook(json!({ "command": "true", "disabled": true })));
+    sandbox.write(OTHER_SHARED, json!({ "disabled_skills": ["tool"] }).to_string());
+    let window = sandbox.window();
+
+    let id = sandbox.file_id("~/.fermi/hooks/guard/hook.json");
+    let was = window.get("hooks")[0][0]["details"]["form"].take();
+    let mut now = was.clone();
+    now["name"] = "warden".into();
+    window.apply(json!({ "of": "hook", "do": "save", "id": id, "was": was, "now": now }));
+    let skill = sandbox.file_id("~/.fermi/skills/tool/SKILL.md");
+    let was = window.call("skill", json!({ "id": skill }));
+    let mut now = was.clone();
+    now["name"] = "better".into();
+    window.apply(json!({ "of": "skill", "do": "save", "id": skill, "was": was, "now": now }));
+    let (here, away) = (sandbox.report(), there(&sandbox));
+    assert_eq!([loaded(&here.hooks.all), loaded(&here.skills.all)], [["warden"], ["better"]]);
+    assert!(loaded(&away.hooks.all).is_empty() && loaded(&away.skills.all).is_empty());
+
+    window.apply(delete_folder("hooks", id));
+    window.apply(delete_folder("skills", sandbox.file_id("~/.fermi/skills/better/SKILL.md")));
+    assert!(!sandbox.exists(&marker));
+    assert_eq!(sandbox.json(OTHER_SHARED), json!({ "disabled_skills": [] }));
+}
+
+#[test]
+fn an_agents_folder_and_pins_follow_its_name_and_go_with_it() {
+    let pin = json!({ "provider": "anthropic", "model_id": "claude-haiku-4-5" });
+    let sandbox = Sandbox::ready(json!({})).with("~/.fermi/agent_templates/writer/agent.yaml", AGENT);
+    other_project(&sandbox);
+    sandbox.write(OTHER_SHARED, json!({ "agent_models": { "writer": pin } }).to_string());
+    let (window, before) = (sandbox.window(), contents(&sandbox));
+    let id = sandbox.file_id("~/.fermi/agent_templates/writer/agent.yaml");
+    let was = window.call("agent", json!({ "id": id }))["form"].take();
+    let mut now = was.clone();
+    now["agent"]["name"] = "author".into();
+    let rename = json!({ "of": "agent", "do": "save", "id": id, "was": was, "now": now });
+    window.undo(&window.apply(rename.clone()));
+    assert!(contents(&sandbox) == before);
+
+    window.apply(rename);
+    assert!(!sandbox.exists("~/.fermi/agent_templates/writer"));
+    assert_eq!(sandbox.json(OTHER_SHARED), json!({ "agent_models": { "author": pin } }));
+    let delete = delete_folder("agents", sandbox.file_id("~/.fermi/agent_templates/author/agent.yaml"));
+    assert!(cautions(&window.propose(delete.clone())).contains(&"effect.drops_pin"));
+    window.apply(delete);
+    assert_eq!(sandbox.json(OTHER_SHARED), json!({}));
+}
+
+#[test]
+fn a_deleted_server_takes_its_markers_and_only_the_tokens_that_nothing_else_uses() {
+    let names = ["MCP_OWN_TOKEN", "MCP_BOTH_TOKEN", "PASSED_TOKEN", "TAVILY_API_KEY", "REGION"];
+    let env: Value = names.iter().map(|name| (*name, format!("${{{name}}}"))).collect();
+    let sandbox = Sandbox::ready(json!({ "mcp_servers": { "db": { "command": "sh", "env": env } } }))
+        .with(PRIVATE, servers(json!({ "db": { "disabled": true } })));
+    let lines = names.map(|name| format!("{name}=value-of-{}\n", name.to_lowercase())).concat();
+    sandbox.write(ENV, sandbox.read(ENV) + &lines);
+    other_project(&sandbox);
+    let other =
+        json!({ "command": "sh", "env": { "T": "${MCP_BOTH_TOKEN}" }, "env_allowlist": ["PASSED_*"] });
+    sandbox.write(OTHER_SHARED, servers(json!({ "web": other })));
+    let (window, before) = (sandbox.window(), contents(&sandbox));
+
+    let question = window.propose(delete_server(&window, "db"));
+    assert!(
+        ["effect.drops_off_marker", "effect.deletes_token"]
+            .iter()
+            .all(|key| cautions(&question).contains(key))
+    );
+    let entry = window.apply(delete_server(&window, "db"));
+    assert_eq!(names.map(|name| sandbox.read(ENV).contains(name)), [false, true, true, true, true]);
+    assert_eq!(sandbox.json(PRIVATE), json!({}));
+    window.undo(&entry);
+    assert!(contents(&sandbox) == before);
+}
+
+#[test]
+fn a_moved_skill_that_was_off_comes_on_nowhere() {
+    let move_to = |sandbox: &Sandbox, to: &str| {
+        let id = id_of(&sandbox.report().skills.all, "tool");
+        sandbox.apply(change!("folder", "move", "kind": "skills", "id": id, "to": to));
+        let reports = [there(sandbox), sandbox.report().elsewhere(None)];
+        assert!(
+            reports.iter().chain([&*sandbox.report()]).all(|report| loaded(&report.skills.all).is_empty())
+        );
+    };
+    let off = json!({ "disabled_skills": ["tool"] });
+    let sandbox = Sandbox::ready(off.clone()).with("~/.fermi/skills/tool/SKILL.md", skill_text("tool"));
+    other_project(&sandbox);
+    move_to(&sandbox, "project");
+
+    let sandbox = Sandbox::ready(json!({}))
+        .with(SHARED, off.to_string())
+        .with("project/.fermi/skills/tool/SKILL.md", skill_text("tool"));
+    other_project(&sandbox);
+    sandbox.write(OTHER_SHARED, json!({ "disabled_skills": ["docx"] }).to_string());
+    move_to(&sandbox, "global");
+}
