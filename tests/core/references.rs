@@ -104,12 +104,13 @@ fn a_namesake_keeps_what_named_it() {
         .with("~/.fermi/permissions.json", denial("mcp__db__drop"));
     other_project(&sandbox);
     sandbox.write(OTHER_SHARED, servers(json!({ "db": { "command": "env" } })));
+    sandbox.write("~/other/.fermi/permissions.json", denial("mcp__db__own"));
     let window = sandbox.window();
     assert!(
         cautions(&window.propose(rename_server(&window, "db", "store"))).contains(&"effect.namesake_stays")
     );
     window.apply(rename_server(&window, "db", "store"));
-    assert_eq!(denied(&there(&sandbox)), ["mcp__db__drop", "mcp__store__drop"]);
+    assert_eq!(denied(&there(&sandbox)), ["mcp__db__own", "mcp__db__drop", "mcp__store__drop"]);
     assert_eq!(loaded(&there(&sandbox).servers.all), ["store", "db"]);
 }
 

@@ -102,7 +102,10 @@
                   label={item.name}
                   onchange={(on) => onswitch(item, toggle.layer, on)}
                 />{/if}
-              <Menu name={item.name} items={() => actions(item).toSpliced(1, 0, ...offHere(item, toggle?.off_here))} />
+              <Menu
+                name={item.name}
+                items={() => actions(item).toSpliced(1, 0, ...offHere(item, toggle?.off_here))}
+              />
             </div>
             {#if problemsOf(item)}
               <Problems {area} subject={subject(item)} path={item.file.path} />
@@ -112,7 +115,11 @@
             {#if toggle?.note}<p class="small">{say(toggle.note)}</p>{/if}
             {@render below?.(item)}
             {#each item.overridden as lower (lower.file.id)}
-              {const label = $derived(t(isRead(lower) ? "found.replaces" : "found.unread_namesake", { layer: layerName(lower.layer) }))}
+              {const label = $derived(
+                t(isRead(lower) ? "found.replaces" : "found.unread_namesake", {
+                  layer: layerName(lower.layer),
+                }),
+              )}
               <div class="line overridden">
                 <button type="button" class="grow line small" onclick={() => onopen(lower)}>
                   <span class="label">{label}</span>

@@ -22,12 +22,14 @@
   const models = derivedJob(() => call("models", { layer }));
   const servers = derivedJob(async () => (untrack(() => row.kind) === "servers" ? call("servers", {}) : []));
   const server = $derived(
-    servers.value?.flatMap(definitions).find(
-      (found) =>
-        `mcp_servers.${found.name}` === key &&
-        found.details.is_read &&
-        app.layers.indexOf(found.layer) <= app.layers.indexOf(layer),
-    ),
+    servers.value
+      ?.flatMap(definitions)
+      .find(
+        (found) =>
+          `mcp_servers.${found.name}` === key &&
+          found.details.is_read &&
+          app.layers.indexOf(found.layer) <= app.layers.indexOf(layer),
+      ),
   );
 
   // The toast says how it went, and cannot be reached while this is open.

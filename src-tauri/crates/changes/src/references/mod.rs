@@ -94,9 +94,14 @@ impl<'a> References<'a> {
         }
         // What an earlier item of that name left behind would switch this one off, or pin it.
         for (place, mention) in self.mentions_of(new).filter(|(_, mention)| mention.is_state()) {
-            rewrite(draft, place, mention, new, Fate::Dropped);
+            rewrite_quietly(draft, place, mention, new, Fate::Dropped);
         }
         for (place, mention) in self.mentions_of(self.name) {
+            // Where a namesake overrides the item, rules and lists were written for that one.
+            let is_overridden = place.namesakes(self.name, self.file).any(|other| other.layer > self.layer);
+            if is_overridden && !mention.is_state() {
+                continue;
+            }
             let is_shared = self.has_namesake(&report, place, self.name);
             rewrite(
                 draft,
