@@ -224,7 +224,7 @@ fn a_deleted_server_takes_its_markers_and_only_the_tokens_that_nothing_else_uses
 
     let question = window.propose(delete_server(&window, "db"));
     assert!(
-        ["effect.drops_off_marker", "effect.deletes_token"]
+        ["effect.drops_off_switch", "effect.deletes_token"]
             .iter()
             .all(|key| cautions(&question).contains(key))
     );

@@ -142,6 +142,7 @@
     padding-right: var(--s2);
   }
   .overridden {
+    margin-top: var(--s1);
     padding-left: var(--s2);
     border-left: 2px solid var(--line);
   }

@@ -9,7 +9,6 @@
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { feedback, save } from "#/lib/changes.svelte";
-  import { definitions } from "#/lib/folders";
   import { derivedJob } from "#/lib/loading.svelte";
   import { layerName, say, t } from "#/lib/words.svelte";
   import SettingControl from "../general/SettingControl.svelte";
@@ -22,14 +21,7 @@
   const models = derivedJob(() => call("models", { layer }));
   const servers = derivedJob(async () => (untrack(() => row.kind) === "servers" ? call("servers", {}) : []));
   const server = $derived(
-    servers.value
-      ?.flatMap(definitions)
-      .find(
-        (found) =>
-          `mcp_servers.${found.name}` === key &&
-          found.details.is_read &&
-          app.layers.indexOf(found.layer) <= app.layers.indexOf(layer),
-      ),
+    servers.value?.find((found) => `mcp_servers.${found.name}` === key && found.switches.length > 0),
   );
 
   // The toast says how it went, and cannot be reached while this is open.
@@ -77,7 +69,7 @@
           <code class="clip grow muted">{server.details.target}</code>
           <Switch
             {label}
-            on={!server.details.form.disabled}
+            on={server.switches.some((own) => own.layer === layer && own.on)}
             onchange={(on) => save({ of: "server", do: "switch", id: server.file.id, layer, on })}
           />
         </div>

@@ -156,7 +156,7 @@ impl<'a> References<'a> {
                 let place = place.label(mention.layer);
                 draft.cautions.push(match mention.form {
                     Form::Pin => text!("effect.drops_pin", name = self.name, place = place),
-                    _ => text!("effect.drops_off_marker", name = self.name, place = place),
+                    _ => text!("effect.drops_off_switch", name = self.name, place = place),
                 });
             }
         }
