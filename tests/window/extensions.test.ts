@@ -258,13 +258,14 @@ scenario("permissions", inProject, async ({ window, home }) => {
   await window.saved("Never allow “git push”");
   await window.menu("git push", "Move to All projects");
   await window.saved("Moved");
+  // The denial has a twin for background commands, which moves and goes with it.
   await deleteAndUndo(
     window,
     "git push",
     "Revoke",
-    () => home.inspect().effective.permission_rules.length === 2,
+    () => home.inspect().effective.permission_rules.length === 3,
   );
-  assert.match(home.inspect().effective.permission_rules.join(), /^p_0000000f,g_[0-9a-f]{8}$/);
+  assert.match(home.inspect().effective.permission_rules.join(), /^p_0000000f(,g_[0-9a-f]{8}){2}$/);
 });
 
 scenario(
