@@ -53,7 +53,7 @@ export type AgentForm = { agent: Agent, prompt: string, };
 
 export type AgentView = { form: AgentForm, knowledge: Array<FileRef>, };
 
-export type AgentsView = { agents: Array<Found<ListedAgent>>, prompts: Array<PromptView>,
+export type AgentsView = { agents: Array<ItemRow<ListedAgent>>, prompts: Array<PromptView>,
 /**
  * What a new agent starts as.
  */
@@ -725,7 +725,15 @@ export type RuleView = {
 /**
  * Ends its sentence by saying where it holds.
  */
-scope: Text, form: RuleForm, id: string, layer: Layer, rule: Rule, sentence: Text,
+scope: Text, form: RuleForm,
+/**
+ * What it misses, where its sentence promises more.
+ */
+reach: Text | null,
+/**
+ * What it denies can still be run in the background. Saving it again puts that right.
+ */
+misses_background: boolean, id: string, layer: Layer, rule: Rule, sentence: Text,
 /**
  * Why it does nothing at present.
  */
@@ -749,7 +757,7 @@ export type ServerForm = { transport: Transport, url: Field, env_allowlist: Arra
 
 export type ServerView = { form: ServerForm,
 /**
- * What it runs or connects to. For an entry that only switches a server off, that server's.
+ * What it runs or connects to.
  */
 target: string,
 /**
@@ -843,7 +851,11 @@ export type Trial = {
 /**
  * What Fermi would do next.
  */
-decision: Text, denied: boolean, failure: Text | null, output: string, errors: string, milliseconds: number, };
+decision: Text, denied: boolean,
+/**
+ * Fermi would not run the hook at all, whatever it answered here.
+ */
+is_idle: boolean, failure: Text | null, output: string, errors: string, milliseconds: number, };
 
 export type Unportable = { words: Text,
 /**

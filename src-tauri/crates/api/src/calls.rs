@@ -16,7 +16,6 @@ use fermi::compare::listing::Listing;
 use fermi::compare::matrix::Matrix;
 use fermi::differences::{Difference, ItemKind};
 use fermi::documents::Document;
-use fermi::found::Found;
 use fermi::memory::Memory;
 use fermi::problem::Problem;
 use fermi::projects::Project;
@@ -59,6 +58,7 @@ use crate::pages::open::{Opened, Opening};
 use crate::pages::permissions::RulesView;
 use crate::pages::providers::{PastedKey, ProvidersView, SpareChange};
 use crate::pages::proxy::ProxyView;
+use crate::pages::rows::ItemRow;
 use crate::pages::settings::GeneralRow;
 use crate::pages::skills::SkillSource;
 use crate::pages::today::NewKey;
@@ -182,7 +182,7 @@ calls! {
         layer_texts(layers: [Layer; 2], followed: Vec<String>) -> LayerTexts;
     }
     mcp {
-        servers() -> Vec<Found<ServerView>>;
+        servers() -> Vec<ItemRow<ServerView>>;
         test_server(id: Option<String>, form: Box<ServerForm>).await -> Probe;
         paste_servers(text: String) -> Vec<Candidate>;
         find_servers().await -> Vec<ImportSource>;
@@ -196,13 +196,13 @@ calls! {
         join_command(command: Field, args: Vec<Field>) -> String;
     }
     skills {
-        skills(layer: Layer) -> Vec<Found<Skill>>;
+        skills() -> Vec<ItemRow<Skill>>;
         skill(id: String) -> SkillForm;
         find_skills(source: SkillSource).await -> Vec<SkillOffer>;
         install_skills(chosen: Vec<usize>, layer: Layer, consent: Consent) -> Outcome;
     }
     hooks {
-        hooks() -> (Vec<Found<HookView>>, Vec<EventView>);
+        hooks() -> (Vec<ItemRow<HookView>>, Vec<EventView>);
         hook_sample(hook: HookForm) -> Option<String>;
         try_hook(id: Option<String>, hook: HookForm, sample: String).await -> Trial;
     }

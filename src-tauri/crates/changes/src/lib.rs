@@ -16,7 +16,9 @@ pub mod clashes;
 pub mod command;
 pub mod folders;
 mod own_models;
+mod references;
 mod selection;
+mod switches;
 
 // A writer for each feature.
 pub mod agents;

@@ -21,12 +21,7 @@
   const models = derivedJob(() => call("models", { layer }));
   const servers = derivedJob(async () => (untrack(() => row.kind) === "servers" ? call("servers", {}) : []));
   const server = $derived(
-    servers.value?.findLast(
-      (found) =>
-        `mcp_servers.${found.name}` === key &&
-        found.details.is_read &&
-        app.layers.indexOf(found.layer) <= app.layers.indexOf(layer),
-    ),
+    servers.value?.find((found) => `mcp_servers.${found.name}` === key && found.switches.length > 0),
   );
 
   // The toast says how it went, and cannot be reached while this is open.
@@ -74,7 +69,7 @@
           <code class="clip grow muted">{server.details.target}</code>
           <Switch
             {label}
-            on={!server.details.form.disabled}
+            on={server.switches.some((own) => own.layer === layer && own.on)}
             onchange={(on) => save({ of: "server", do: "switch", id: server.file.id, layer, on })}
           />
         </div>

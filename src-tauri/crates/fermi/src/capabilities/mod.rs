@@ -3,7 +3,7 @@
 mod project;
 mod protections;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use base::{Text, message, text};
@@ -161,12 +161,17 @@ pub fn gained(before: &Report, after: &Report) -> Vec<Capability> {
     });
     let mut gained: Vec<Capability> = loosened.map(|layer| of_mode(after, layer)).into_iter().collect();
 
-    let mut had = HashSet::new();
+    // Counted, because a second copy also runs where a project has switched the first one off.
+    let mut had: HashMap<String, isize> = HashMap::new();
     held(before, |_, identity| {
-        had.insert(identity);
+        *had.entry(identity).or_default() += 1;
         false
     });
-    gained.extend(held(after, |_, identity| !had.contains(&identity)));
+    gained.extend(held(after, |_, identity| {
+        let left = had.entry(identity).or_default();
+        *left -= 1;
+        *left < 0
+    }));
 
     let reached: HashSet<Text> =
         project::reach(before).into_iter().map(|capability| capability.words).collect();
