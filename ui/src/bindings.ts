@@ -229,7 +229,7 @@ needs_install: boolean,
  */
 test: TestResult | null,
 /**
- * A doubt about the key that no answer has laid to rest.
+ * A doubt about the key that the test neither lays to rest nor repeats.
  */
 key_check: KeyCheck | null,
 /**
