@@ -147,11 +147,17 @@ proptest! {
             let words = format!("{subject} {}", problem.message.render(Language::English));
             let is_named = |key: &String| words.contains(key.as_str()) || (key == "skills" && subject.starts_with("disabled_skills")) || (key == "mcpServers" && problem.code() == "server_unread");
             prop_assert!(differing_keys(&effective(&report), &effective(&draft.resolve())).iter().all(is_named), "{words}");
+            // A comment may move to another file, with its setting.
+            let (mut had, mut has) = (Vec::new(), Vec::new());
             for edit in draft.steps().iter().filter_map(Step::as_edit).filter(|edit| is_json(&edit.path)) {
                 let [before, after] = [&edit.before, &edit.after].map(|side| str::from_utf8(side.as_ref().unwrap().bytes().unwrap()).unwrap());
-                prop_assert_eq!(comments_of(before), comments_of(after));
+                had.extend(comments_of(before));
+                has.extend(comments_of(after));
                 prop_assert!(differing_keys(&parse_object(before, true).unwrap(), &parse_object(after, true).unwrap()).iter().all(is_named), "{words}");
             }
+            had.sort();
+            has.sort();
+            prop_assert_eq!(had, has);
         }
 
         sandbox.fix();

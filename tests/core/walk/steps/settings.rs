@@ -178,7 +178,9 @@ pub fn keep_both(walk: &mut Walk) -> Option<Step> {
     let keys @ [mine, theirs] = &["mine", "theirs"].map(|start| walk.fresh(start));
     let with_last = |text: &str, key: &str, value: u8| {
         let members = text.trim_end().strip_suffix('}').unwrap_or(text).trim_end();
-        format!("{members},\n  \"{key}\": {value}\n}}\n")
+        let ends_in_comment = members.lines().last().is_some_and(|line| line.contains("//"));
+        let comma = if ends_in_comment { "\n  ," } else { "," };
+        format!("{members}{comma}\n  \"{key}\": {value}\n}}\n")
     };
     if !is_added {
         text = keys.iter().fold(text, |text, key| with_last(&text, key, 0));
