@@ -76,18 +76,4 @@
   .more {
     column-gap: var(--s5);
   }
-  .way {
-    display: grid;
-    align-content: start;
-    padding: var(--s3) var(--s4);
-    border: 1px solid var(--edge);
-    border-radius: var(--radius-large);
-    background: var(--surface);
-  }
-  .way strong {
-    color: var(--accent);
-  }
-  .way:hover {
-    border-color: var(--accent);
-  }
 </style>

@@ -14,20 +14,3 @@
     <RelayDialog onclose={() => (isOpen = false)} />
   {/await}
 {/if}
-
-<style>
-  .way {
-    display: grid;
-    align-content: start;
-    padding: var(--s3) var(--s4);
-    border: 1px solid var(--edge);
-    border-radius: var(--radius-large);
-    background: var(--surface);
-  }
-  .way strong {
-    color: var(--accent);
-  }
-  .way:hover {
-    border-color: var(--accent);
-  }
-</style>
