@@ -3,7 +3,7 @@
 use base::{Language, Text};
 use serde_json::{Value, json};
 
-use crate::differences::{agent, differing, listed, rules, usual};
+use crate::differences::{agent, differing, hook, listed, rules, usual};
 use crate::support::*;
 use crate::window::{Window, cautions, no_consent, skill_text};
 
@@ -241,6 +241,113 @@ fn an_action_reaches_both_of_the_projects_layers() {
             if chosen == "use_global" { 100 } else { 50 }
         );
     }
+}
+
+/// Denials of `rm`, each for the tool that is named.
+fn denials(tools: &[&str]) -> String {
+    let rule = |(index, tool): (usize, &&str)| json!({ "id": format!("p_{index:08}"), "type": "tool_pattern", "action": "deny", "tool": tool, "pattern": "rm" });
+    json!({ "version": 1, "rules": tools.iter().enumerate().map(rule).collect::<Value>() }).to_string()
+}
+
+#[test]
+fn a_denial_and_its_background_twin_are_one_row_and_go_together() {
+    const PAIR: [&str; 2] = ["bash", "bash_background"];
+    let files = ["~/.fermi/permissions.json", "private/permissions.json", "project/.fermi/permissions.json"];
+    for (chosen, expected) in
+        [("use_global", [0, 0, 0]), ("make_global", [2, 0, 0]), ("move_to_project", [0, 0, 2])]
+    {
+        let sandbox = Sandbox::ready(json!({}))
+            .with(files[0], denials(&[]))
+            .with(files[1], denials(&PAIR))
+            .with(files[2], denials(&["bash_background"]));
+        let window = sandbox.window();
+        assert_eq!(listed(&sandbox), ["rule deny bash rm added private"]);
+        let change = action("rule", "deny bash rm", chosen);
+        let revokes = cautions(&window.propose(change.clone())).contains(&"effect.revokes");
+        assert_eq!(revokes, chosen == "use_global");
+        window.apply(change);
+        assert_eq!(
+            files.map(|file| sandbox.json(file)["rules"].as_array().unwrap().len()),
+            expected,
+            "{chosen}"
+        );
+    }
+
+    // A twin that differs by itself is still told.
+    let sandbox = Sandbox::ready(json!({})).with(files[0], denials(&["bash"])).with(files[2], denials(&PAIR));
+    assert_eq!(listed(&sandbox), ["rule deny bash_background rm added project"]);
+}
+
+#[test]
+fn making_one_prompt_global_warns_that_the_others_go_unread() {
+    let sandbox = differing("project").with("project/prompts/sub-agent/persistent.md", "Again.\n");
+    let (window, change) = (sandbox.window(), action("prompt", "oneshot", "make_global"));
+    let is_read = || listed(&sandbox).iter().any(|line| line.starts_with("prompt persistent"));
+    assert!(is_read());
+    assert!(cautions(&window.propose(change.clone())).contains(&"effect.hides_project_prompts"));
+    window.apply(change);
+    assert!(!is_read());
+}
+
+#[test]
+fn a_variable_that_is_not_set_is_among_a_servers_fields() {
+    let asking =
+        json!({ "mcp_servers": { "db": { "command": "sh", "env": { "TOKEN": "${UNSET_TOKEN}" } } } });
+    let sandbox = Sandbox::ready(json!({})).with(SHARED, asking.to_string());
+    let field = &details(&sandbox.window(), "server", "db")["fields"][1];
+    assert_eq!(
+        [&field["label"], &field["sides"][1]].map(english),
+        ["Variable TOKEN", "${UNSET_TOKEN} (not set)"]
+    );
+}
+
+#[test]
+fn a_rule_that_does_nothing_is_not_said_to_be_in_use() {
+    let sandbox = Sandbox::ready(json!({}))
+        .with("project/.fermi/permissions.json", rules(&[("allow", "ls"), ("deny", "ls")]));
+    let window = sandbox.window();
+    let words = |name| english(&row(&window, name)["sides"][1]["words"]);
+    assert_eq!(
+        ["allow bash ls", "deny bash ls"].map(words),
+        ["No effect: a deny rule covers this.", "In use"]
+    );
+}
+
+#[test]
+fn the_same_notes_are_made_global_only_once() {
+    let sandbox = usual().with("~/.fermi/AGENTS.md", "Never Use pnpm.\r\n");
+    let window = sandbox.window();
+    for _ in 0..2 {
+        sandbox.write("project/AGENTS.md", "\u{feff}Use pnpm.\n");
+        window.app.catch_up();
+        window.apply(action("memory", "AGENTS.md", "make_global"));
+        assert_eq!(sandbox.read("~/.fermi/AGENTS.md"), "Never Use pnpm.\r\n\r\nUse pnpm.\r\n");
+        assert_eq!(listed(&sandbox), [""; 0]);
+    }
+}
+
+#[test]
+fn what_has_no_global_one_is_said_to_be_removed() {
+    let sandbox = differing("project");
+    let window = sandbox.window();
+    let summary = |name| english(&window.propose(action("skill", name, "use_global"))["summary"]);
+    assert_eq!(summary("migrate"), "Removed “migrate” from this project");
+    assert_eq!(summary("review"), "“review” now follows All projects");
+}
+
+#[test]
+fn rows_and_their_fields_agree_on_what_is_the_same() {
+    let db =
+        |tools: [&str; 2]| json!({ "mcp_servers": { "db": { "command": "sh", "sensitive_tools": tools } } });
+    let slow = json!({ "event": "PreToolUse", "type": "command", "command": "false", "timeoutMs": 10_000 });
+    let sandbox = Sandbox::ready(db(["drop", "write"]))
+        .with(SHARED, db(["write", "drop"]).to_string())
+        .with("~/.fermi/hooks/lint/hook.json", hook("true"))
+        .with("project/.fermi/hooks/lint/hook.json", slow.to_string());
+    assert_eq!(listed(&sandbox), ["hook lint changed project"]);
+    let opened = details(&sandbox.window(), "hook", "lint");
+    let differing = opened["fields"].as_array().unwrap().iter().filter(|field| field["differs"] == true);
+    assert_eq!(differing.map(|field| english(&field["label"])).collect::<Vec<_>>(), ["Command"]);
 }
 
 #[test]

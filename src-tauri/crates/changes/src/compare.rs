@@ -8,8 +8,10 @@ use fermi::differences::{Difference, Fate, Item, ItemKind, Source, between, item
 use fermi::found::{Found, Standing};
 use fermi::mcp::{FoundServer, LOADED};
 use fermi::permissions::FoundRule;
+use fermi::permissions::rule::Rule;
 use fermi::settings::Key;
 use fermi::{Layer, Report};
+use files::js_trim;
 use files::merge::with_line_ends_of;
 use serde::Deserialize;
 use ts_rs::TS;
@@ -46,7 +48,12 @@ impl RowChange {
         };
         Row { report: &report, difference: &difference, item, to }.plan(draft)?;
         let name = difference.label;
-        let Some(to) = to else { return Ok(text!("did.used_global", name = name)) };
+        let Some(to) = to else {
+            return Ok(match difference.change {
+                Fate::Added => text!("did.removed_here", name = name),
+                _ => text!("did.used_global", name = name),
+            });
+        };
         // Wherever it goes, this project is to keep it. Memory joins another file, and a hook's paths may follow it.
         let may_read_differently = matches!(self.kind, ItemKind::Memory | ItemKind::Hook);
         if !may_read_differently && self.among(between(&report, &draft.resolve())).is_some() {
@@ -204,12 +211,23 @@ impl Row<'_> {
         if let Some(to) = self.to {
             RuleChange::Move { was: reference(own), to }.plan(draft)?;
         }
-        let is_left = |found: &&FoundRule| {
-            is_own(found.layer) && Some(found.layer) != self.to && found.rule.name() == self.difference.name
+        // The row stands for a twin in its layer as well, so no copy of either may stay behind.
+        let is_beside = |twin: &Rule| {
+            self.report.rules.all.iter().any(|found| found.layer == own.layer && found.rule == *twin)
         };
-        let so_far = draft.resolve();
-        for found in so_far.rules.all.iter().filter(is_left) {
-            then(draft, |draft| RuleChange::Revoke { was: reference(found) }.plan(draft))?;
+        for rule in [own.rule.clone()].into_iter().chain(own.rule.background_twin().filter(is_beside)) {
+            let is_left = |found: &&FoundRule| {
+                is_own(found.layer) && Some(found.layer) != self.to && found.rule.name() == rule.name()
+            };
+            let so_far = draft.resolve();
+            for found in so_far.rules.all.iter().filter(is_left) {
+                let said = draft.cautions.len();
+                then(draft, |draft| RuleChange::Revoke { was: reference(found) }.plan(draft))?;
+                // Dropping a repeat of a rule that has moved revokes nothing.
+                if self.to.is_some() {
+                    draft.cautions.truncate(said);
+                }
+            }
         }
         Ok(())
     }
@@ -220,6 +238,8 @@ impl Row<'_> {
             return draft.delete(path);
         }
         let folder = self.report.snapshot.layout.fermi().join("prompts").join("sub-agent");
+        // The project's prompts were read only because there was no global folder.
+        draft.cautions.push(text!("effect.hides_project_prompts"));
         draft.move_entry(path, &folder.join(path.file_name().unwrap_or_default()))
     }
 
@@ -227,16 +247,25 @@ impl Row<'_> {
     fn memory(&self, draft: &mut Draft, path: &Path) -> Result<()> {
         if self.to.is_some() {
             let global = self.report.snapshot.layout.fermi().join("AGENTS.md");
-            let (kept, added) = (draft.text(&global)?, draft.text(path)?.replace("\r\n", "\n"));
-            let gap = match kept.chars().last() {
-                None => "",
-                Some('\n') => "\n",
-                Some(_) => "\n\n",
-            };
-            let added = with_line_ends_of(&kept, &format!("{gap}{added}"));
-            draft.write(&global, &(kept + &added))?;
+            let notes = with_notes(&draft.text(&global)?, &draft.text(path)?);
+            draft.write(&global, &notes)?;
         }
         draft.cautions.push(text!("effect.removes_project_memory"));
         draft.delete(path)
     }
+}
+
+/// `kept` followed by `added`, unless it has those very lines already, as when two projects held the same notes.
+fn with_notes(kept: &str, added: &str) -> String {
+    let added = added.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let whole_lines = |text: &str| format!("\n{}\n", js_trim(text).replace("\r\n", "\n"));
+    if whole_lines(kept).contains(&whole_lines(&added)) {
+        return kept.to_owned();
+    }
+    let gap = match kept.chars().last() {
+        None => "",
+        Some('\n') => "\n",
+        Some(_) => "\n\n",
+    };
+    format!("{kept}{}", with_line_ends_of(kept, &format!("{gap}{added}")))
 }

@@ -1,6 +1,6 @@
 //! What a row of Compare opens to: a server's or hook's fields, or the files that differ.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use base::secrets::{self, Redactor, TextKind};
@@ -13,7 +13,7 @@ use serde_json::json;
 use ts_rs::TS;
 
 use super::aligned::{self, AlignedLine};
-use crate::differences::{Item, ItemKind, Source, is_same_file, items, masks};
+use crate::differences::{HOOK_TIMEOUT_MS, Item, ItemKind, Source, is_same_file, items, masks};
 use crate::hooks::Hook;
 use crate::mcp::server::{Server, Transport};
 use crate::{Layer, Report};
@@ -168,8 +168,16 @@ fn server_fields(server: &Server, report: &Report, redactor: &Redactor) -> Field
         let transport = plain(&json!(server.transport));
         add_names(&mut fields, text!("mcp.transport"), &[transport], redactor);
     }
-    for (name, value) in server.resolved_env(&report.variables) {
-        add_variable(&mut fields, &name, &server.env[&name], &value, redactor);
+    let resolved = server.resolved_env(&report.variables);
+    for (name, written) in server.env.iter().collect::<BTreeMap<_, _>>() {
+        match resolved.get(name) {
+            Some(value) => add_variable(&mut fields, name, written, value, redactor),
+            // The server would get it as soon as the user sets it.
+            None => {
+                let shown = text!("compare.unset_reference", reference = written);
+                fields.insert(text!("compare.variable", name = name), (written.clone(), shown));
+            }
+        }
     }
     add_names(&mut fields, text!("mcp.allowlist"), &server.env_allowlist, redactor);
     add_names(&mut fields, text!("mcp.sensitive"), &server.sensitive_tools, redactor);
@@ -187,10 +195,8 @@ fn hook_fields(hook: &Hook, redactor: &Redactor) -> Fields {
     }
     add_names(&mut fields, text!("hooks.tools"), &hook.tool_names, redactor);
     add_names(&mut fields, text!("hooks.agents"), &hook.agent_ids, redactor);
-    if let Some(milliseconds) = hook.timeout_ms {
-        let seconds = (milliseconds as f64 / 1000.0).to_string();
-        add(&mut fields, text!("hooks.timeout"), seconds.clone(), &seconds);
-    }
+    let seconds = (hook.timeout_ms.unwrap_or(HOOK_TIMEOUT_MS) as f64 / 1000.0).to_string();
+    add(&mut fields, text!("hooks.timeout"), seconds.clone(), &seconds);
     if hook.fail_closed {
         fields.insert(text!("hooks.fail_closed"), (true.to_string(), text!("word.on")));
     }

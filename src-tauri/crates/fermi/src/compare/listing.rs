@@ -68,8 +68,12 @@ pub fn of(before: &Report, after: &Report) -> Listing {
 fn side(difference: &Difference, item: Option<&Item>, shown: Option<Text>) -> ListedSide {
     let Some(item) = item else { return ListedSide { words: text!("compare.absent"), layer: None } };
     let is_switched = matches!(difference.change, Fate::On | Fate::Off);
+    let idle = match item.source {
+        Source::Rule(found) => found.idle.clone(),
+        _ => None,
+    };
     ListedSide {
-        words: shown.unwrap_or_else(|| text!("compare.in_use")),
+        words: shown.or(idle).unwrap_or_else(|| text!("compare.in_use")),
         layer: Some(item.decided_in.filter(|_| is_switched).unwrap_or(item.layer)),
     }
 }

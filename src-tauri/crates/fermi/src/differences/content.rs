@@ -20,7 +20,7 @@ use crate::variables::Variables;
 /// Of a folder, this many entries are compared.
 const MOST_ENTRIES: usize = 500;
 /// What a hook gets if it names no time limit.
-const HOOK_TIMEOUT_MS: u64 = 10_000;
+pub(crate) const HOOK_TIMEOUT_MS: u64 = 10_000;
 /// What a file manager leaves in a folder.
 const LITTER: [&str; 2] = [".DS_Store", "Thumbs.db"];
 
@@ -65,6 +65,7 @@ pub(super) fn is_same(one @ (first, old): Side, other @ (second, new): Side) -> 
 pub(crate) fn server_as_started(server: &Server, variables: &Variables) -> Server {
     let mut started = Server { env: server.resolved_env(variables).into_iter().collect(), ..server.clone() };
     started.env_allowlist.sort();
+    started.sensitive_tools.sort();
     match started.transport {
         Transport::Stdio => started.url.clear(),
         Transport::Sse => (started.command, started.args) = Default::default(),

@@ -6,14 +6,15 @@ pub(crate) mod masks;
 pub(crate) mod values;
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
-use base::Text;
+use base::{Text, text};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::found::Standing;
 use crate::{Layer, Report};
-pub(crate) use content::{is_same_file, server_as_started};
+pub(crate) use content::{HOOK_TIMEOUT_MS, is_same_file, server_as_started};
 pub use items::{Item, Items, Source, items};
 
 /// In the order in which they are listed.
@@ -28,6 +29,22 @@ pub enum ItemKind {
     Prompt,
     Rule,
     Memory,
+}
+
+impl ItemKind {
+    /// What stands over a list of them.
+    pub fn heading(self) -> Text {
+        match self {
+            Self::Setting => text!("compare.kind.setting"),
+            Self::Server => text!("compare.kind.server"),
+            Self::Skill => text!("compare.kind.skill"),
+            Self::Hook => text!("compare.kind.hook"),
+            Self::Agent => text!("compare.kind.agent"),
+            Self::Prompt => text!("compare.kind.prompt"),
+            Self::Rule => text!("compare.kind.rule"),
+            Self::Memory => text!("compare.kind.memory"),
+        }
+    }
 }
 
 /// What became of an item.
@@ -95,8 +112,21 @@ pub fn among((before, old): (&Report, &Items), (after, new): (&Report, &Items)) 
         })
     };
     let mut differences: Vec<Difference> = new.keys().chain(gone).filter_map(difference).collect();
+    drop_twins(&mut differences, [old, new]);
     differences.sort_by_key(|difference| difference.kind);
     differences
+}
+
+/// A denial stands for its twin for background commands too, where the same became of both in one layer.
+fn drop_twins(differences: &mut Vec<Difference>, sides: [&Items; 2]) {
+    let is_rule = |difference: &Difference| difference.kind == ItemKind::Rule;
+    let twin = |difference: &Difference| {
+        let key = (ItemKind::Rule, difference.name.clone().into());
+        let Source::Rule(found) = sides.iter().find_map(|items| items.get(&key))?.source else { return None };
+        Some((found.rule.background_twin()?.name(), (difference.change, difference.layer)))
+    };
+    let twins: HashMap<_, _> = differences.iter().filter(|own| is_rule(own)).filter_map(twin).collect();
+    differences.retain(|own| !is_rule(own) || twins.get(&own.name) != Some(&(own.change, own.layer)));
 }
 
 /// The layer whose fault keeps Fermi from loading an item that is still there.
