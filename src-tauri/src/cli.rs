@@ -57,6 +57,7 @@ fn carry_out(command: Command, context: Context) -> Result<ExitCode> {
         }
         Command::Compare { json } => {
             let listing = pages::compare::differences(context, None)?;
+            printer.ignored_settings(&config.report());
             if json {
                 printer.differences_as_json(&listing, &config.report())
             } else {

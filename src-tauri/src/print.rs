@@ -111,13 +111,26 @@ impl Printer {
         writeln!(self.out, "{json:#}").ok();
     }
 
+    /// A settings file that Fermi ignores makes no difference, which is rarely what its author meant.
+    pub fn ignored_settings(&self, report: &Report) {
+        for (_, file) in report.settings.files.iter().filter(|(_, file)| file.fault.is_some()) {
+            self.warning(&text!("cli.settings_ignored", file = file.path));
+        }
+    }
+
     pub fn differences_as_json(&mut self, listing: &Listing, report: &Report) {
         writeln!(self.out, "{:#}", pages::compare::as_json(listing, report)).ok();
     }
 
     pub fn differences(&mut self, listing: &Listing) {
         self.line("", &listing.summary);
+        let mut kind = None;
         for row in &listing.rows {
+            // A server, a skill and a hook may share a name.
+            if kind.replace(row.difference.kind) != Some(row.difference.kind) {
+                self.raw("");
+                self.line("", &row.difference.kind.heading());
+            }
             let [before, after] = row.sides.each_ref().map(|side| &side.words);
             let (name, layer) = (&row.difference.label, row.difference.layer);
             self.line(

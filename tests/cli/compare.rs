@@ -35,5 +35,15 @@ fn it_prints_what_differs_and_writes_nothing() {
     );
     let printed = sandbox.run(&["compare"]);
     assert!(printed.contains("  db: sh → sh --token ‹••••› (Shared)\n    ! Runs a program\n"), "{printed}");
+    assert!(printed.contains("\nMCP servers\n  db: ") && printed.contains("\nSkills\n  ship: "), "{printed}");
     assert!(before == sandbox.fermi_files());
+}
+
+#[test]
+fn it_says_when_a_settings_file_is_ignored() {
+    let sandbox = Sandbox::ready(json!({})).with(SHARED, r#"{"permission_mode": "yolo""#);
+    let output = sandbox.run_with(&["compare", "--json"], "");
+    let warning = String::from_utf8_lossy(&output.stderr);
+    assert!(warning.contains(&format!("Fermi ignores {}", sandbox.path(SHARED).display())), "{warning}");
+    assert_eq!(differences(&sandbox), json!({ "differences": [] }));
 }
