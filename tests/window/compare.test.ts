@@ -39,6 +39,9 @@ scenario(
 
     await window.click("Text");
     await window.sees("read_only", "[role=table]");
+    const inheritedSigns =
+      "return [...document.querySelectorAll('.inherited .sign')].map((sign) => sign.textContent)";
+    assert.deepEqual(new Set(await window.run(inheritedSigns)), new Set([""]));
     const overflow =
       "const main = document.querySelector('main'); return main.scrollWidth - main.clientWidth";
     assert.equal(await window.run(overflow), 0);

@@ -1,6 +1,6 @@
 <!-- Two texts line beside line. A sign, a strike and an underline say what the colours say. -->
 <script lang="ts">
-  import type { AlignedLine } from "#/bindings";
+  import type { AlignedLine, NumberedLine } from "#/bindings";
   import More from "#/components/More.svelte";
   import { t } from "#/lib/words.svelte";
 
@@ -18,6 +18,14 @@
   const sides = $derived(
     [0, 1].filter((side) => side < names.length && (ofLayers || lines.some((line) => line.sides[side]))),
   );
+
+  const SIGNS = { blank: "", same: "", added: "+", removed: "−" };
+  const DEEPEST_INDENT = 8;
+  /** A line that wraps goes on under its own first word. */
+  function indentOf(line: NumberedLine | null | undefined): number {
+    const text = line?.words.map((words) => words.text).join("") ?? "";
+    return Math.min(text.length - text.trimStart().length, DEEPEST_INDENT);
+  }
 </script>
 
 <div class="mono" role="table" aria-label={label}>
@@ -30,10 +38,11 @@
         {#each sides as side (side)}
           {const own = $derived(line.sides[side])}
           {const fate = $derived(!own ? "blank" : !line.differs ? "same" : side ? "added" : "removed")}
-          <div class={["side", fate, { inherited: ofLayers && !side && !line.sides[1] }]} role="cell">
+          {const inherited = $derived(ofLayers && !side && !line.sides[1])}
+          <div class={["side", fate, { inherited }]} role="cell">
             <span class="number" aria-hidden="true">{own?.number}</span>
-            <span class="sign">{{ blank: "", same: "", added: "+", removed: "−" }[fate]}</span>
-            <span class="text">
+            <span class="sign">{inherited ? "" : SIGNS[fate]}</span>
+            <span class="text" style:--indent="{indentOf(own)}ch">
               {#each own?.words ?? [] as { text, differs }, index (index)}{#if !differs}{text}{:else if side}<ins>
                     {text}
                   </ins>{:else}<del>{text}</del>{/if}{/each}
@@ -72,6 +81,9 @@
     text-align: center;
   }
   .text {
+    padding-left: var(--indent);
+    text-indent: calc(-1 * var(--indent));
+    tab-size: 2;
     overflow-wrap: anywhere;
     white-space: pre-wrap;
   }

@@ -163,6 +163,10 @@
   .tools {
     gap: var(--s2) var(--s3);
   }
+  /* The search field gives way before a button wraps. */
+  .tools > :global(:first-child) {
+    flex-basis: 0;
+  }
   tr .name {
     position: sticky;
     left: 0;
