@@ -349,3 +349,74 @@ fn looking_at_other_projects_does_not_make_the_window_watch_them() {
         |path: &std::path::Path| path.starts_with(&other) || path.iter().any(|name| *name == *slug(&other));
     assert_eq!(window.app.report().snapshot.disk.find(is_others), None);
 }
+
+#[test]
+fn setting_a_model_by_name_keeps_the_nearest_level() {
+    for layer in ["global", "private", "project"] {
+        let sandbox = with_openai(json!({ "thinking_level": "off" }));
+        sandbox.apply(set(layer, "default_model", "openai:gpt-5.2"));
+        assert_eq!(sandbox.report().in_use.level, "none", "{layer}");
+    }
+}
+
+#[test]
+fn an_addition_that_will_not_be_used_here_says_why() {
+    let sandbox = Sandbox::ready(json!({}))
+        .with(SHARED, r#"{"disabled_skills": ["idle"]}"#)
+        .with("project/.fermi/skills/notes/SKILL.md", skill_text("notes"))
+        .with(
+            "project/.fermi/hooks/guard/hook.json",
+            r#"{"event": "Stop", "type": "command", "command": "sh"}"#,
+        );
+    let window = sandbox.window();
+    let notes = |of: &str, now: Value| {
+        said(&saved(&window, json!({ "of": of, "do": "create", "layer": "private", "now": now }))["notes"])
+    };
+    let skill = |name: &str| json!({ "name": name, "description": "Helps.", "by_model": true, "by_user": true, "body": "Go." });
+    assert_eq!(notes("skill", skill("notes")), "In this project, Fermi uses the notes in “Shared” instead.");
+    assert!(notes("skill", skill("idle")).starts_with("idle is switched off here"));
+    assert_eq!(notes("skill", skill("fresh")), "");
+    let hook = window.get("hooks")[0][0]["details"]["form"].take();
+    assert_eq!(notes("hook", hook), "In this project, Fermi uses the guard in “Shared” instead.");
+}
+
+#[test]
+fn undoing_a_connection_names_the_project_that_came_to_need_it() {
+    let private = |sandbox: &Sandbox| {
+        format!("~/.fermi/projects/{}/.fermi/settings.json", slug(&sandbox.path("~/other")))
+    };
+    let default = r#"{"default_model": "openai:gpt-5.2"}"#;
+    for way in 0..3 {
+        let sandbox = Sandbox::ready(json!({}));
+        let window = window_knowing(&sandbox, &["~/other", "~/third"]);
+        let entry = window
+            .apply(json!({ "of": "provider", "do": "set_key", "id": "openai", "pasted": format!("{KEY}2") }));
+        match way {
+            0 => sandbox.write("~/other/.fermi/agent_templates/helper/agent.yaml", PINNED),
+            1 => sandbox.write(OTHER, default),
+            _ => sandbox.write(&private(&sandbox), default),
+        };
+        let outcome = window.call("undo", json!({ "id": entry, "consent": no_consent() }));
+        assert_eq!(outcome["status"], "proposed", "{way} {outcome}");
+        assert!(said(&outcome["cautions"]).contains("other"), "{way} {outcome}");
+    }
+}
+
+#[test]
+fn an_off_that_is_set_over_a_definition_says_what_goes() {
+    let sandbox = Sandbox::ready(json!({ "mcp_servers": { "db": { "command": "sh" } } }));
+    let off = |layer| sandbox.cautions(set(layer, "mcp_servers.db", json!({ "disabled": true })));
+    assert_eq!(off("global"), ["effect.off_replaces_definition"]);
+    assert!(off("private").is_empty());
+}
+
+#[test]
+fn a_providers_key_stays_while_a_server_in_another_project_needs_it() {
+    let server = r#"{"mcp_servers": {"images": {"command": "sh", "env": {"KEY": "${OPENAI_API_KEY}"}}}}"#;
+    for (other, stays) in [(server, true), ("{}", false)] {
+        let sandbox = with_openai(json!({})).with(OTHER, other);
+        window_knowing(&sandbox, &["~/other"])
+            .apply(json!({ "of": "provider", "do": "remove", "id": "openai" }));
+        assert_eq!(sandbox.read(ENV).contains("OPENAI_API_KEY"), stays);
+    }
+}

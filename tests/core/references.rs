@@ -8,7 +8,7 @@ use fermi::{Report, slug};
 use serde_json::{Value, json};
 
 use crate::support::*;
-use crate::window::{Window, cautions, delete_folder, skill_text};
+use crate::window::{Window, cautions, delete_folder, no_consent, skill_text};
 
 const OTHER_SHARED: &str = "~/other/.fermi/settings.json";
 const AGENT: &str = "type: agent\nsystem_prompt: Help.\ntool_tier: read_only\nmax_tool_rounds: 100\n";
@@ -256,4 +256,49 @@ fn a_moved_skill_that_was_off_comes_on_nowhere() {
     other_project(&sandbox);
     sandbox.write(OTHER_SHARED, json!({ "disabled_skills": ["docx"] }).to_string());
     move_to(&sandbox, "global");
+}
+
+#[test]
+fn a_guard_that_follows_a_rename_is_not_said_to_be_lost() {
+    let sandbox = Sandbox::ready(json!({ "mcp_servers": { "db": { "command": "sh" } } }))
+        .with("~/.fermi/permissions.json", denial("mcp__db__drop"))
+        .with("~/.fermi/agent_templates/writer/agent.yaml", AGENT)
+        .with(
+            "~/.fermi/hooks/log/hook.json",
+            hook(json!({ "matcher": { "toolNames": ["mcp__db__drop"], "agentIds": ["writer"] } })),
+        );
+    let store = other_project(&sandbox);
+    sandbox.write(&format!("{store}/permissions.json"), denial("mcp__db__wipe"));
+    let window = sandbox.window();
+    let renamed = window.propose(rename_server(&window, "db", "store"));
+    assert_eq!(cautions(&renamed), [""; 0], "{renamed}");
+    let undone = window.call("undo", json!({ "id": renamed["entry"], "consent": no_consent() }));
+    assert_eq!(cautions(&undone), [""; 0], "{undone}");
+
+    let id = sandbox.file_id("~/.fermi/agent_templates/writer/agent.yaml");
+    let was = window.call("agent", json!({ "id": id }))["form"].take();
+    let mut now = was.clone();
+    now["agent"]["name"] = "author".into();
+    let renamed = window.propose(json!({ "of": "agent", "do": "save", "id": id, "was": was, "now": now }));
+    assert_eq!(cautions(&renamed), [""; 0], "{renamed}");
+}
+
+#[test]
+fn a_rename_takes_the_place_of_an_off_marker_in_its_own_layer() {
+    let sandbox = Sandbox::ready(json!({ "mcp_servers": { "web": { "command": "env" } } }))
+        .with(PRIVATE, servers(json!({ "db": { "command": "sh" }, "web": { "disabled": true } })))
+        .with("~/.fermi/hooks/guard/hook.json", hook(json!({ "command": "env" })))
+        .with("private/.fermi/hooks/guard/hook.json", hook(json!({ "command": "true", "disabled": true })))
+        .with("private/.fermi/hooks/audit/hook.json", hook(json!({})));
+    let window = sandbox.window();
+    window.apply(rename_server(&window, "db", "web"));
+    assert_eq!(sandbox.json(PRIVATE)["mcp_servers"], json!({ "web": { "command": "sh" } }));
+
+    let id = sandbox.file_id("private/.fermi/hooks/audit/hook.json");
+    let was = row(&window.get("hooks")[0], "audit")["details"]["form"].take();
+    let mut now = was.clone();
+    now["name"] = "guard".into();
+    window.apply(json!({ "of": "hook", "do": "save", "id": id, "was": was, "now": now }));
+    assert_eq!(loaded(&sandbox.report().hooks.all), ["guard"]);
+    assert!(!sandbox.exists("private/.fermi/hooks/guard"));
 }

@@ -60,6 +60,14 @@ pub(crate) fn choose(draft: &mut Draft, layer: Layer, model: &Model) -> Result<(
     keep_level(draft, layer, model)
 }
 
+/// [`keep_level`] for a `default_model` that was set by its name.
+pub(crate) fn keep_level_for(draft: &mut Draft, layer: Layer, name: &str) -> Result<()> {
+    match draft.resolve().providers.listed_model(name) {
+        Some((_, model)) => keep_level(draft, layer, model),
+        None => Ok(()),
+    }
+}
+
 /// Fermi takes a model's highest level in place of one that it lacks, so the nearest is named instead.
 fn keep_level(draft: &mut Draft, layer: Layer, model: &Model) -> Result<()> {
     let layout = draft.layout().clone();

@@ -2,6 +2,7 @@
 
 use base::{Text, text};
 use fermi::Report;
+use fermi::capabilities::Renames;
 use fermi::differences::{Difference, between};
 use fermi::projects::Project;
 use fermi::report::Startup;
@@ -65,6 +66,7 @@ impl Elsewhere {
     /// `here` is the judgement of the open project, whose report would become `after`.
     pub(super) fn of(draft: &Draft, after: &Report, reach: &Reach, here: &Judgement) -> Self {
         let places = Places::new(draft, after, reach);
+        let renames = Renames::between(&draft.report, after);
         // That a change for all projects shows in all of them needs no saying. It does if it began in one.
         let spills = reach.is_global && reach.is_in_a_project();
         let checks_all = spills || (reach.is_global && reach.concerns_guards());
@@ -74,7 +76,7 @@ impl Elsewhere {
         let [mut crashes, mut cautions, mut notes] = <[Findings; 3]>::default();
         let mut judge =
             |[before, after]: &[Report; 2], projects, is_usual, is_model_meant, is_listed: bool| {
-                let judgement = Judgement::of(before, after, is_model_meant);
+                let judgement = Judgement::of(before, after, &renames, is_model_meant);
                 // Where Fermi was not set up it did not start before either, and a first key must not be refused.
                 let findings = if before.startup == Startup::Setup { &mut notes } else { &mut crashes };
                 findings.add(judgement.crash, projects, is_usual);

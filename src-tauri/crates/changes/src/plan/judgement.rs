@@ -1,10 +1,11 @@
 //! What the guards make of a change in one place, from the reports before and after.
 
 use base::{Text, text};
+use fermi::Report;
+use fermi::capabilities::{self, Renames};
 use fermi::models::{ModelInUse, Source};
 use fermi::report::Startup;
 use fermi::settings::words;
-use fermi::{Report, capabilities};
 
 /// The objections to a change in one project, or in none.
 pub(super) struct Judgement {
@@ -15,10 +16,10 @@ pub(super) struct Judgement {
 
 impl Judgement {
     /// With `is_model_meant`, the user asked for the model and level that Fermi ends up with.
-    pub(super) fn of(before: &Report, after: &Report, is_model_meant: bool) -> Self {
+    pub(super) fn of(before: &Report, after: &Report, renames: &Renames, is_model_meant: bool) -> Self {
         let stops = after.startup == Startup::Crash && before.startup != Startup::Crash;
         let crash = after.obstacle().filter(|_| stops).map(|problem| problem.message.clone());
-        let gained = capabilities::gained(before, after).into_iter();
+        let gained = capabilities::gained_across(before, after, renames).into_iter();
         let mut cautions: Vec<Text> = gained.map(|capability| capability.words).collect();
         match (before.startup, after.startup) {
             (Startup::Ready, Startup::Setup) => cautions.push(text!("effect.needs_setup")),

@@ -6,6 +6,7 @@ mod judgement;
 mod places;
 mod reach;
 mod results;
+mod unused;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -13,6 +14,7 @@ use std::path::PathBuf;
 use base::digest::digest;
 use base::secrets::Redactor;
 use base::{Result, Text, bail, text};
+use fermi::capabilities::Renames;
 use fermi::differences::between;
 use fermi::problem::Severity;
 use fermi::projects::Project;
@@ -73,7 +75,8 @@ impl Plan {
                 Exposure::Asked(caution) => grave.push(caution),
             }
         }
-        let (reach, here) = (Reach::of(&draft), Judgement::of(&before, &after, draft.picks_model));
+        let reach = Reach::of(&draft);
+        let here = Judgement::of(&before, &after, &Renames::between(&before, &after), draft.picks_model);
         let elsewhere = if steps.is_empty() {
             Elsewhere::default()
         } else {
@@ -91,6 +94,7 @@ impl Plan {
         }
         let shared = projects.iter().filter(|project| !agreed(project));
         cautions.extend(shared.map(|project| text!("effect.shares", folder = project)));
+        notes.extend(unused::additions(&before, &after));
         notes.extend(new_problems(&before, &after));
         notes.extend(elsewhere.notes);
 

@@ -16,6 +16,7 @@ use serde_json::Value;
 
 use super::sign_in;
 use crate::Draft;
+use crate::references::a_server_needs;
 use crate::selection::{self, choose};
 
 const ENTRY_SETTINGS: [&str; 2] = ["model_tiers", "agent_models"];
@@ -130,7 +131,8 @@ fn remove_credential(draft: &mut Draft, provider: &Provider) -> Result<()> {
             .servers
             .all
             .iter()
-            .any(|found| found.details.server.env.values().any(|value| *value == reference));
+            .any(|found| found.details.server.env.values().any(|value| *value == reference))
+        || a_server_needs(draft, name);
     if provider.managed && (key.origin != Origin::EnvFile || report.snapshot.shell.get(name).is_some()) {
         // Only an empty value outranks the shell's.
         draft.set_variable(name, "")

@@ -14,6 +14,7 @@ use fermi::{Layer, Layout, Report};
 use crate::Draft;
 use edits::Fate;
 use places::{Form, Mention, OFF_SKILLS, Place, places};
+pub(crate) use tokens::a_server_needs;
 
 /// The things that are named from elsewhere.
 #[derive(Clone, Copy, PartialEq)]
@@ -90,6 +91,12 @@ impl<'a> References<'a> {
         if overrides {
             // What names `new` is meant for whichever has that name, so nothing follows.
             draft.cautions.push(text!("effect.rename_overrides", name = new));
+            // One layer cannot hold both the item and a marker of the same name.
+            for (place, mention) in self.mentions_of(new).filter(|(_, mention)| mention.layer == self.layer) {
+                if matches!(mention.form, Form::ServerMarker | Form::HookMarker) {
+                    rewrite_quietly(draft, place, mention, new, Fate::Dropped);
+                }
+            }
             return Ok(());
         }
         // What an earlier item of that name left behind would switch this one off, or pin it.

@@ -11,7 +11,8 @@ use fermi::web_search;
 use files::jsonc::entries;
 use files::{Disk, is_named};
 
-use super::places::Place;
+use super::ItemKind;
+use super::places::{Place, places};
 use crate::Draft;
 
 /// Removes each of the server's tokens that nothing else uses. Its entry must be gone from the draft.
@@ -30,6 +31,18 @@ pub(super) fn drop_unused(draft: &mut Draft, places: &[Place], server: &Server) 
         }
     }
     Ok(())
+}
+
+/// Whether a server in any known project is given the variable.
+pub(crate) fn a_server_needs(draft: &Draft, name: &str) -> bool {
+    let (disk, places) = (Disk::default(), places(draft, ItemKind::Server));
+    let needed_in = |path: &PathBuf| {
+        entries(&disk.json(path).intended()[LOADED]).any(|(_, entry)| {
+            Server::read(entry).env.values().any(|value| secrets::reference(value) == Some(name))
+        })
+    };
+    let files = places.iter().flat_map(|place| &place.configuration);
+    files.filter(|path| is_named(path, "settings.json")).any(needed_in)
 }
 
 /// Goes by any mention, since a hook or a shell command can read a variable in many ways.

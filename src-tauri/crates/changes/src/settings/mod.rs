@@ -58,7 +58,11 @@ impl SettingChange {
                         return Err(clash(&draft.redactor, &path, "", [Some(value.clone()), theirs]));
                     }
                 }
+                ask_if_definition_goes(draft, *layer, key, value)?;
                 set(draft, layout, *layer, key, value)?;
+                if key.setting.kind == ValueKind::Model {
+                    selection::keep_level_for(draft, *layer, &plain(value))?;
+                }
                 let shown = compare::describe(key, value, &report.providers);
                 Ok(summary_of_set(draft, *layer, key, value, shown))
             }
@@ -74,6 +78,17 @@ impl SettingChange {
             Self::DropRepeats => drop_repeats(draft, layout),
         }
     }
+}
+
+/// An entry is set whole, so what looks like a mere Off takes the server's command with it.
+fn ask_if_definition_goes(draft: &mut Draft, layer: Layer, key: Key, value: &Value) -> Result<()> {
+    let is_off = |entry: &Value| server::Server::read(entry).only_switches_off();
+    if let Some(name) = key.entry.filter(|_| key.setting.kind == ValueKind::Servers && is_off(value))
+        && draft.value(&draft.layout().settings(layer)?, &key.path())?.is_some_and(|own| !is_off(&own))
+    {
+        draft.cautions.push(text!("effect.off_replaces_definition", name = name));
+    }
+    Ok(())
 }
 
 /// The layer above `layer` that decides `key`, and what it says.

@@ -2,6 +2,7 @@
 
 mod project;
 mod protections;
+mod renames;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -18,6 +19,7 @@ use crate::problem::Area;
 use crate::settings::table::Setting;
 use crate::settings::{PermissionMode, words};
 use crate::{Layer, Report, permissions};
+pub use renames::Renames;
 
 /// Something that the files make Fermi run or allow.
 #[derive(Clone, Serialize, TS)]
@@ -154,6 +156,11 @@ pub fn of_project(report: &Report) -> Vec<Capability> {
 
 /// What `after` may do that `before` may not.
 pub fn gained(before: &Report, after: &Report) -> Vec<Capability> {
+    gained_across(before, after, &Renames::default())
+}
+
+/// The same for a change that may rename a server or an agent.
+pub fn gained_across(before: &Report, after: &Report, renames: &Renames) -> Vec<Capability> {
     // Each layer counts by itself: a mode that this project overrides still applies in others.
     let loosened = after.settings.files.iter().map(|(layer, _)| *layer).find(|&layer| {
         after.settings.up_to(layer).permission_mode() > before.settings.up_to(layer).permission_mode()
@@ -177,6 +184,6 @@ pub fn gained(before: &Report, after: &Report) -> Vec<Capability> {
         project::reach(before).into_iter().map(|capability| capability.words).collect();
     gained
         .extend(project::reach(after).into_iter().filter(|capability| !reached.contains(&capability.words)));
-    gained.extend(protections::lost(before, after));
+    gained.extend(protections::lost(before, after, renames));
     redacted(after, gained)
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use base::{Text, message, text};
 
-use super::{Capability, settings_file};
+use super::{Capability, Renames, settings_file};
 use crate::agents::template::PACKS;
 use crate::found::Standing;
 use crate::hooks::{FoundHook, Hook};
@@ -59,11 +59,11 @@ impl Hook {
 }
 
 /// What protects in `before` and not in `after`.
-pub(super) fn lost(before: &Report, after: &Report) -> Vec<Capability> {
+pub(super) fn lost(before: &Report, after: &Report, renames: &Renames) -> Vec<Capability> {
     let mut lost = Vec::new();
     let kept: HashSet<_> = denials(after).map(|found| &found.rule).collect();
     for found in denials(before) {
-        if !kept.contains(&found.rule) {
+        if !kept.contains(&found.rule) && !kept.contains(&renames.rule(&found.rule)) {
             let file = file_for(&before.snapshot.layout, found.layer).unwrap_or_default();
             let words = text!("power.no_longer_denied", rule = found.rule.sentence());
             lost.push(weakening(Area::Permissions, found.layer, (&file, &found.id), words));
@@ -80,7 +80,7 @@ pub(super) fn lost(before: &Report, after: &Report) -> Vec<Capability> {
     for found in before.hooks.active() {
         let hook = &found.details.hook;
         let heirs = [by_file.get(&found.file.path), by_command.get(&(&hook.event, hook.command_line()))];
-        if !heirs.into_iter().flatten().any(|heir| heir.covers(hook)) {
+        if !heirs.into_iter().flatten().any(|heir| heir.covers(hook) || heir.covers(&renames.hook(hook))) {
             let is_narrowed = heirs[0].is_some();
             let words = text!(
                 if is_narrowed { message!("power.hook_narrowed") } else { message!("power.hook_lost") },
