@@ -398,7 +398,16 @@ fn undoing_a_connection_names_the_project_that_came_to_need_it() {
         };
         let outcome = window.call("undo", json!({ "id": entry, "consent": no_consent() }));
         assert_eq!(outcome["status"], "proposed", "{way} {outcome}");
-        assert!(said(&outcome["cautions"]).contains("other"), "{way} {outcome}");
+        let asked = said(&outcome["cautions"]);
+        if way > 0 {
+            // Fermi passes over a default model that it does not have.
+            assert!(asked.starts_with("In other: Fermi will start with"), "{asked}");
+            continue;
+        }
+        assert!(asked.starts_with("Fermi would no longer start in other."), "{asked}");
+        let unattended = Consent { unattended: true, ..Consent::default() };
+        let refusal = api::pages::history::undo_latest(api::Context::headless(&window.app), unattended);
+        assert_eq!(refusal.err().unwrap().code(), "error.refused");
     }
 }
 

@@ -23,6 +23,8 @@ const MOST_NOTES: usize = 8;
 pub(super) struct Elsewhere {
     /// Where Fermi would stop starting.
     pub crashes: Vec<Text>,
+    /// It stops in a project that is not written to, though it would still start in most folders.
+    pub stops_a_bystander: bool,
     pub cautions: Vec<Text>,
     pub notes: Vec<Text>,
     /// What differs in a folder with no files of its own, if one was looked at.
@@ -79,18 +81,23 @@ impl Elsewhere {
                 let judgement = Judgement::of(before, after, &renames, is_model_meant);
                 // Where Fermi was not set up it did not start before either, and a first key must not be refused.
                 let findings = if before.startup == Startup::Setup { &mut notes } else { &mut crashes };
+                let stops = judgement.crash.is_some() && before.startup != Startup::Setup;
                 findings.add(judgement.crash, projects, is_usual);
                 cautions.add(judgement.cautions, projects, is_usual);
                 if is_listed {
                     notes.add(between(before, after).iter().map(results::planned), projects, is_usual);
                 }
+                stops
             };
         let picks_for_all = draft.picks_model && !spills;
+        let mut stops_a_bystander = false;
         if let Some(usual) = &usual {
-            judge(usual, &groups.plain[..], true, picks_for_all, spills);
+            let stops_all = judge(usual, &groups.plain[..], true, picks_for_all, spills);
             for projects in &groups.alike {
                 let reports = places.reports(Some(&projects[0].path));
-                judge(&reports, &projects[..], false, picks_for_all && follows(&reports, usual), spills);
+                let stops =
+                    judge(&reports, &projects[..], false, picks_for_all && follows(&reports, usual), spills);
+                stops_a_bystander |= stops && !stops_all;
             }
         }
         for projects in &groups.written {
@@ -106,6 +113,7 @@ impl Elsewhere {
             crashes: crashes
                 .map(|(cause, projects)| text!("effect.breaks_in", projects = projects, cause = cause))
                 .collect(),
+            stops_a_bystander,
             cautions: cautions.named(&here.cautions).map(placed).chain(unknown).collect(),
             notes: results::at_most(MOST_NOTES, notes.named(here.crash.as_slice()).map(placed).collect()),
             usual: usual.map(|[before, after]| between(&before, &after)),

@@ -84,8 +84,9 @@ impl Plan {
         };
         let breaks = here.crash.map(|cause| text!("effect.breaks", cause = cause));
         let breaks: Vec<Text> = breaks.into_iter().chain(elsewhere.crashes).collect();
-        // Undo must be able to give back a broken state.
-        let needs_a_person = grave.first().or(breaks.first().filter(|_| draft.undoes.is_none())).cloned();
+        // Undo must be able to give back a broken state, but another project may have come to need the change.
+        let may_break = draft.undoes.is_some() && !elsewhere.stops_a_bystander;
+        let needs_a_person = grave.first().or(breaks.first().filter(|_| !may_break)).cloned();
 
         let (mut cautions, mut notes) = (draft.cautions.clone(), draft.notes.clone());
         cautions.extend([grave, breaks, here.cautions, elsewhere.cautions].concat());
