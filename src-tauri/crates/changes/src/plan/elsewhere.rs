@@ -2,6 +2,7 @@
 
 use base::{Text, text};
 use fermi::Report;
+use fermi::capabilities::Renames;
 use fermi::differences::{Difference, between};
 use fermi::projects::Project;
 use fermi::report::Startup;
@@ -22,6 +23,8 @@ const MOST_NOTES: usize = 8;
 pub(super) struct Elsewhere {
     /// Where Fermi would stop starting.
     pub crashes: Vec<Text>,
+    /// It stops in a project that is not written to, though it would still start in most folders.
+    pub stops_a_bystander: bool,
     pub cautions: Vec<Text>,
     pub notes: Vec<Text>,
     /// What differs in a folder with no files of its own, if one was looked at.
@@ -65,6 +68,7 @@ impl Elsewhere {
     /// `here` is the judgement of the open project, whose report would become `after`.
     pub(super) fn of(draft: &Draft, after: &Report, reach: &Reach, here: &Judgement) -> Self {
         let places = Places::new(draft, after, reach);
+        let renames = Renames::between(&draft.report, after);
         // That a change for all projects shows in all of them needs no saying. It does if it began in one.
         let spills = reach.is_global && reach.is_in_a_project();
         let checks_all = spills || (reach.is_global && reach.concerns_guards());
@@ -74,21 +78,26 @@ impl Elsewhere {
         let [mut crashes, mut cautions, mut notes] = <[Findings; 3]>::default();
         let mut judge =
             |[before, after]: &[Report; 2], projects, is_usual, is_model_meant, is_listed: bool| {
-                let judgement = Judgement::of(before, after, is_model_meant);
+                let judgement = Judgement::of(before, after, &renames, is_model_meant);
                 // Where Fermi was not set up it did not start before either, and a first key must not be refused.
                 let findings = if before.startup == Startup::Setup { &mut notes } else { &mut crashes };
+                let stops = judgement.crash.is_some() && before.startup != Startup::Setup;
                 findings.add(judgement.crash, projects, is_usual);
                 cautions.add(judgement.cautions, projects, is_usual);
                 if is_listed {
                     notes.add(between(before, after).iter().map(results::planned), projects, is_usual);
                 }
+                stops
             };
         let picks_for_all = draft.picks_model && !spills;
+        let mut stops_a_bystander = false;
         if let Some(usual) = &usual {
-            judge(usual, &groups.plain[..], true, picks_for_all, spills);
+            let stops_all = judge(usual, &groups.plain[..], true, picks_for_all, spills);
             for projects in &groups.alike {
                 let reports = places.reports(Some(&projects[0].path));
-                judge(&reports, &projects[..], false, picks_for_all && follows(&reports, usual), spills);
+                let stops =
+                    judge(&reports, &projects[..], false, picks_for_all && follows(&reports, usual), spills);
+                stops_a_bystander |= stops && !stops_all;
             }
         }
         for projects in &groups.written {
@@ -104,6 +113,7 @@ impl Elsewhere {
             crashes: crashes
                 .map(|(cause, projects)| text!("effect.breaks_in", projects = projects, cause = cause))
                 .collect(),
+            stops_a_bystander,
             cautions: cautions.named(&here.cautions).map(placed).chain(unknown).collect(),
             notes: results::at_most(MOST_NOTES, notes.named(here.crash.as_slice()).map(placed).collect()),
             usual: usual.map(|[before, after]| between(&before, &after)),
