@@ -1,4 +1,5 @@
 use serde_json::json;
+#[cfg(unix)]
 use services::hooks;
 
 use crate::support::*;

@@ -42,6 +42,7 @@ fn copilot(settings: Value, ids: &[&str]) -> Sandbox {
     all.as_object_mut().unwrap().extend(settings.as_object().unwrap().clone());
     let tokens = json!({ "version": 1, "github_copilot": { "access_token": GITHUB } });
     let home = Sandbox::empty().with(SETTINGS, format!("{all:#}")).with(TOKENS, tokens.to_string());
+    #[cfg(unix)]
     home.chmod(TOKENS, 0o600);
     hearing(home, listing("copilot", GITHUB, ids))
 }

@@ -1,6 +1,7 @@
 //! Nothing is lost, in the calls that only the window makes.
 
 use std::fs;
+#[cfg(unix)]
 use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};

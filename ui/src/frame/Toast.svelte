@@ -8,6 +8,7 @@
   import { say, t } from "#/lib/words.svelte";
 
   const MOST_RESULTS = 3;
+  const MOST_NOTES = 3;
   const toast = $derived(feedback.toast);
   let isHeld = $state(false);
   const close = (): void => (feedback.toast = undefined);
@@ -46,7 +47,10 @@
         <CircleCheck size={16} class="good" />
         <div class="grow">
           <p><strong>{say(only ?? summary)}</strong></p>
-          {#each [...lines, ...notes.slice(0, 3)] as line, index (index)}<p>{say(line)}</p>{/each}
+          {#each [...lines, ...notes.slice(0, MOST_NOTES)] as line, index (index)}<p>{say(line)}</p>{/each}
+          {#if notes.length > MOST_NOTES}<p>
+              {t("word.and_more", { count: notes.length - MOST_NOTES })}
+            </p>{/if}
           {#if files.length}
             <p class="small">
               {only ? `${say(summary)} · ` : ""}{files.length === 1
