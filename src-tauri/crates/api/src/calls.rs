@@ -17,6 +17,7 @@ use fermi::compare::matrix::Matrix;
 use fermi::differences::{Difference, ItemKind};
 use fermi::documents::Document;
 use fermi::memory::Memory;
+use fermi::permissions::rule::Rule;
 use fermi::problem::Problem;
 use fermi::projects::Project;
 use fermi::providers::endpoint::{Address, Endpoint, EndpointModel, Protocol};
@@ -55,7 +56,7 @@ use crate::pages::local_models::{LocalServer, LocalStep};
 use crate::pages::mcp::ServerView;
 use crate::pages::models::Models;
 use crate::pages::open::{Opened, Opening};
-use crate::pages::permissions::RulesView;
+use crate::pages::permissions::{RuleForm, RulesView};
 use crate::pages::providers::{PastedKey, ProvidersView, SpareChange};
 use crate::pages::proxy::ProxyView;
 use crate::pages::rows::ItemRow;
@@ -212,6 +213,7 @@ calls! {
     }
     permissions {
         rules() -> RulesView;
+        rule_form(rule: Rule) -> RuleForm;
     }
     memory {
         memory() -> Memory;

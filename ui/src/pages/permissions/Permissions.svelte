@@ -38,10 +38,10 @@
   const coverBackground = ({ id, layer, rule }: RuleView): unknown =>
     save({ of: "rule", do: "save", was: { id, layer, rule }, now: rule });
 
-  function itemActions({ id, layer, rule, form }: RuleView): MenuItem[] {
+  function itemActions({ id, layer, rule }: RuleView): MenuItem[] {
     const was = { id, layer, rule };
     return [
-      { label: t("word.edit"), run: () => (open = { was, form }) },
+      { label: t("word.edit"), run: async () => (open = { was, form: await call("rule_form", { rule }) }) },
       ...moves(layer, (to) => save({ of: "rule", do: "move", was, to })),
       { label: t("permissions.revoke"), dangerous: true, run: () => save({ of: "rule", do: "revoke", was }) },
     ];

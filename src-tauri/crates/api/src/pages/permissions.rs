@@ -27,7 +27,6 @@ pub struct RuleView {
     pub found: FoundRule,
     /// Ends its sentence by saying where it holds.
     pub scope: Text,
-    pub form: RuleForm,
     /// What it misses, where its sentence promises more.
     pub reach: Option<Text>,
     /// What it denies can still be run in the background. Saving it again puts that right.
@@ -111,7 +110,6 @@ pub fn rules(Context { app, .. }: Context) -> Result<RulesView> {
             Layer::Project => text!("permissions.in.project"),
             _ => text!("permissions.in.global"),
         },
-        form: RuleForm::of(&found.rule),
         reach: reach(&report, found),
         misses_background: found
             .rule
@@ -124,4 +122,9 @@ pub fn rules(Context { app, .. }: Context) -> Result<RulesView> {
         blank: RuleForm::blank(),
         tools: tools::built_in().collect(),
     })
+}
+
+/// A rule, ready to be edited. It is three times a row's size, so the list does not carry it.
+pub fn rule_form(_: Context, rule: Rule) -> Result<RuleForm> {
+    Ok(RuleForm::of(&rule))
 }
