@@ -123,6 +123,8 @@ impl Trial<'_> {
         let all = Names::of(self.remarks().chain([&self.outcome["summary"]]));
         match view {
             _ if is_within_aim && all.has_item(item, view, self.after) => true,
+            // There is one `.env`, so a variable's name says where it is.
+            _ if split(item).0 == "env" && remarks.has_item(item, view, self.after) => true,
             _ if view == self.open && is_within_aim => false,
             _ => remarks.has_view(view) || (remarks.has_view(None) && all.has_item(item, view, self.after)),
         }

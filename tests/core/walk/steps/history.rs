@@ -16,7 +16,9 @@ pub fn undo_of(walk: &Walk, id: &str) -> Step {
     let Past { before, after } = &walk.past[id];
     let mut step = Step::call("undo", json!({ "id": id }), &[]);
     for place in Place::all() {
-        for item in changed(&before.written[&place], &after.written[&place]) {
+        let items = changed(&before.written[&place], &after.written[&place]);
+        let is_as_left = |item: &str| walk.state.at(place, item) == after.at(place, item);
+        for &item in &items {
             step.places.push(place);
             step = match split(item).0 {
                 // A folder may have been renamed since, and other items may depend on these.
@@ -28,7 +30,11 @@ pub fn undo_of(walk: &Walk, id: &str) -> Step {
                 }
                 _ => step.touching([item]),
             };
-            if walk.state.at(place, item) == after.at(place, item) {
+            // What was renamed keeps the edits that it has had under its new name.
+            let is_new_name = |new: &str| split(new).0 == split(item).0 && before.at(place, new).is_null();
+            let is_edited_since = after.at(place, item).is_null()
+                && items.iter().any(|new| is_new_name(new) && !is_as_left(new));
+            if is_as_left(item) && !is_edited_since {
                 let (item, old) = (item.clone(), before.at(place, item).clone());
                 step = step.claiming(Excuse::Remark(None), move |state| {
                     let now = state.at(place, &item);

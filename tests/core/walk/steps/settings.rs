@@ -75,7 +75,9 @@ pub fn move_setting(walk: &mut Walk) -> Option<Step> {
         return Some(step);
     }
     let comment = format!("// about {key}.");
-    let had_comment = walk.state.files[&walk.home.settings(from)].contains(&comment);
+    // One that outlived an earlier value stands above another key, and belongs to that.
+    let above_key = format!("{comment}\n  \"{}\"", key.rsplit('.').next()?);
+    let had_comment = walk.state.files[&walk.home.settings(from)].contains(&above_key);
     let target = walk.home.settings(to);
     Some(step.writing(from, &key, Value::Null).claiming(Excuse::None, move |state| {
         let has_comment = state.files.get(&target).is_some_and(|text| text.contains(&comment));
