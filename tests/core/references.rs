@@ -11,6 +11,7 @@ use crate::support::*;
 use crate::window::{Window, cautions, delete_folder, no_consent, skill_text};
 
 const OTHER_SHARED: &str = "~/other/.fermi/settings.json";
+const TOKEN: &str = "ghp_Zq7Xv2Lp9Rt4Bn6KZq7Xv2Lp9Rt4Bn6Kw4lk";
 const AGENT: &str = "type: agent\nsystem_prompt: Help.\ntool_tier: read_only\nmax_tool_rounds: 100\n";
 
 /// A project that Fermi has run in and that is not open. Gives the name of its private folder.
@@ -301,4 +302,30 @@ fn a_rename_takes_the_place_of_an_off_marker_in_its_own_layer() {
     window.apply(json!({ "of": "hook", "do": "save", "id": id, "was": was, "now": now }));
     assert_eq!(loaded(&sandbox.report().hooks.all), ["guard"]);
     assert!(!sandbox.exists("private/.fermi/hooks/guard"));
+}
+
+#[test]
+fn a_new_token_does_not_go_to_another_server_that_waits_for_its_name() {
+    let waiting = json!({ "db": { "command": "other", "env": { "TOKEN": "${MCP_DB_TOKEN}" } } });
+    let sandbox = Sandbox::ready(json!({})).with(OTHER_SHARED, servers(waiting));
+    other_project(&sandbox);
+    let window = sandbox.window();
+    let entry = json!({ "command": "sh", "env": { "TOKEN": TOKEN } });
+    window.apply(
+        json!({ "of": "setting", "do": "set", "layer": "private", "key": "mcp_servers.db", "value": entry }),
+    );
+    let stored = sandbox.read(ENV);
+    assert!(stored.contains(TOKEN) && !stored.contains("MCP_DB_TOKEN="), "{stored}");
+}
+
+#[test]
+fn typing_the_token_that_a_server_waits_for_leaves_its_entry_alone() {
+    let shared = servers(json!({ "db": { "command": "sh", "env": { "TOKEN": "${MCP_DB_TOKEN}" } } }));
+    let sandbox = Sandbox::ready(json!({})).with(SHARED, &shared);
+    let window = sandbox.window();
+    let mut change = rename_server(&window, "db", "db");
+    change["now"]["env"]["TOKEN"] = TOKEN.into();
+    window.apply(change);
+    assert_eq!(sandbox.read(SHARED), shared);
+    assert!(sandbox.read(ENV).contains(&format!("MCP_DB_TOKEN={TOKEN}")));
 }

@@ -7,7 +7,8 @@ mod comments;
 mod json;
 mod variables;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -47,6 +48,8 @@ pub struct Draft {
     pub works_in: Option<Layer>,
     /// Knows also what the user has just typed as a secret.
     pub redactor: Arc<Redactor>,
+    /// The variables that servers are given. Kept, since finding them reads every known project.
+    pub(crate) servers_variables: OnceCell<Arc<BTreeSet<String>>>,
     steps: Vec<Step>,
     disk: Arc<Disk>,
     trash: PathBuf,
@@ -69,6 +72,7 @@ impl Draft {
             opened: Vec::new(),
             undoes: None,
             works_in: None,
+            servers_variables: OnceCell::new(),
             steps: Vec::new(),
             trash: trash.to_owned(),
             ways_out: RefCell::default(),

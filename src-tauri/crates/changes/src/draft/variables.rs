@@ -8,6 +8,7 @@ use files::env::{EnvFile, is_name};
 use files::{js_trim, line_ending};
 
 use crate::Draft;
+use crate::references::a_server_needs;
 
 impl Draft {
     fn env_file(&self) -> Result<EnvFile> {
@@ -64,8 +65,12 @@ impl Draft {
         let (file, report) = (self.env_file()?, self.report.clone());
         let taken = |name: &str| match file.get(name) {
             Some(stored) => stored != secret,
-            // Fermi would take a provider's variable as its own key.
-            None => report.snapshot.shell.get(name).is_some() || report.providers.catalog.uses_variable(name),
+            // Fermi would take a provider's variable as its own key, and a server that waits for one would get it.
+            None => {
+                report.snapshot.shell.get(name).is_some()
+                    || report.providers.catalog.uses_variable(name)
+                    || a_server_needs(self, name)
+            }
         };
         let name = free_name(wanted, '_', taken);
         self.set_variable(&name, secret)?;

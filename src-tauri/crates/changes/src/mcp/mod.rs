@@ -22,7 +22,7 @@ use ts_rs::TS;
 use crate::references::{ItemKind, References};
 use crate::{Draft, switches};
 use form::ServerForm;
-use secrets::{store, with_secrets_stored};
+use secrets::{store, supply, with_secrets_stored};
 
 /// A change to an MCP server's entry in a settings file.
 #[derive(Deserialize, TS)]
@@ -146,7 +146,10 @@ fn save(draft: &mut Draft, found: &FoundServer, name: &str, was: &Server, now: &
     }
     for (variable, value) in &mut now.env {
         if was.env.get(variable) != Some(value) && is_storable_secret(variable, value) {
-            *value = store(draft, name, variable, value)?;
+            *value = match was.env.get(variable) {
+                Some(reference) if supply(draft, reference, value)? => reference.clone(),
+                _ => store(draft, name, variable, value)?,
+            };
         }
     }
     draft.save_form(path, &keys, [was, &now, &found.details.server].map(Server::to_entry).each_ref())?;

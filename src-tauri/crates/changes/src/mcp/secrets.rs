@@ -1,7 +1,7 @@
 //! Storing a server's secrets in `.env`.
 
-use base::Result;
 use base::spelling::variable_name;
+use base::{Result, secrets};
 use fermi::mcp::secrets::is_storable_secret;
 use fermi::mcp::server::Server;
 use files::jsonc::put;
@@ -9,11 +9,25 @@ use serde_json::Value;
 
 use crate::Draft;
 
+/// Keeps a token's name from meaning anything to Fermi itself.
+const PREFIX: &str = "MCP_";
+
 /// Puts a server's secret in `.env`, under a name made from the server's and the variable's.
 pub(crate) fn store(draft: &mut Draft, server: &str, variable: &str, secret: &str) -> Result<String> {
-    // The prefix keeps it from meaning anything to Fermi itself.
-    let name = variable_name(&format!("MCP_{server}_{}", variable.trim_start_matches("MCP_")));
+    let name = variable_name(&format!("{PREFIX}{server}_{}", variable.trim_start_matches(PREFIX)));
     draft.store_secret(&name, secret)
+}
+
+/// Gives the secret to the missing token that `reference` names, so that the entry can stay as it is.
+pub(super) fn supply(draft: &mut Draft, reference: &str, secret: &str) -> Result<bool> {
+    let Some(name) = secrets::reference(reference).filter(|name| name.starts_with(PREFIX)) else {
+        return Ok(false);
+    };
+    let is_missing = draft.variable(name)?.is_none() && draft.report.snapshot.shell.get(name).is_none();
+    if is_missing {
+        draft.set_variable(name, secret)?;
+    }
+    Ok(is_missing)
 }
 
 /// The entry with each secret that can live in `.env` moved there.

@@ -33,16 +33,22 @@ pub(super) fn drop_unused(draft: &mut Draft, places: &[Place], server: &Server) 
     Ok(())
 }
 
-/// Whether a server in any known project is given the variable.
+/// Whether a server in any known project is given the variable, before the draft's steps.
 pub(crate) fn a_server_needs(draft: &Draft, name: &str) -> bool {
+    draft.servers_variables.get_or_init(|| servers_variables(draft).into()).contains(name)
+}
+
+fn servers_variables(draft: &Draft) -> BTreeSet<String> {
     let (disk, places) = (Disk::default(), places(draft, ItemKind::Server));
-    let needed_in = |path: &PathBuf| {
-        entries(&disk.json(path).intended()[LOADED]).any(|(_, entry)| {
-            Server::read(entry).env.values().any(|value| secrets::reference(value) == Some(name))
-        })
-    };
     let files = places.iter().flat_map(|place| &place.configuration);
-    files.filter(|path| is_named(path, "settings.json")).any(needed_in)
+    let mut names = BTreeSet::new();
+    for path in files.filter(|path| is_named(path, "settings.json")) {
+        for (_, entry) in entries(&disk.json(path).intended()[LOADED]) {
+            let env = Server::read(entry).env;
+            names.extend(env.values().filter_map(|value| secrets::reference(value)).map(str::to_owned));
+        }
+    }
+    names
 }
 
 /// Goes by any mention, since a hook or a shell command can read a variable in many ways.
