@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::thread::JoinHandle;
 
+use api::pages::compare::differences;
 use api::pages::frame::{frame, wording};
 use api::{App, Context, Folders, Notice, Preferences, TestOverrides, Theme};
 use base::log::{self, OrLog};
@@ -37,7 +38,11 @@ pub fn run(project: Option<PathBuf>) -> Result<()> {
     // The files are read while the toolkit and the web view start.
     let loading = std::thread::spawn(move || {
         let app = App::for_window(&folders, shell, project.as_deref(), TestOverrides::of_process())?;
-        let boot = json!({ "wording": wording(&app), "frame": frame(Context::headless(&app))? });
+        let boot = json!({
+            "wording": wording(&app),
+            "frame": frame(Context::headless(&app))?,
+            "differences": differences(Context::headless(&app), None)?,
+        });
         // With no `<` in it, nothing that a file says can end the element.
         let boot = boot.to_string().replace('<', "\\u003c");
         Ok((app, format!(r#"<script type="application/json" id="boot">{boot}</script>"#)))

@@ -57,7 +57,7 @@
   {#key `${app.page} ${app.projectId}`}
     <main tabindex="-1">
       {#if later}<later.DraftsBar />{/if}
-      {#if app.page === "overview"}<Overview {later} />{:else}<Page />{/if}
+      {#if app.page === "overview"}<Overview />{:else}<Page />{/if}
     </main>
   {/key}
 </div>

@@ -13,7 +13,6 @@ import Permissions from "#/pages/permissions/Permissions.svelte";
 import Providers from "#/pages/providers/Providers.svelte";
 import Skills from "#/pages/skills/Skills.svelte";
 
-export { default as UsualSetup } from "#/pages/compare/UsualSetup.svelte";
 export { default as DraftsBar } from "./DraftsBar.svelte";
 export { default as Overlays } from "./Overlays.svelte";
 

@@ -6,11 +6,10 @@
   import Capabilities from "./Capabilities.svelte";
   import Needs from "./Needs.svelte";
   import ProblemsSection from "./ProblemsSection.svelte";
+  import UsualSetup from "./UsualSetup.svelte";
   import Verdict from "./Verdict.svelte";
   import Welcome from "./Welcome.svelte";
 
-  /** What loads after the first paint. */
-  const { later }: { later?: typeof import("#/frame/later") } = $props();
   const AREAS = ["providers", "mcp", "skills", "hooks", "agents", "permissions"] as const;
   const { frame } = $derived(app);
 </script>
@@ -22,8 +21,7 @@
     <Verdict />
     {#key app.projectId}<Needs />{/key}
     <ProblemsSection />
-    {#if frame.project}{#key app.projectId}<Capabilities />{/key}{/if}
-    {#if frame.project && later}{#key app.projectId}<later.UsualSetup />{/key}{/if}
+    {#if frame.project}{#key app.projectId}<Capabilities /><UsualSetup />{/key}{/if}
     <Section title={t("overview.loaded")}>
       <div class="tiles">
         {#each AREAS as area (area)}

@@ -2,15 +2,17 @@
 <script lang="ts">
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import Section from "#/components/Section.svelte";
-  import { call } from "#/lib/api";
+  import { boot, call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { live } from "#/lib/loading.svelte";
   import { say, t } from "#/lib/words.svelte";
-  import { compare } from "./view.svelte";
+  import { compare } from "../compare/view.svelte";
 
   const MOST = 4;
-  const view = live(() => call("differences", { pair: null }));
-  const rows = $derived(view.value?.rows ?? []);
+  // The first come with the page, so that nothing moves after the first paint.
+  const atStart = $derived(app.frame === boot.frame ? boot.differences : undefined);
+  const view = live(async () => atStart ?? call("differences", { pair: null }));
+  const rows = $derived((view.value ?? atStart)?.rows ?? []);
   const first = $derived(
     [...rows.filter((row) => row.alert), ...rows.filter((row) => !row.alert)].slice(0, MOST),
   );
