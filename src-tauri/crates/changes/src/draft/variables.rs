@@ -2,16 +2,14 @@
 
 use std::collections::HashMap;
 
-use base::spelling::free_name;
 use base::{Result, bail, text};
 use files::env::{EnvFile, is_name};
 use files::{js_trim, line_ending};
 
 use crate::Draft;
-use crate::references::a_server_needs;
 
 impl Draft {
-    fn env_file(&self) -> Result<EnvFile> {
+    pub(crate) fn env_file(&self) -> Result<EnvFile> {
         Ok(EnvFile { text: self.text(&self.layout().env_file())? })
     }
 
@@ -58,27 +56,5 @@ impl Draft {
         } else {
             self.write(&self.layout().env_file(), &file.without(name))
         }
-    }
-
-    /// Puts a secret in `.env` under a name that means nothing else yet, and returns that name.
-    pub(crate) fn store_under_free_name(&mut self, wanted: &str, secret: &str) -> Result<String> {
-        let (file, report) = (self.env_file()?, self.report.clone());
-        let taken = |name: &str| match file.get(name) {
-            Some(stored) => stored != secret,
-            // Fermi would take a provider's variable as its own key, and a server that waits for one would get it.
-            None => {
-                report.snapshot.shell.get(name).is_some()
-                    || report.providers.catalog.uses_variable(name)
-                    || a_server_needs(self, name)
-            }
-        };
-        let name = free_name(wanted, '_', taken);
-        self.set_variable(&name, secret)?;
-        Ok(name)
-    }
-
-    /// The same, returning `${NAME}`.
-    pub(crate) fn store_secret(&mut self, wanted: &str, secret: &str) -> Result<String> {
-        Ok(format!("${{{}}}", self.store_under_free_name(wanted, secret)?))
     }
 }

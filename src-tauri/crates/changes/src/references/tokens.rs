@@ -1,9 +1,10 @@
-//! The tokens in `.env` that a deleted server leaves behind.
+//! Who uses a token in `.env`: which name a new one may take, and which a deleted server leaves behind.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use base::spelling::free_name;
 use base::{Result, secrets, text};
 use fermi::mcp::LOADED;
 use fermi::mcp::server::Server;
@@ -14,6 +15,30 @@ use files::{Disk, is_named};
 use super::ItemKind;
 use super::places::{Place, places};
 use crate::Draft;
+
+impl Draft {
+    /// Puts a secret in `.env` under a name that means nothing else yet, and returns that name.
+    pub(crate) fn store_under_free_name(&mut self, wanted: &str, secret: &str) -> Result<String> {
+        let (file, report) = (self.env_file()?, &self.report);
+        let taken = |name: &str| match file.get(name) {
+            Some(stored) => stored != secret,
+            // Fermi would take a provider's variable as its own key, and a server that waits for one would get it.
+            None => {
+                report.snapshot.shell.get(name).is_some()
+                    || report.providers.catalog.uses_variable(name)
+                    || a_server_needs(self, name)
+            }
+        };
+        let name = free_name(wanted, '_', taken);
+        self.set_variable(&name, secret)?;
+        Ok(name)
+    }
+
+    /// The same, returning `${NAME}`.
+    pub(crate) fn store_secret(&mut self, wanted: &str, secret: &str) -> Result<String> {
+        Ok(format!("${{{}}}", self.store_under_free_name(wanted, secret)?))
+    }
+}
 
 /// Removes each of the server's tokens that nothing else uses. Its entry must be gone from the draft.
 pub(super) fn drop_unused(draft: &mut Draft, places: &[Place], server: &Server) -> Result<()> {
