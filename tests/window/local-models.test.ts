@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { until } from "../support/desktop.ts";
 import { KEY, ready, SETTINGS } from "../support/home.ts";
 import { lmStudio, ollama, relay, TOOLS } from "../support/local-servers.ts";
 import { scenario } from "../support/scenario.ts";
@@ -63,7 +64,8 @@ scenario(
 
     await window.undo();
     await window.click("Enlarge to 64K");
-    await window.saved("llama3.1:32k has 32K of context");
+    // The confirmation of the undo has the same words as that of the change.
+    await until(() => home.json(SETTINGS).default_model === "ollama:llama3.1:32k");
     assert.equal(Object.keys(models).length, 2, "the copy is used again");
   },
 );

@@ -16,7 +16,7 @@ scenario(
   async ({ window, home, services }) => {
     await window.sees("it will start with Claude Opus 4.6 from Anthropic");
     await window.click("Project: No project");
-    await window.sees("shop-api", "dialog");
+    await window.sees("shop-api", "[role=listbox]");
     await window.keys(`shop${KEYS.enter}`);
     await window.sees("shop-api", "header");
     await window.go("general");
