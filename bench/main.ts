@@ -1,6 +1,7 @@
 // Prints the tables of docs/performance.md. Name parts to run only those: startup, sizes, window, cli, costly, answer.
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { standInFermi } from "../tests/support/fermi.ts";
 import { BINARY, type Home, ROOT, TARGET } from "../tests/support/home.ts";
 import { largeHome, typicalHome } from "../tests/support/homes.ts";
 import { actions } from "./actions.ts";
@@ -14,14 +15,15 @@ const BARE = join(TARGET, "release/examples/bare-window");
 const RUNS = 7;
 const wants = (part: string): boolean => process.argv.length <= 2 || process.argv.includes(part);
 const homes = { "Typical home": typicalHome(), "Large home": largeHome(), "10 × large": largeHome(10) };
+for (const home of Object.values(homes)) standInFermi(home);
+const withoutFermi = typicalHome();
 
 async function startup(): Promise<void> {
   const subjects: [string, () => Promise<Start>][] = [
     ["Bare window", () => start(BARE, [], homes["Typical home"])],
-    ...Object.entries(homes).map(([name, home]): [string, () => Promise<Start>] => [
-      name,
-      () => start(BINARY, [home.project], home),
-    ]),
+    ...Object.entries({ ...homes, "Typical, no Fermi": withoutFermi }).map(
+      ([name, home]): [string, () => Promise<Start>] => [name, () => start(BINARY, [home.project], home)],
+    ),
   ];
   const runs: Record<string, Start[]> = {};
   // The first round only warms the caches.
@@ -74,5 +76,5 @@ try {
   if (wants("costly")) table("Costly input", costlyInputs());
   if (wants("answer")) table("First answer", await firstAnswer());
 } finally {
-  for (const home of Object.values(homes)) home.remove();
+  for (const home of [...Object.values(homes), withoutFermi]) home.remove();
 }
