@@ -20,6 +20,13 @@ import type guards from "../../../locales/guards.json";
 import type references from "../../../locales/references.json";
 import type merging from "../../../locales/merging.json";
 import type team from "../../../locales/team.json";
+import type checklist from "../../../locales/checklist.json";
+import type paste from "../../../locales/paste.json";
+import type setups from "../../../locales/setups.json";
+import type profiles from "../../../locales/profiles.json";
+import type movedProviders from "../../../locales/moved-providers.json";
+import type movedPrompts from "../../../locales/moved-prompts.json";
+import type movedGuards from "../../../locales/moved-guards.json";
 
 export type MessageKey =
   | keyof typeof agents
@@ -42,4 +49,11 @@ export type MessageKey =
   | keyof typeof guards
   | keyof typeof references
   | keyof typeof merging
-  | keyof typeof team;
+  | keyof typeof team
+  | keyof typeof checklist
+  | keyof typeof paste
+  | keyof typeof setups
+  | keyof typeof profiles
+  | keyof typeof movedProviders
+  | keyof typeof movedPrompts
+  | keyof typeof movedGuards;

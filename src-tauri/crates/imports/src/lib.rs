@@ -1,4 +1,19 @@
 //! Other tools' files, pasted text and archives, turned into offers that the user can take. It only reads.
 
+// What every source yields.
+pub mod item;
+
+// A converter for each kind of thing.
+pub mod agents;
+pub mod commands;
+pub mod hooks;
 pub mod mcp;
+pub mod memory;
+pub mod permissions;
+pub mod providers;
 pub mod skills;
+
+// The sources.
+pub mod homes;
+pub mod setup;
+pub mod tools;

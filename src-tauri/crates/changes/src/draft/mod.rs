@@ -101,6 +101,23 @@ impl Draft {
         Arc::new(Report::resolve(Snapshot { disk: self.disk.clone(), ..self.report.snapshot.clone() }))
     }
 
+    /// Drafts as if `project` were the open one, with a report that has the steps so far.
+    pub fn in_project<T>(
+        &mut self,
+        project: Option<&Path>,
+        draft_there: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let layout = Layout::new(&self.layout().home, project)?;
+        if layout.project != self.layout().project {
+            self.other_projects.extend(layout.project.clone());
+        }
+        let there = Snapshot { layout, disk: self.disk.clone(), ..self.report.snapshot.clone() };
+        let own = std::mem::replace(&mut self.report, Arc::new(Report::resolve(there)));
+        let drafted = draft_there(self);
+        self.report = own;
+        drafted
+    }
+
     pub(crate) fn is_in_trash(&self, path: &Path) -> bool {
         path.starts_with(&self.trash)
     }

@@ -1,0 +1,1 @@
+//! A saved setup: one versioned file.

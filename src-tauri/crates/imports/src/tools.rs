@@ -1,0 +1,1 @@
+//! Everything that one of the other tools has to offer.
