@@ -61,6 +61,13 @@ pub enum Command {
         #[command(flatten)]
         target: Target,
     },
+    /// Bring in each item of another tool's or a saved setup's that needs no answer, and report on all
+    Import {
+        /// claude-code, codex, cc-switch, or a saved setup's file
+        source: PathBuf,
+        #[command(flatten)]
+        target: Target,
+    },
     /// Install or update Fermi in ~/.fermi/bin, from its latest release or from a file
     InstallFermi {
         /// A release's .tar.gz. A .sha256 file beside it is checked
@@ -108,9 +115,10 @@ impl Command {
     pub fn is_dry_run(&self) -> bool {
         match self {
             Self::Inspect { .. } | Self::Compare { .. } | Self::Try { .. } => false,
-            Self::Set { target, .. } | Self::Unset { target, .. } | Self::ImportMcp { target, .. } => {
-                target.writing.dry_run
-            }
+            Self::Set { target, .. }
+            | Self::Unset { target, .. }
+            | Self::ImportMcp { target, .. }
+            | Self::Import { target, .. } => target.writing.dry_run,
             Self::InstallFermi { dry_run, .. } => *dry_run,
             Self::SetKey { writing, .. } | Self::Fix(writing) | Self::Undo(writing) => writing.dry_run,
         }

@@ -83,6 +83,12 @@ fn carry_out(command: Command, context: Context) -> Result<ExitCode> {
             printer.nested(&fates);
             printer.outcome(&outcome);
         }
+        Command::Import { source, target } => {
+            let (outcome, fates) =
+                pages::checklist::import(context, &source, target.layer(), target.writing.consent())?;
+            printer.nested(&fates);
+            printer.outcome(&outcome);
+        }
         Command::InstallFermi { archive, dry_run } => {
             let receipt = block_on(pages::install::install_from(context, archive.as_deref(), dry_run))?;
             let notes = [receipt.checksum].into_iter().chain(pages::install::other_copy(context));

@@ -4,6 +4,7 @@
 use base::log::{self, Loggable};
 use base::secrets::Field;
 use base::{Result, Text, error};
+use changes::checklist::Taken;
 use changes::clashes::Contest;
 use changes::diff::FileDiff;
 use changes::hooks::form::HookForm;
@@ -11,6 +12,7 @@ use changes::mcp::form::ServerForm;
 use changes::proxy::CustomProxy;
 use changes::skills::SkillForm;
 use changes::{Change, Consent, Outcome};
+use fermi::compare::aligned::AlignedLine;
 use fermi::compare::details::Details;
 use fermi::compare::listing::Listing;
 use fermi::compare::matrix::Matrix;
@@ -30,6 +32,7 @@ use imports::mcp::pick::Pick;
 use imports::mcp::registry::RegistryPage;
 use imports::mcp::sources::ImportSource;
 use imports::skills::SkillOffer;
+use imports::tools::Tool;
 use serde::Deserialize;
 use serde_json::Value;
 use services::hooks::Trial;
@@ -47,6 +50,7 @@ use ts_rs::TS;
 use crate::app::preferences::Appearance;
 use crate::markdown::Rendered;
 use crate::pages::agents::{AgentView, AgentsView};
+use crate::pages::checklist::{Checklist, ChecklistSource};
 use crate::pages::compare::{Comparison, LayerTexts};
 use crate::pages::frame::{Frame, Wording};
 use crate::pages::history::EntryView;
@@ -217,6 +221,14 @@ calls! {
     }
     memory {
         memory() -> Memory;
+    }
+    checklist {
+        other_tools().await -> Vec<(Tool, String)>;
+        setup_has_keys(id: String) -> bool;
+        checklist(source: ChecklistSource, layer: Layer).await -> Checklist;
+        checklist_text(id: String, line: usize) -> Vec<AlignedLine>;
+        bring_in(id: String, taken: Vec<Taken>, consent: Consent) -> Outcome;
+        close_checklist(id: String) -> ();
     }
     history {
         history() -> Vec<EntryView>;

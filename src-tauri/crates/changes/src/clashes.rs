@@ -11,6 +11,15 @@ use ts_rs::TS;
 
 const MOST_SHOWN: usize = 50;
 
+/// Whether something that is on offer is in Fermi's files already.
+#[derive(Clone, PartialEq)]
+pub enum Presence {
+    New,
+    Same,
+    /// Something else has its name, and reads like this.
+    Other(String),
+}
+
 /// The clashes of one file, and its text for each way of settling them. All other edits are in each of those.
 #[derive(Serialize, TS)]
 pub struct Contest {

@@ -22,6 +22,7 @@ mod switches;
 
 // A writer for each feature.
 pub mod agents;
+pub mod checklist;
 pub mod compare;
 pub mod documents;
 pub mod hooks;

@@ -59,11 +59,15 @@ fn remove_all(draft: &mut Draft, path: &Path, indexes: &BTreeSet<usize>) -> Resu
     indexes.iter().rev().try_for_each(|index| draft.remove_json(path, &["rules", &index.to_string()]))
 }
 
-/// Adds `rule` unless it is there, with what it needs to hold in the background too.
 fn add(draft: &mut Draft, layer: Layer, rule: &Rule) -> Result<()> {
-    let rules = [rule.clone()].into_iter().chain(rule.background_twin());
-    let entries: Vec<Value> = rules.map(|rule| placed(&rule.to_entry(), layer)).collect();
     draft.notes.extend(rule.reach());
+    add_all(draft, layer, &[rule])
+}
+
+/// Adds each rule unless it is there, with what it needs to hold in the background too.
+pub(crate) fn add_all(draft: &mut Draft, layer: Layer, rules: &[&Rule]) -> Result<()> {
+    let rules = rules.iter().flat_map(|&rule| [rule.clone()].into_iter().chain(rule.background_twin()));
+    let entries: Vec<Value> = rules.map(|rule| placed(&rule.to_entry(), layer)).collect();
     append(draft, &file_for(draft.layout(), layer)?, &entries)
 }
 

@@ -1,6 +1,7 @@
 //! Other tools' files, pasted text and archives, turned into offers that the user can take. It only reads.
 
-// What every source yields.
+// What every source is read through, and what it yields.
+pub mod homes;
 pub mod item;
 
 // A converter for each kind of thing.
@@ -14,6 +15,5 @@ pub mod providers;
 pub mod skills;
 
 // The sources.
-pub mod homes;
 pub mod setup;
 pub mod tools;

@@ -2,7 +2,7 @@
 
 mod checks;
 mod compared;
-mod offers;
+pub(crate) mod offers;
 mod opening;
 pub(crate) mod preferences;
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use imports::item::Item;
 use imports::mcp::Candidate;
 use imports::skills::SkillOffer;
 use parking_lot::Mutex;
@@ -14,6 +15,15 @@ pub(crate) struct Offers {
     pub servers: ById<Candidate>,
     /// Only those found last, since each holds its files.
     pub skills: Mutex<Arc<Vec<SkillOffer>>>,
+    pub checklist: Mutex<Option<Arc<Offered>>>,
+}
+
+/// The items of the checklist that is open.
+pub(crate) struct Offered {
+    pub id: String,
+    /// The tool's name, or the file's.
+    pub source: String,
+    pub items: Vec<Item>,
 }
 
 pub(crate) struct ById<T>(Mutex<HashMap<String, T>>);

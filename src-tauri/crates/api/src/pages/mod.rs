@@ -3,6 +3,7 @@
 pub mod about;
 pub mod agents;
 pub mod capabilities;
+pub mod checklist;
 pub mod command;
 pub mod compare;
 pub mod custom_providers;

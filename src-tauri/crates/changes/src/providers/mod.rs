@@ -1,6 +1,7 @@
 //! Connecting providers, and leaving Fermi with a model to start on.
 
 pub(crate) mod endpoint;
+pub(crate) mod import;
 pub(crate) mod keys;
 pub mod local;
 mod references;

@@ -5,8 +5,8 @@ mod provider;
 
 use std::path::{Path, PathBuf};
 
-use base::Text;
 use base::secrets::Secret;
+use base::{Text, text};
 use fermi::Layer;
 use fermi::permissions::rule::Rule;
 use files::Content;
@@ -36,6 +36,23 @@ pub enum ItemSort {
     Memory,
 }
 
+impl ItemSort {
+    pub fn label(self) -> Text {
+        match self {
+            Self::Project => text!("bring.sort.project"),
+            Self::Provider => text!("bring.sort.provider"),
+            Self::Setting => text!("bring.sort.setting"),
+            Self::Server => text!("bring.sort.server"),
+            Self::Skill => text!("bring.sort.skill"),
+            Self::Command => text!("bring.sort.command"),
+            Self::Agent => text!("bring.sort.agent"),
+            Self::Hook => text!("bring.sort.hook"),
+            Self::Rule => text!("bring.sort.rule"),
+            Self::Memory => text!("bring.sort.memory"),
+        }
+    }
+}
+
 /// Where an item belongs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Place {
@@ -55,6 +72,8 @@ impl Place {
 /// One thing to be written.
 #[derive(Clone)]
 pub enum Part {
+    /// The record by which Fermi, and so the project picker, knows the project.
+    Project,
     Provider(Box<ProviderOffer>),
     /// `key` is as the `set` command takes it.
     Setting {
@@ -139,6 +158,12 @@ impl Item {
                 Self { changes: notes, ..Self::new(ItemSort::Server, &name, origin, place, parts) }
             }
         }
+    }
+
+    /// What is written, given the number of the option that was chosen.
+    pub fn parts_for(&self, option: Option<usize>) -> Vec<&Part> {
+        let chosen = self.choice.as_ref().and_then(|choice| choice.options.get(option?));
+        chosen.into_iter().flat_map(|(_, parts)| parts).chain(&self.parts).collect()
     }
 
     /// The values that only the user can give.

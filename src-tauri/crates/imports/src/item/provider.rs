@@ -19,6 +19,10 @@ pub struct ProviderOffer {
 }
 
 impl ProviderOffer {
+    pub fn shown(&self) -> String {
+        self.id.clone().unwrap_or_default()
+    }
+
     pub fn asks(&self) -> Vec<Ask> {
         let key = Ask {
             id: "key".into(),

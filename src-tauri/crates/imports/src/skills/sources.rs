@@ -14,7 +14,7 @@ use super::archive::{self, Source};
 
 const DEEPEST: usize = 12;
 
-fn in_folder(root: &Path) -> Vec<SkillOffer> {
+pub fn in_folder(root: &Path) -> Vec<SkillOffer> {
     let offer = |folder: PathBuf| {
         let content = Content::read(&real_path(&folder))
             .and_then(|content| content.ok_or_else(|| error!("error.not_found", file = folder)));

@@ -1,0 +1,170 @@
+//! Whether an item is in Fermi's files already, and how it differs from what is.
+
+use std::path::{Path, PathBuf};
+
+use base::Result;
+use base::secrets::hidden;
+use fermi::agents::ROOT;
+use fermi::found::Found;
+use fermi::mcp::LOADED;
+use fermi::mcp::server::Server;
+use fermi::settings::Key;
+use fermi::{Layer, Report, memory};
+use files::content::real_path;
+use files::jsonc::same;
+use files::merge::for_editing;
+use files::{Content, child, js_trim};
+use imports::item::{Item, Part};
+use serde_json::Value;
+
+use crate::clashes::Presence;
+use crate::providers;
+
+/// An item against what is there.
+pub(super) enum Fit {
+    New,
+    Same,
+    /// What is there, and what would take its place.
+    Clash([String; 2]),
+}
+
+/// An item is there if its first part is, whichever option was chosen then. Any part may clash.
+pub(super) fn fit(report: &Report, item: &Item) -> Fit {
+    let (layer, options) = (item.place.layer, item.choice.as_ref().map_or(1, |choice| choice.options.len()));
+    let presences = |option| {
+        let parts = item.parts_for(Some(option)).into_iter();
+        parts.map(|part| (part, presence(report, layer, part))).collect::<Vec<_>>()
+    };
+    let ways: Vec<_> = (0..options).map(presences).collect();
+    if ways.iter().any(|parts| matches!(parts.first(), Some((_, Presence::Same)))) {
+        return Fit::Same;
+    }
+    let clash = ways.into_iter().flatten().find_map(|(part, presence)| match presence {
+        Presence::Other(there) => Some([there, shown(part)]),
+        _ => None,
+    });
+    clash.map_or(Fit::New, Fit::Clash)
+}
+
+pub(super) fn presence(report: &Report, layer: Layer, part: &Part) -> Presence {
+    let (disk, layout) = (&report.snapshot.disk, &report.snapshot.layout);
+    let is_there = |is_there| if is_there { Presence::Same } else { Presence::New };
+    match part {
+        Part::Project => is_there(layout.store().is_some_and(|store| disk.exists(&record_in(&store)))),
+        Part::Provider(offer) => providers::import::presence(report, offer),
+        Part::Setting { key, value } => {
+            let file = report.settings.file(layer);
+            match Key::parse(key).ok().and_then(|key| key.value_in(&file?.value)) {
+                None => Presence::New,
+                Some(own) if same(&own, value) => Presence::Same,
+                Some(own) => Presence::Other(shown_value(&own)),
+            }
+        }
+        Part::Variable { name, value } => match report.variables.file.get(name) {
+            None | Some("") => Presence::New,
+            Some(own) if own == value.expose() => Presence::Same,
+            Some(own) => Presence::Other(shown_variable(name, own)),
+        },
+        Part::Server(candidate) => {
+            let own = report.settings.file(layer).and_then(|file| file.get(&[LOADED, &candidate.name]));
+            match own.map(Server::read) {
+                None => Presence::New,
+                Some(_) if candidate.already_in.contains(&layer) => Presence::Same,
+                Some(own) => Presence::Other(shown_value(&own.to_entry())),
+            }
+        }
+        Part::Skill { content, .. } | Part::Hook { content, .. } | Part::Agent { content, .. } => {
+            match folder_for(report, layer, part) {
+                Ok(Some(folder)) => in_folder(report, &folder, content),
+                _ => Presence::New,
+            }
+        }
+        Part::Rule(rule) => {
+            is_there(report.rules.all.iter().any(|own| own.layer == layer && own.rule == *rule))
+        }
+        Part::Memory(text) => is_there(holds(&memory_text(report, layer), text)),
+    }
+}
+
+fn in_folder(report: &Report, folder: &Path, offered: &Content) -> Presence {
+    if let Some(target) = report.snapshot.way_out(folder) {
+        return Presence::Other(shown_folder(&Content::Link(target)));
+    }
+    // Skills are often shared between tools by a link.
+    match Content::read(&real_path(folder)) {
+        Ok(None) if !folder.is_symlink() => Presence::New,
+        Ok(Some(own)) if own == *offered => Presence::Same,
+        own => Presence::Other(own.ok().flatten().as_ref().map(shown_folder).unwrap_or_default()),
+    }
+}
+
+/// For a skill, hook or agent: the folder of its namesake in `layer`, or else the one that it would get.
+pub(super) fn folder_for(report: &Report, layer: Layer, part: &Part) -> Result<Option<PathBuf>> {
+    fn namesake<T>(all: &[Found<T>], layer: Layer, name: &str) -> Option<PathBuf> {
+        all.iter().rfind(|own| own.layer == layer && own.name == name).map(|own| own.folder().to_owned())
+    }
+    let (name, root, own) = match part {
+        Part::Skill { name, .. } => (name, "skills", namesake(&report.skills.all, layer, name)),
+        Part::Hook { name, .. } => (name, "hooks", namesake(&report.hooks.all, layer, name)),
+        Part::Agent { name, .. } => (name, ROOT, namesake(&report.agents.all, layer, name)),
+        _ => return Ok(None),
+    };
+    own.map_or_else(|| child(&report.snapshot.layout.root(layer)?.join(root), name), Ok).map(Some)
+}
+
+pub(super) fn record_in(store: &Path) -> PathBuf {
+    store.join("project.json")
+}
+
+/// The `AGENTS.md` of a layer, if Fermi reads one there.
+pub(super) fn memory_file(report: &Report, layer: Layer) -> Option<PathBuf> {
+    memory::files(&report.snapshot).into_iter().find(|(own, _)| *own == layer).map(|(_, path)| path)
+}
+
+pub(super) fn memory_text(report: &Report, layer: Layer) -> String {
+    memory_file(report, layer).and_then(|path| report.snapshot.disk.text(&path).ok()?).unwrap_or_default()
+}
+
+/// Whether `memory` has the lines of `text`, whole and in a row.
+pub(super) fn holds(memory: &str, text: &str) -> bool {
+    let [memory, text] = [memory, text].map(|text| format!("\n{}\n", js_trim(&for_editing(text))));
+    memory.contains(&text)
+}
+
+/// A part as text. Secrets that only their place gives away are hidden, and the others are left to the redactor.
+pub(super) fn shown(part: &Part) -> String {
+    match part {
+        Part::Project | Part::Rule(_) => String::new(),
+        Part::Provider(offer) => offer.shown(),
+        Part::Setting { value, .. } => shown_value(value),
+        Part::Variable { name, value } => shown_variable(name, value.expose()),
+        Part::Server(candidate) => shown_value(&candidate.server.to_entry()),
+        Part::Skill { content, .. } | Part::Hook { content, .. } | Part::Agent { content, .. } => {
+            shown_folder(content)
+        }
+        Part::Memory(text) => text.clone(),
+    }
+}
+
+fn shown_value(value: &Value) -> String {
+    value.as_str().map_or_else(|| format!("{value:#}"), str::to_owned)
+}
+
+fn shown_variable(name: &str, value: &str) -> String {
+    format!("{name}: {}", hidden(value))
+}
+
+fn shown_folder(folder: &Content) -> String {
+    let file = |(path, leaf): (PathBuf, &Content)| {
+        let text = match leaf {
+            Content::Link(target) => format!("→ {}", target.display()),
+            _ if files::holds_credentials(&path) => hidden(""),
+            _ => {
+                let bytes = leaf.bytes().unwrap_or_default();
+                str::from_utf8(bytes).map_or_else(|_| format!("{} B", bytes.len()), str::to_owned)
+            }
+        };
+        format!("── {} ──\n{}\n", path.display(), text.trim_end())
+    };
+    folder.leaves("".as_ref()).into_iter().map(file).collect()
+}

@@ -1,1 +1,0 @@
-//! Everything that one of the other tools has to offer.
