@@ -8,6 +8,7 @@ mod commands;
 mod compare;
 mod conformance;
 mod faults;
+mod import;
 mod install;
 mod leaks;
 mod limits;

@@ -6,6 +6,7 @@ mod support;
 mod agents;
 mod architecture;
 mod bindings;
+mod checklist;
 mod compare;
 mod custom_providers;
 mod differences;

@@ -25,6 +25,7 @@ const STOPS: Record<string, string[][]> = {
   agents: [["agents.new"]],
   permissions: [["permissions.new"]],
   memory: [["memory.global", "editor.preview"]],
+  moving: [["Claude Code"]],
   history: [],
   about: [],
 };

@@ -71,6 +71,12 @@ export type Area = "general" | "providers" | "models" | "mcp" | "skills" | "hook
 
 export type Arg = string | Text;
 
+export type Ask = { id: string, label: Text, default: string, required: boolean,
+/**
+ * The answer is a secret.
+ */
+hidden: boolean, };
+
 export type Assignment = { key: string, label: Text, from: Layer | null, name: string, model_label: string, level: string, levels: Array<Labelled>, };
 
 export type BarredModel = { model: Model, reason: Text, };
@@ -118,6 +124,12 @@ problem: string | null, };
 export type CellState = "absent" | "used" | "overridden" | "same_as_below" | "ignored";
 
 export type Change = { "of": "setting" } & SettingChange | { "of": "variable" } & EnvChange | { "of": "search" } & SearchChange | { "of": "provider" } & ProviderChange | { "of": "model" } & ModelChange | { "of": "server" } & ServerChange | { "of": "skill" } & SkillChange | { "of": "hook" } & HookChange | { "of": "agent" } & AgentChange | { "of": "rule" } & RuleChange | { "of": "folder" } & FolderChange | { "of": "document" } & DocumentChange | { "of": "difference" } & RowChange;
+
+export type Checklist = { id: string, groups: Array<ChecklistGroup>, };
+
+export type ChecklistGroup = { project: Project | null, lines: Array<Line>, };
+
+export type ChecklistSource = { "from": "tool", tool: OtherTool, } | { "from": "file", id: string, passphrase: string | null, };
 
 export type Choice = { value: JsonValue, label: Text, };
 
@@ -321,11 +333,17 @@ why: Text | null,
  */
 hides: Array<Layer>, details: T, };
 
+export type FoundTool = { tool: OtherTool, name: string, is_found: boolean, };
+
 export type Frame = { home: string, project: Project | null, layers: Array<LayerFile>, startup: Startup, verdict: FermiVerdict,
 /**
  * Nothing is set up, and that is not because a file is broken.
  */
-is_first_run: boolean, shell: ShellState, in_use: ModelInUse,
+is_first_run: boolean,
+/**
+ * Other tools' setups are still to be offered, if any is found.
+ */
+offers_moving: boolean, shell: ShellState, in_use: ModelInUse,
 /**
  * Where another model must be picked to take this one's place, in the open project alone if there is one.
  */
@@ -391,6 +409,8 @@ why: Text | null,
  */
 hides: Array<Layer>, details: T, };
 
+export type ItemSort = "project" | "provider" | "setting" | "server" | "skill" | "command" | "agent" | "hook" | "rule" | "memory";
+
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
 export type KeyCheck = { verdict: KeyVerdict, detail: Text | null, };
@@ -410,6 +430,16 @@ export type LayerTexts = { lines: Array<AlignedLine>,
  * Why a side's text is not shown.
  */
 unopened: [Text | null, Text | null], };
+
+export type Line = { number: number, sort: ItemSort, name: Text, origin: string, layer: Layer, prospect: Prospect,
+/**
+ * Why it cannot work, or else why it is not ticked.
+ */
+warnings: Array<Text>, changes: Array<Text>, asks: Array<Ask>,
+/**
+ * A question, and its possible answers.
+ */
+choice: [Text, Array<Text>] | null, };
 
 export type LineKind = "same" | "added" | "removed" | "gap";
 
@@ -555,6 +585,8 @@ export type Opening = { "what": "terminal" } | { "what": "resume", session: stri
 
 export type Origin = "env_file" | "shell" | "project";
 
+export type OtherTool = "claude-code" | "codex" | "cc-switch";
+
 export type Outcome = { status: Status, summary: Text,
 /**
  * The first of the things that Fermi does differently for it, in the open project or else in none.
@@ -641,6 +673,8 @@ has_other_files: boolean, };
 
 export type PromptView = { label: Text, name: string, file: FileRef, overridden: boolean, bundled: FileRef | null, };
 
+export type Prospect = "as_is" | "changed" | "needs_answer" | "clashes" | "already_there" | "impossible";
+
 export type Protocol = "openai-chat" | "anthropic";
 
 export type Provider = { id: string, name: string, brand: string, access: Access,
@@ -715,11 +749,11 @@ export type Repair = { label: Text,
  */
 certain: boolean, };
 
-export type Replies = { frame: Frame, ask_login_shell: null, apply: Outcome, pick: FileRef | null, open_address: null, show_in_folder: null, copy: null, unsaved: Array<Unsaved>, keep_unsaved: null, discard_unsaved: null, projects: Array<Project>, open_project: null, matrix: Matrix, copy_overrides: Outcome, document: Document, preview_document: Document, contest_document: Contest, check_document: Array<Problem>, render_markdown: Rendered, repair: Outcome, repair_all: Outcome, dismiss: null, supply_variable: Outcome, send_test_message: TestResult, last_test: TestResult | null, providers: ProvidersView, examine_key: PastedKey, check_key: KeyCheck, address: Address, discover_models: Array<EndpointModel>, spares: Array<Spare>, use_spare: Outcome, local_servers: Array<LocalServer>, use_local_model: Outcome, measure_models: Array<EndpointModel>, find_relay: Relay, known_model: EndpointModel | null, sign_in: Outcome, account: Account, prepare_key: KeyCheck, prepare_login: null, refresh_models: Text | null, proxy: ProxyView, test_proxy: Array<Reach>, set_proxy: Outcome, search_services: Array<SearchView>, check_search_key: KeyCheck, reveal_variable: string | null, models: Models, general: Array<GeneralRow>, comparison: Comparison, differences: Listing, difference_details: Details, other_differences: Array<Array<Difference>>, layer_texts: LayerTexts, servers: Array<ItemRow<ServerView>>, test_server: Probe, paste_servers: Array<Candidate>, find_servers: Array<ImportSource>, read_servers: ImportSource, search_registry: RegistryPage, test_candidate: Probe, import_servers: Outcome, split_command: Array<Field>, join_command: string, skills: Array<ItemRow<Skill>>, skill: SkillForm, find_skills: Array<SkillOffer>, install_skills: Outcome, hooks: [Array<ItemRow<HookView>>, Array<EventView>], hook_sample: string | null, try_hook: Trial, agents: AgentsView, agent: AgentView, rules: RulesView, rule_form: RuleForm, memory: Memory, history: Array<EntryView>, history_diff: Array<FileDiff>, undo: Outcome, clear_history: null, set_appearance: Wording, install_fermi: Receipt, check_for_update: UpdateCheck, release_address: string | null, open_fermi: Opened, has_vs_code: boolean, installation: Installation | null, repair_records: Ran, conversations: Array<Conversation>, };
+export type Replies = { frame: Frame, ask_login_shell: null, apply: Outcome, pick: FileRef | null, open_address: null, show_in_folder: null, copy: null, unsaved: Array<Unsaved>, keep_unsaved: null, discard_unsaved: null, projects: Array<Project>, open_project: null, matrix: Matrix, copy_overrides: Outcome, document: Document, preview_document: Document, contest_document: Contest, check_document: Array<Problem>, render_markdown: Rendered, repair: Outcome, repair_all: Outcome, dismiss: null, supply_variable: Outcome, send_test_message: TestResult, last_test: TestResult | null, providers: ProvidersView, examine_key: PastedKey, check_key: KeyCheck, address: Address, discover_models: Array<EndpointModel>, spares: Array<Spare>, use_spare: Outcome, local_servers: Array<LocalServer>, use_local_model: Outcome, measure_models: Array<EndpointModel>, find_relay: Relay, known_model: EndpointModel | null, sign_in: Outcome, account: Account, prepare_key: KeyCheck, prepare_login: null, refresh_models: Text | null, proxy: ProxyView, test_proxy: Array<Reach>, set_proxy: Outcome, search_services: Array<SearchView>, check_search_key: KeyCheck, reveal_variable: string | null, models: Models, general: Array<GeneralRow>, comparison: Comparison, differences: Listing, difference_details: Details, other_differences: Array<Array<Difference>>, layer_texts: LayerTexts, servers: Array<ItemRow<ServerView>>, test_server: Probe, paste_servers: Array<Candidate>, find_servers: Array<ImportSource>, read_servers: ImportSource, search_registry: RegistryPage, test_candidate: Probe, import_servers: Outcome, split_command: Array<Field>, join_command: string, skills: Array<ItemRow<Skill>>, skill: SkillForm, find_skills: Array<SkillOffer>, install_skills: Outcome, hooks: [Array<ItemRow<HookView>>, Array<EventView>], hook_sample: string | null, try_hook: Trial, agents: AgentsView, agent: AgentView, rules: RulesView, rule_form: RuleForm, memory: Memory, other_tools: Array<FoundTool>, decline_moving: null, setup_has_keys: boolean, checklist: Checklist, checklist_text: Array<AlignedLine>, bring_in: Outcome, close_checklist: null, history: Array<EntryView>, history_diff: Array<FileDiff>, undo: Outcome, clear_history: null, set_appearance: Wording, install_fermi: Receipt, check_for_update: UpdateCheck, release_address: string | null, open_fermi: Opened, has_vs_code: boolean, installation: Installation | null, repair_records: Ran, conversations: Array<Conversation>, };
 
 export type Reply = { "answer": string } | { "failure": Failure };
 
-export type Request = { "call": "frame", } | { "call": "ask_login_shell", } | { "call": "apply", change: Change, consent: Consent, } | { "call": "pick", what: Pickable, } | { "call": "open_address", url: string, } | { "call": "show_in_folder", id: string, } | { "call": "copy", text: string, } | { "call": "unsaved", } | { "call": "keep_unsaved", unsaved: Unsaved, } | { "call": "discard_unsaved", key: string, } | { "call": "projects", } | { "call": "open_project", id: string | null, } | { "call": "matrix", } | { "call": "copy_overrides", from: string, keys: Array<string>, to: Array<string>, layer: Layer, consent: Consent, } | { "call": "document", id: string, follow_link: boolean, } | { "call": "preview_document", id: string, follow_link: boolean, } | { "call": "contest_document", id: string, follow_link: boolean, base: string, text: string, } | { "call": "check_document", id: string, text: string, } | { "call": "render_markdown", text: string, } | { "call": "repair", id: string, consent: Consent, } | { "call": "repair_all", consent: Consent, } | { "call": "dismiss", id: string, dismissed: boolean, } | { "call": "supply_variable", name: string, value: string, consent: Consent, } | { "call": "send_test_message", model: string | null, } | { "call": "last_test", model: string, } | { "call": "providers", } | { "call": "examine_key", pasted: string, } | { "call": "check_key", id: string | null, endpoint: Endpoint | null, pasted: string, } | { "call": "address", url: string, protocol: Protocol, } | { "call": "discover_models", id: string | null, endpoint: Endpoint, pasted: string, } | { "call": "spares", id: string, change: SpareChange | null, } | { "call": "use_spare", id: string, name: string, consent: Consent, } | { "call": "local_servers", } | { "call": "use_local_model", id: string, model: string, step: LocalStep, consent: Consent, } | { "call": "measure_models", id: string, endpoint: Endpoint, pasted: string, } | { "call": "find_relay", address: string, pasted: string, } | { "call": "known_model", id: string, } | { "call": "sign_in", service: Service, by_code: boolean, } | { "call": "account", service: Service, } | { "call": "prepare_key", id: string, key: NewKey, } | { "call": "prepare_login", service: Service, } | { "call": "refresh_models", } | { "call": "proxy", } | { "call": "test_proxy", choice: ProxyChoice, custom: CustomProxy, } | { "call": "set_proxy", choice: ProxyChoice, custom: CustomProxy, consent: Consent, } | { "call": "search_services", } | { "call": "check_search_key", variable: string, } | { "call": "reveal_variable", name: string, } | { "call": "models", layer: Layer, } | { "call": "general", } | { "call": "comparison", budget: number | null, templates: string | null, } | { "call": "differences", pair: [string, string] | null, } | { "call": "difference_details", pair: [string, string] | null, kind: ItemKind, name: string, } | { "call": "other_differences", ids: Array<string>, } | { "call": "layer_texts", layers: [Layer, Layer], followed: Array<string>, } | { "call": "servers", } | { "call": "test_server", id: string | null, form: ServerForm, } | { "call": "paste_servers", text: string, } | { "call": "find_servers", } | { "call": "read_servers", id: string, } | { "call": "search_registry", words: string, cursor: string | null, } | { "call": "test_candidate", pick: Pick, } | { "call": "import_servers", picks: Array<Pick>, layer: Layer, consent: Consent, } | { "call": "split_command", line: string, was: Array<Field>, } | { "call": "join_command", command: Field, args: Array<Field>, } | { "call": "skills", } | { "call": "skill", id: string, } | { "call": "find_skills", source: SkillSource, } | { "call": "install_skills", chosen: Array<number>, layer: Layer, consent: Consent, } | { "call": "hooks", } | { "call": "hook_sample", hook: HookForm, } | { "call": "try_hook", id: string | null, hook: HookForm, sample: string, } | { "call": "agents", } | { "call": "agent", id: string, } | { "call": "rules", } | { "call": "rule_form", rule: Rule, } | { "call": "memory", } | { "call": "history", } | { "call": "history_diff", id: string, } | { "call": "undo", id: string, consent: Consent, } | { "call": "clear_history", } | { "call": "set_appearance", appearance: Appearance, } | { "call": "install_fermi", file: string | null, } | { "call": "check_for_update", } | { "call": "release_address", } | { "call": "open_fermi", opening: Opening, folder: string | null, agreed: string | null, } | { "call": "has_vs_code", } | { "call": "installation", } | { "call": "repair_records", } | { "call": "conversations", };
+export type Request = { "call": "frame", } | { "call": "ask_login_shell", } | { "call": "apply", change: Change, consent: Consent, } | { "call": "pick", what: Pickable, } | { "call": "open_address", url: string, } | { "call": "show_in_folder", id: string, } | { "call": "copy", text: string, } | { "call": "unsaved", } | { "call": "keep_unsaved", unsaved: Unsaved, } | { "call": "discard_unsaved", key: string, } | { "call": "projects", } | { "call": "open_project", id: string | null, } | { "call": "matrix", } | { "call": "copy_overrides", from: string, keys: Array<string>, to: Array<string>, layer: Layer, consent: Consent, } | { "call": "document", id: string, follow_link: boolean, } | { "call": "preview_document", id: string, follow_link: boolean, } | { "call": "contest_document", id: string, follow_link: boolean, base: string, text: string, } | { "call": "check_document", id: string, text: string, } | { "call": "render_markdown", text: string, } | { "call": "repair", id: string, consent: Consent, } | { "call": "repair_all", consent: Consent, } | { "call": "dismiss", id: string, dismissed: boolean, } | { "call": "supply_variable", name: string, value: string, consent: Consent, } | { "call": "send_test_message", model: string | null, } | { "call": "last_test", model: string, } | { "call": "providers", } | { "call": "examine_key", pasted: string, } | { "call": "check_key", id: string | null, endpoint: Endpoint | null, pasted: string, } | { "call": "address", url: string, protocol: Protocol, } | { "call": "discover_models", id: string | null, endpoint: Endpoint, pasted: string, } | { "call": "spares", id: string, change: SpareChange | null, } | { "call": "use_spare", id: string, name: string, consent: Consent, } | { "call": "local_servers", } | { "call": "use_local_model", id: string, model: string, step: LocalStep, consent: Consent, } | { "call": "measure_models", id: string, endpoint: Endpoint, pasted: string, } | { "call": "find_relay", address: string, pasted: string, } | { "call": "known_model", id: string, } | { "call": "sign_in", service: Service, by_code: boolean, } | { "call": "account", service: Service, } | { "call": "prepare_key", id: string, key: NewKey, } | { "call": "prepare_login", service: Service, } | { "call": "refresh_models", } | { "call": "proxy", } | { "call": "test_proxy", choice: ProxyChoice, custom: CustomProxy, } | { "call": "set_proxy", choice: ProxyChoice, custom: CustomProxy, consent: Consent, } | { "call": "search_services", } | { "call": "check_search_key", variable: string, } | { "call": "reveal_variable", name: string, } | { "call": "models", layer: Layer, } | { "call": "general", } | { "call": "comparison", budget: number | null, templates: string | null, } | { "call": "differences", pair: [string, string] | null, } | { "call": "difference_details", pair: [string, string] | null, kind: ItemKind, name: string, } | { "call": "other_differences", ids: Array<string>, } | { "call": "layer_texts", layers: [Layer, Layer], followed: Array<string>, } | { "call": "servers", } | { "call": "test_server", id: string | null, form: ServerForm, } | { "call": "paste_servers", text: string, } | { "call": "find_servers", } | { "call": "read_servers", id: string, } | { "call": "search_registry", words: string, cursor: string | null, } | { "call": "test_candidate", pick: Pick, } | { "call": "import_servers", picks: Array<Pick>, layer: Layer, consent: Consent, } | { "call": "split_command", line: string, was: Array<Field>, } | { "call": "join_command", command: Field, args: Array<Field>, } | { "call": "skills", } | { "call": "skill", id: string, } | { "call": "find_skills", source: SkillSource, } | { "call": "install_skills", chosen: Array<number>, layer: Layer, consent: Consent, } | { "call": "hooks", } | { "call": "hook_sample", hook: HookForm, } | { "call": "try_hook", id: string | null, hook: HookForm, sample: string, } | { "call": "agents", } | { "call": "agent", id: string, } | { "call": "rules", } | { "call": "rule_form", rule: Rule, } | { "call": "memory", } | { "call": "other_tools", } | { "call": "decline_moving", } | { "call": "setup_has_keys", id: string, } | { "call": "checklist", source: ChecklistSource, layer: Layer, } | { "call": "checklist_text", id: string, line: number, } | { "call": "bring_in", id: string, taken: Array<Taken>, consent: Consent, } | { "call": "close_checklist", id: string, } | { "call": "history", } | { "call": "history_diff", id: string, } | { "call": "undo", id: string, consent: Consent, } | { "call": "clear_history", } | { "call": "set_appearance", appearance: Appearance, } | { "call": "install_fermi", file: string | null, } | { "call": "check_for_update", } | { "call": "release_address", } | { "call": "open_fermi", opening: Opening, folder: string | null, agreed: string | null, } | { "call": "has_vs_code", } | { "call": "installation", } | { "call": "repair_records", } | { "call": "conversations", };
 
 export type Row = { key: string, label: Text, group: Group, kind: ValueKind, global_only: boolean, options: Array<Choice>, cells: Array<Cell>, shown: Text, source: Source,
 /**
@@ -856,6 +890,20 @@ export type Startup = "ready" | "setup" | "crash" | "checking";
 export type Status = "saved" | "unchanged" | "proposed";
 
 export type Supply = { "kind": "variable", has_field: boolean, } | { "kind": "provider", custom: Provider | null, } | { "kind": "program", url: string | null, };
+
+export type Taken = {
+/**
+ * Its number in the checklist.
+ */
+line: number, answers: Record<string, string>,
+/**
+ * The number of the option, if it has a choice.
+ */
+option: number | null,
+/**
+ * It takes the place of what has its name.
+ */
+replace: boolean, };
 
 export type TestResult = {
 /**

@@ -7,6 +7,7 @@
   import { t } from "#/lib/words.svelte";
   import OpeningDialog from "#/pages/about/OpeningDialog.svelte";
   import ChangeDialog from "#/pages/history/ChangeDialog.svelte";
+  import ChecklistDialog from "#/pages/moving/ChecklistDialog.svelte";
   import ProxyDialog from "#/pages/providers/ProxyDialog.svelte";
   import QuestionDialog from "./QuestionDialog.svelte";
   import SearchAll from "./SearchAll.svelte";
@@ -26,6 +27,8 @@
     <SearchAll {onclose} />
   {:else if overlay.kind === "proxy"}
     <ProxyDialog {onclose} />
+  {:else if overlay.kind === "checklist"}
+    <ChecklistDialog name={overlay.name} source={overlay.source} {onclose} />
   {:else if overlay.kind === "document"}
     <DocumentDialog file={overlay.file} line={overlay.line} template={overlay.template} {onclose} />
   {:else if overlay.kind === "stranded"}

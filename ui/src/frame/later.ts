@@ -9,6 +9,7 @@ import Hooks from "#/pages/hooks/Hooks.svelte";
 import Servers from "#/pages/mcp/Servers.svelte";
 import Memory from "#/pages/memory/Memory.svelte";
 import Models from "#/pages/models/Models.svelte";
+import Moving from "#/pages/moving/Moving.svelte";
 import Permissions from "#/pages/permissions/Permissions.svelte";
 import Providers from "#/pages/providers/Providers.svelte";
 import Skills from "#/pages/skills/Skills.svelte";
@@ -27,6 +28,7 @@ export const PAGES: Record<Exclude<PageName, "overview">, Component> = {
   agents: Agents,
   permissions: Permissions,
   memory: Memory,
+  moving: Moving,
   history: History,
   about: About,
 };

@@ -1,3 +1,4 @@
+import ArrowDownUp from "@lucide/svelte/icons/arrow-down-up";
 import BookOpen from "@lucide/svelte/icons/book-open";
 import Bot from "@lucide/svelte/icons/bot";
 import Columns from "@lucide/svelte/icons/columns-3";
@@ -37,6 +38,7 @@ export const NAVIGATION: Destination[][] = [
     { page: "memory", icon: BookOpen },
   ],
   [
+    { page: "moving", icon: ArrowDownUp },
     { page: "history", icon: History },
     { page: "about", icon: Info },
   ],

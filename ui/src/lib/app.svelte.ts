@@ -1,13 +1,24 @@
 // Where the user is, and the report that all pages share.
-import type { Area, FileRef, Layer, LayerFile, Opened, Opening, Problem, Project } from "#/bindings";
+import type {
+  Area,
+  ChecklistSource,
+  FileRef,
+  Layer,
+  LayerFile,
+  Opened,
+  Opening,
+  Problem,
+  Project,
+} from "#/bindings";
 import { boot, call } from "./api";
 
-export type PageName = Area | "overview" | "compare" | "history" | "about";
+export type PageName = Area | "overview" | "compare" | "moving" | "history" | "about";
 
 /** Things that open over any page. */
 export type Overlay =
   | { kind: "search" }
   | { kind: "proxy" }
+  | { kind: "checklist"; name: string; source: ChecklistSource }
   | { kind: "document"; file: FileRef; line?: number; template?: string }
   | { kind: "stranded"; path: string; text: string }
   | {

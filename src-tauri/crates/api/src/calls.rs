@@ -32,7 +32,6 @@ use imports::mcp::pick::Pick;
 use imports::mcp::registry::RegistryPage;
 use imports::mcp::sources::ImportSource;
 use imports::skills::SkillOffer;
-use imports::tools::Tool;
 use serde::Deserialize;
 use serde_json::Value;
 use services::hooks::Trial;
@@ -50,7 +49,7 @@ use ts_rs::TS;
 use crate::app::preferences::Appearance;
 use crate::markdown::Rendered;
 use crate::pages::agents::{AgentView, AgentsView};
-use crate::pages::checklist::{Checklist, ChecklistSource};
+use crate::pages::checklist::{Checklist, ChecklistSource, FoundTool};
 use crate::pages::compare::{Comparison, LayerTexts};
 use crate::pages::frame::{Frame, Wording};
 use crate::pages::history::EntryView;
@@ -223,7 +222,8 @@ calls! {
         memory() -> Memory;
     }
     checklist {
-        other_tools().await -> Vec<(Tool, String)>;
+        other_tools().await -> Vec<FoundTool>;
+        decline_moving() -> ();
         setup_has_keys(id: String) -> bool;
         checklist(source: ChecklistSource, layer: Layer).await -> Checklist;
         checklist_text(id: String, line: usize) -> Vec<AlignedLine>;

@@ -3,6 +3,7 @@
   import Section from "#/components/Section.svelte";
   import { app } from "#/lib/app.svelte";
   import { t } from "#/lib/words.svelte";
+  import MovingOffer from "../moving/MovingOffer.svelte";
   import Capabilities from "./Capabilities.svelte";
   import Needs from "./Needs.svelte";
   import ProblemsSection from "./ProblemsSection.svelte";
@@ -32,6 +33,7 @@
         {/each}
       </div>
     </Section>
+    <MovingOffer />
   </Page>
 {/if}
 

@@ -7,6 +7,8 @@
   import { app } from "#/lib/app.svelte";
   import { live } from "#/lib/loading.svelte";
   import { t, wording } from "#/lib/words.svelte";
+  import MovingOffer from "../moving/MovingOffer.svelte";
+  import { pickSetup } from "../moving/saved-setup";
   import { useLogin } from "../providers/connecting.svelte";
   import KeyOffers from "../providers/KeyOffers.svelte";
   import LocalServers from "../providers/LocalServers.svelte";
@@ -46,6 +48,7 @@
   </div>
   {#key app.projectId}<Needs />{/key}
   <ProblemsSection />
+  <MovingOffer />
   {#if keyComesFirst}{@render byKey()}{/if}
   <Section title={t("welcome.subscription")}>
     <div class="columns">
@@ -61,6 +64,7 @@
   <Section title={t("welcome.local")}><LocalServers /></Section>
   <div class="line wrap more">
     <button type="button" class="link" onclick={() => app.go("providers")}>{t("welcome.more")}</button>
+    <button type="button" class="link" onclick={pickSetup}>{t("bring.open_link")}</button>
     <ProxyLink />
   </div>
 </div>

@@ -43,6 +43,8 @@ pub struct Preferences {
     pub dismissed: Vec<String>,
     /// Projects whose own files the user has agreed to change.
     pub shared_projects: Vec<PathBuf>,
+    /// The offer of another tool's setup was taken or declined.
+    pub has_moved_in: bool,
     /// A newer version wrote the file, so this one never does.
     #[serde(skip)]
     pub is_newer: bool,
@@ -73,6 +75,7 @@ impl Preferences {
             opened: read(&stored["opened"]),
             dismissed: read(&stored["dismissed"]),
             shared_projects: read(&stored["shared_projects"]),
+            has_moved_in: read(&stored["has_moved_in"]),
             is_newer: stored["version"].as_u64() > Some(VERSION),
         }
     }

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use base::log::OrLog;
 use base::secrets::Secret;
 use base::{Result, Text, error, message, text};
 use changes::checklist::{self, LeftOut, Line, Prospect, Taken};
@@ -14,7 +15,7 @@ use fermi::projects::Project;
 use imports::item::Item;
 use imports::mcp::pick::Fate;
 use imports::setup;
-use imports::tools::{Projects, Tool};
+use imports::tools::{OtherTool, Projects};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -27,7 +28,7 @@ use crate::{App, Context};
 #[serde(tag = "from", rename_all = "snake_case")]
 pub enum ChecklistSource {
     Tool {
-        tool: Tool,
+        tool: OtherTool,
     },
     /// A saved setup that the user picked. With no passphrase, its keys stay behind.
     File {
@@ -51,11 +52,25 @@ pub struct ChecklistGroup {
     pub lines: Vec<Line>,
 }
 
-/// The tools that have left files on this computer, each with its name.
-pub async fn other_tools(Context { app, .. }: Context<'_>) -> Result<Vec<(Tool, String)>> {
+/// Another tool, and whether it has left files on this computer.
+#[derive(Serialize, TS)]
+pub struct FoundTool {
+    pub tool: OtherTool,
+    pub name: &'static str,
+    pub is_found: bool,
+}
+
+/// Each tool that can be read.
+pub async fn other_tools(Context { app, .. }: Context<'_>) -> Result<Vec<FoundTool>> {
     let report = app.settled_report().await;
-    let found = Tool::ALL.into_iter().filter(|tool| tool.is_found(&report));
-    Ok(found.map(|tool| (tool, tool.name().to_owned())).collect())
+    Ok(OtherTool::ALL
+        .map(|tool| FoundTool { tool, name: tool.name(), is_found: tool.is_found(&report) })
+        .into())
+}
+
+/// Overview stops offering the setups that were found.
+pub fn decline_moving(Context { app, .. }: Context) -> Result<()> {
+    app.preferences.change(|own| own.has_moved_in = true)
 }
 
 /// Whether a saved setup that the user picked holds keys, which a passphrase opens.
@@ -129,13 +144,17 @@ pub fn close_checklist(Context { app, .. }: Context, id: String) -> Result<()> {
 
 /// Writes what was ticked, always after a preview.
 pub fn bring_in(
-    Context { app, .. }: Context,
+    context @ Context { app, .. }: Context,
     id: String,
     taken: Vec<Taken>,
     consent: Consent,
 ) -> Result<Outcome> {
     let consent = Consent { dry_run: consent.question.is_none(), ..consent };
-    Ok(bring(app, &*offered(app, &id)?, &taken, consent)?.0)
+    let (outcome, _) = bring(app, &*offered(app, &id)?, &taken, consent)?;
+    if outcome.entry.is_some() {
+        decline_moving(context).or_log();
+    }
+    Ok(outcome)
 }
 
 fn bring(app: &App, offered: &Offered, taken: &[Taken], consent: Consent) -> Result<(Outcome, LeftOut)> {
@@ -156,7 +175,7 @@ pub fn import(
     layer: Layer,
     consent: Consent,
 ) -> Result<(Outcome, Vec<Fate>)> {
-    let source = match Tool::deserialize(serde_json::json!(source.to_str())) {
+    let source = match OtherTool::deserialize(serde_json::json!(source.to_str())) {
         Ok(tool) => ChecklistSource::Tool { tool },
         Err(_) if !source.exists() => return Err(error!("bring.unknown_source", name = source)),
         Err(_) => ChecklistSource::File { id: app.admit(source).id, passphrase: None },

@@ -36,6 +36,8 @@ pub struct Frame {
     pub verdict: Verdict,
     /// Nothing is set up, and that is not because a file is broken.
     pub is_first_run: bool,
+    /// Other tools' setups are still to be offered, if any is found.
+    pub offers_moving: bool,
     pub shell: ShellState,
     pub in_use: ModelInUse,
     /// Where another model must be picked to take this one's place, in the open project alone if there is one.
@@ -153,6 +155,7 @@ pub fn frame(Context { app, .. }: Context) -> Result<Frame> {
             && !layers.iter().any(|file| file.layer == Layer::Global && file.is_broken),
         layers,
         startup: report.startup,
+        offers_moving: !app.preferences.get().has_moved_in,
         shell: report.snapshot.shell.state,
         in_use: report.in_use.clone(),
         verdict: Verdict::of(app, &report),

@@ -18,7 +18,7 @@ use crate::{homes, providers};
 /// Another tool whose setup can be brought in.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
-pub enum Tool {
+pub enum OtherTool {
     ClaudeCode,
     Codex,
     CcSwitch,
@@ -49,7 +49,7 @@ trait Reader {
     fn of_project(&self, report: &Report, project: &Listed) -> Vec<Item>;
 }
 
-impl Tool {
+impl OtherTool {
     pub const ALL: [Self; 3] = [Self::ClaudeCode, Self::Codex, Self::CcSwitch];
 
     pub fn name(self) -> &'static str {
@@ -94,7 +94,7 @@ impl Tool {
     }
 }
 
-fn read_all(tool: Tool, reader: &dyn Reader, report: &Report, which: Projects) -> Vec<Item> {
+fn read_all(tool: OtherTool, reader: &dyn Reader, report: &Report, which: Projects) -> Vec<Item> {
     let mut items = reader.of_user(&report.elsewhere(None));
     let open = report.snapshot.layout.project.as_deref();
     for project in projects(reader, &report.snapshot.layout) {

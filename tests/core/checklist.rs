@@ -1,0 +1,202 @@
+//! The checklist, through the window's calls, with servers, skills and projects for items.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+use crate::window::*;
+
+const STATE: &str = "~/.claude.json";
+const TOKEN: &str = "ghp_marker000000000000000000000000000000";
+
+pub fn checklist(window: &Window, tool: &str) -> Value {
+    window.call("checklist", json!({ "source": { "from": "tool", "tool": tool }, "layer": "global" }))
+}
+
+pub fn lines(list: &Value) -> Vec<&Value> {
+    list["groups"].as_array().unwrap().iter().flat_map(|group| group["lines"].as_array().unwrap()).collect()
+}
+
+#[track_caller]
+fn line<'a>(list: &'a Value, name: &str) -> &'a Value {
+    let found = lines(list).into_iter().find(|line| line["name"]["args"]["words"] == name);
+    found.unwrap_or_else(|| panic!("no {name} in {list:#}"))
+}
+
+fn taken(line: &Value) -> Value {
+    json!({ "line": line["number"], "answers": {}, "replace": line["prospect"] == "clashes" })
+}
+
+fn take_ticked(window: &Window, list: &Value) -> Value {
+    let ticked =
+        lines(list).into_iter().filter(|line| line["prospect"] == "as_is" || line["prospect"] == "changed");
+    window.agreeing("bring_in", json!({ "id": list["id"], "taken": ticked.map(taken).collect::<Vec<_>>() }))
+}
+
+fn server(word: &str) -> Value {
+    json!({ "command": "sh", "args": [word] })
+}
+
+/// The user's own server and skill, a trusted project with both, and one that was never trusted.
+fn claude_user() -> Sandbox {
+    let home = Sandbox::ready(json!({}))
+        .with("~/.claude/skills/notes/SKILL.md", skill_text("notes"))
+        .with("~/shop/.claude/skills/deploy/SKILL.md", skill_text("deploy"))
+        .with("~/shop/.mcp.json", json!({ "mcpServers": { "team": server("team") } }).to_string())
+        .with("~/stranger/.claude/skills/odd/SKILL.md", skill_text("odd"));
+    let path = |name: &str| home.path(name).display().to_string();
+    let state = json!({
+        "mcpServers": { "github": { "command": "sh", "env": { "GITHUB_TOKEN": TOKEN } } },
+        "projects": {
+            path("~/shop"): { "hasTrustDialogAccepted": true, "mcpServers": { "mine": server("mine") } },
+            path("~/stranger"): { "hasTrustDialogAccepted": false },
+            path("~/gone"): { "hasTrustDialogAccepted": true },
+            home.home.display().to_string(): { "hasTrustDialogAccepted": true },
+        },
+    });
+    home.with(STATE, state.to_string())
+}
+
+#[test]
+fn one_change_reaches_projects_that_are_not_open_and_one_undo_takes_it_back() {
+    let home = claude_user();
+    let (window, before) = (home.window(), home.fermi_files());
+    let list = checklist(&window, "claude-code");
+    assert!(before == home.fermi_files());
+    assert!(!list.to_string().contains("marker"));
+    let projects: Vec<_> =
+        list["groups"].as_array().unwrap().iter().map(|group| &group["project"]["name"]).collect();
+    assert_eq!(json!(projects), json!([null, "shop", "stranger"]));
+    assert_eq!(line(&list, "odd")["prospect"], "needs_answer");
+
+    let outcome = take_ticked(&window, &list);
+    let shop = home.report().elsewhere(Some(&home.path("~/shop")));
+    let servers: Vec<_> = shop
+        .servers
+        .all
+        .iter()
+        .filter(|found| found.details.is_read)
+        .map(|found| (found.name.as_str(), found.layer))
+        .collect();
+    use fermi::Layer::{Global, Private, Project};
+    assert_eq!(servers, [("github", Global), ("mine", Private), ("team", Project)]);
+    assert!(
+        home.exists("~/.fermi/skills/notes/SKILL.md") && home.exists("~/shop/.fermi/skills/deploy/SKILL.md")
+    );
+    assert!(!home.exists("~/stranger/.fermi"));
+    assert_eq!(home.holding(&home.path("~/.fermi"), TOKEN), [home.path(ENV)]);
+    let known = window.get("projects").to_string();
+    assert!(known.contains("\"shop\"") && !known.contains("stranger"));
+
+    let again = checklist(&window, "claude-code");
+    for name in ["github", "notes", "shop", "team", "mine", "deploy"] {
+        assert_eq!(line(&again, name)["prospect"], "already_there", "{name}");
+    }
+    window.undo(&outcome["entry"]);
+    assert!(before == home.fermi_files());
+}
+
+#[test]
+fn nothing_is_written_before_the_preview() {
+    let home = claude_user();
+    let (window, before) = (home.window(), home.fermi_files());
+    let list = checklist(&window, "claude-code");
+    let call = json!({ "id": list["id"], "taken": [taken(line(&list, "notes"))], "consent": no_consent() });
+    assert_eq!(window.call("bring_in", call)["status"], "proposed");
+    assert!(before == home.fermi_files());
+}
+
+#[test]
+fn a_clash_is_shown_side_by_side_and_replaced_only_when_ticked() {
+    let own = skill_text("notes").replace("well", "my way");
+    let home = claude_user().with("~/.fermi/skills/older-name/SKILL.md", &own);
+    let window = home.window();
+    let list = checklist(&window, "claude-code");
+    let notes = line(&list, "notes");
+    assert_eq!(notes["prospect"], "clashes");
+    let text =
+        window.call("checklist_text", json!({ "id": list["id"], "line": notes["number"] })).to_string();
+    assert!(text.contains("way") && text.contains("well"), "{text}");
+
+    take_ticked(&window, &list);
+    assert_eq!(home.read("~/.fermi/skills/older-name/SKILL.md"), own);
+    window.agreeing("bring_in", json!({ "id": list["id"], "taken": [taken(notes)] }));
+    assert_eq!(home.read("~/.fermi/skills/older-name/SKILL.md"), skill_text("notes"));
+    assert!(!home.exists("~/.fermi/skills/notes"));
+}
+
+#[test]
+fn what_appeared_since_the_list_was_made_is_not_overwritten() {
+    let home = claude_user();
+    let window = home.window();
+    let list = checklist(&window, "claude-code");
+    let own = skill_text("notes").replace("well", "my way");
+    home.write("~/.fermi/skills/notes/SKILL.md", &own);
+    assert!(cautions(&take_ticked(&window, &list)).contains(&"bring.left_out"));
+    assert_eq!(home.read("~/.fermi/skills/notes/SKILL.md"), own);
+    assert!(home.json(SETTINGS)["mcp_servers"]["github"].is_object());
+}
+
+#[test]
+fn a_project_that_cannot_be_written_does_not_hold_up_the_rest() {
+    let home = claude_user().with("~/shop/.fermi/settings.json", "{ broken");
+    let window = home.window();
+    let outcome = take_ticked(&window, &checklist(&window, "claude-code"));
+    assert!(cautions(&outcome).contains(&"bring.left_out"));
+    assert_eq!(home.read("~/shop/.fermi/settings.json"), "{ broken");
+    assert!(home.exists("~/shop/.fermi/skills/deploy/SKILL.md") && home.exists("~/.fermi/skills/notes"));
+}
+
+#[test]
+fn a_secret_that_would_be_shared_stops_only_its_own_item() {
+    let leaky = json!({ "mcpServers": { "team": { "command": "sh", "args": ["run", TOKEN] } } });
+    let home = claude_user().with("~/shop/.mcp.json", leaky.to_string());
+    let window = home.window();
+    let list = checklist(&window, "claude-code");
+    assert_eq!(line(&list, "team")["prospect"], "impossible");
+    take_ticked(&window, &list);
+    assert!(home.holding(&home.path("~/shop/.fermi"), TOKEN).is_empty());
+}
+
+#[test]
+fn two_items_of_one_name_do_not_overwrite_each_other() {
+    let home = Sandbox::ready(json!({}))
+        .with("~/.agents/skills/notes/SKILL.md", skill_text("notes"))
+        .with("~/.codex/skills/notes/SKILL.md", skill_text("notes").replace("well", "otherwise"));
+    let window = home.window();
+    let list = checklist(&window, "codex");
+    let prospects: Vec<_> = lines(&list).iter().map(|line| &line["prospect"]).collect();
+    assert_eq!(prospects, ["as_is", "needs_answer"]);
+    let both: Vec<_> = lines(&list).into_iter().map(taken).collect();
+    let outcome = window.agreeing("bring_in", json!({ "id": list["id"], "taken": both }));
+    assert_eq!(cautions(&outcome), ["bring.left_out"]);
+    assert_eq!(home.read("~/.fermi/skills/notes/SKILL.md"), skill_text("notes"));
+}
+
+#[test]
+fn a_broken_state_file_is_named_and_the_rest_is_offered() {
+    let home = claude_user().with(STATE, "{\"mcpServers\": {");
+    let list = checklist(&home.window(), "claude-code");
+    assert_eq!(line(&list, ".claude.json")["warnings"][0]["key"], "error.bad_source");
+    assert_eq!(line(&list, "notes")["prospect"], "as_is");
+}
+
+#[test]
+fn a_project_cannot_offer_the_users_own_files_through_a_link() {
+    let home = claude_user().with("~/private/SKILL.md", skill_text("diary"));
+    home.link("~/shop/.claude/skills/linked", "~/private");
+    let list = checklist(&home.window(), "claude-code");
+    assert!(!list.to_string().contains("diary"));
+    assert!(
+        lines(&list)
+            .iter()
+            .all(|line| line["name"]["args"]["words"] != "linked" || line["prospect"] == "impossible")
+    );
+}
+
+#[test]
+fn the_offer_stays_until_it_is_taken_or_declined() {
+    let home = claude_user();
+    assert_eq!(home.window().get("frame")["offers_moving"], true);
+    home.window().get("decline_moving");
+    assert_eq!(home.window().get("frame")["offers_moving"], false);
+}
