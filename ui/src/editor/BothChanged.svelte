@@ -45,7 +45,7 @@
         </div>
       </section>
     {/each}
-    {#if more}<p class="small">{t("merge.more", { count: more })}</p>{/if}
+    {#if more}<p class="small">{t("word.and_more", { count: more })}</p>{/if}
     {#snippet tools()}
       <button type="button" class="button" onclick={() => reporting(save(with_theirs))}>
         {t("merge.keep_theirs")}

@@ -2,25 +2,23 @@
 
 use base::spelling::variable_name;
 use base::{Result, secrets};
-use fermi::mcp::secrets::is_storable_secret;
+use fermi::mcp::secrets::{TOKEN_PREFIX, is_storable_secret};
 use fermi::mcp::server::Server;
 use files::jsonc::put;
 use serde_json::Value;
 
 use crate::Draft;
 
-/// Keeps a token's name from meaning anything to Fermi itself.
-const PREFIX: &str = "MCP_";
-
 /// Puts a server's secret in `.env`, under a name made from the server's and the variable's.
 pub(crate) fn store(draft: &mut Draft, server: &str, variable: &str, secret: &str) -> Result<String> {
-    let name = variable_name(&format!("{PREFIX}{server}_{}", variable.trim_start_matches(PREFIX)));
+    let name =
+        variable_name(&format!("{TOKEN_PREFIX}{server}_{}", variable.trim_start_matches(TOKEN_PREFIX)));
     draft.store_secret(&name, secret)
 }
 
 /// Gives the secret to the missing token that `reference` names, so that the entry can stay as it is.
 pub(super) fn supply(draft: &mut Draft, reference: &str, secret: &str) -> Result<bool> {
-    let Some(name) = secrets::reference(reference).filter(|name| name.starts_with(PREFIX)) else {
+    let Some(name) = secrets::reference(reference).filter(|name| name.starts_with(TOKEN_PREFIX)) else {
         return Ok(false);
     };
     let is_missing = draft.variable(name)?.is_none() && draft.report.snapshot.shell.get(name).is_none();

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use base::spelling::free_name;
 use base::{Result, secrets, text};
 use fermi::mcp::LOADED;
+use fermi::mcp::secrets::TOKEN_PREFIX;
 use fermi::mcp::server::Server;
 use fermi::web_search;
 use files::jsonc::entries;
@@ -44,7 +45,7 @@ impl Draft {
 pub(super) fn drop_unused(draft: &mut Draft, places: &[Place], server: &Server) -> Result<()> {
     let names: BTreeSet<&str> = server.env.values().filter_map(|value| secrets::reference(value)).collect();
     for name in names {
-        let is_token = |value: &String| name.starts_with("MCP_") || secrets::is_secret(name, value);
+        let is_token = |value: &String| name.starts_with(TOKEN_PREFIX) || secrets::is_secret(name, value);
         if draft.variable(name)?.filter(is_token).is_none() {
             continue;
         }

@@ -8,6 +8,9 @@ use super::server::Server;
 
 const CONTAINER_TOOLS: [&str; 4] = ["docker", "podman", "nerdctl", "container"];
 
+/// Keeps the name of a token that we store from meaning anything to Fermi itself.
+pub const TOKEN_PREFIX: &str = "MCP_";
+
 /// A secret that can move to `.env`: one line, with no reference in it.
 pub fn is_storable_secret(variable: &str, value: &str) -> bool {
     is_secret(variable, value) && !value.contains(['\n', '\r']) && !value.contains("${")
