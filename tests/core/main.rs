@@ -26,6 +26,7 @@ mod merges;
 mod messages;
 mod models;
 mod moved_comments;
+mod moved_providers;
 mod permissions;
 mod platform;
 mod problem_codes;

@@ -3,6 +3,7 @@
 // What every source is read through, and what it yields.
 pub mod homes;
 pub mod item;
+mod tool_file;
 
 // A converter for each kind of thing.
 pub mod agents;

@@ -106,6 +106,19 @@ impl Os {
         own.map(|entry| entry.path().join("LocalCache").join("Roaming")).collect()
     }
 
+    /// Where desktop apps keep their data, which only Linux holds apart from their settings.
+    pub fn app_data(self, home: &Path, variable: impl Fn(&str) -> Option<PathBuf>) -> PathBuf {
+        match self {
+            Self::Linux => variable("XDG_DATA_HOME").unwrap_or_else(|| home.join(".local").join("share")),
+            _ => self.app_settings(home, variable),
+        }
+    }
+
+    /// SQLite's name for the way of opening files that takes no locks.
+    pub fn sqlite_without_locks(self) -> &'static str {
+        if self == Self::Windows { "win32-none" } else { "unix-none" }
+    }
+
     /// Zed follows Linux's custom on macOS too.
     pub fn zed_settings(self, home: &Path, app_settings: &Path) -> PathBuf {
         if self == Self::Windows { app_settings.join("Zed") } else { home.join(".config/zed") }

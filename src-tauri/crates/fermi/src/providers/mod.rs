@@ -32,6 +32,9 @@ pub use provider::{Access, Provider};
 use sign_in::Logins;
 pub use today::Today;
 
+/// Fermi sends this variable to every provider that speaks Anthropic's format.
+pub const AUTH_TOKEN: &str = "ANTHROPIC_AUTH_TOKEN";
+
 /// Every provider, connected or not.
 pub struct Providers {
     pub catalog: Arc<Catalog>,

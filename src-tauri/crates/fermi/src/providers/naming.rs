@@ -26,17 +26,22 @@ impl Providers {
         }
     }
 
-    /// The id of a new provider called `name`. `written` is the `providers` of the settings.
-    pub fn new_id(&self, name: &str, written: &Value) -> Result<String> {
-        self.check_name(name, None)?;
+    /// The id that `name` gives, whether or not it is free.
+    pub fn id_for(&self, name: &str) -> String {
         let (letters, mark) = (kebab(name), digest(folded(name).as_bytes()));
-        let id = match letters.as_str() {
+        match letters.as_str() {
             "" => format!("custom-{}", &mark[..6]),
             // The letters alone would not tell 公司 API from 个人 API.
             _ if !name.is_ascii() => format!("{letters}-{}", &mark[..6]),
             _ if is_reserved(&letters, &self.catalog) => format!("{letters}-2"),
             _ => letters,
-        };
+        }
+    }
+
+    /// The id of a new provider called `name`. `written` is the `providers` of the settings.
+    pub fn new_id(&self, name: &str, written: &Value) -> Result<String> {
+        self.check_name(name, None)?;
+        let id = self.id_for(name);
         if written.get(&id).is_some() {
             bail!("error.name_alike", name = self.get(&id).map_or(&id, |other| &other.name));
         }

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::endpoint::{self, Endpoint};
 use super::provider::{Access, Provider};
-use super::{Providers, stray_keys};
+use super::{AUTH_TOKEN, Providers, stray_keys};
 use crate::Snapshot;
 use crate::problem::{Problems, Remedy, Severity, keys_of};
 use crate::variables::{Origin, Variables};
@@ -76,12 +76,11 @@ pub(super) fn check_auth_token(
     variables: &Variables,
     problems: &mut Problems,
 ) {
-    const NAME: &str = "ANTHROPIC_AUTH_TOKEN";
-    let Some(variable) = variables.describe(NAME) else { return };
+    let Some(variable) = variables.describe(AUTH_TOKEN) else { return };
     let gets_it_unasked = |provider: &&Provider| {
         provider.is_usable()
             && provider.speaks_anthropic()
-            && provider.secret.as_ref().map(|key| key.expose()) != variables.value(NAME)
+            && provider.secret.as_ref().map(|key| key.expose()) != variables.value(AUTH_TOKEN)
     };
     let names: Vec<&str> =
         providers.listed().filter(gets_it_unasked).map(|provider| provider.name.as_str()).collect();
@@ -91,7 +90,8 @@ pub(super) fn check_auth_token(
             Origin::Shell => text!("place.shell"),
             Origin::Project => text!("place.project"),
         };
-        let message = text!("problem.auth_token_sent", name = NAME, place = place, names = names.join(", "));
+        let message =
+            text!("problem.auth_token_sent", name = AUTH_TOKEN, place = place, names = names.join(", "));
         problems.warn(&snapshot.layout.env_file(), message);
     }
 }

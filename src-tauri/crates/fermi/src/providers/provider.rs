@@ -67,7 +67,7 @@ impl Provider {
     }
 
     /// Fermi talks to it through Anthropic's library.
-    pub(crate) fn speaks_anthropic(&self) -> bool {
+    pub fn speaks_anthropic(&self) -> bool {
         const BUILT_IN: [&str; 5] = ["anthropic", "kimi", "minimax", "deepseek", "xiaomi"];
         let family = self.id.split('-').next().unwrap_or_default();
         match &self.endpoint {

@@ -18,7 +18,8 @@ use crate::homes::Scope;
 use crate::mcp::placeholders::Question;
 use crate::mcp::{Candidate, Verdict};
 pub use ask::Ask;
-pub use provider::ProviderOffer;
+pub(crate) use provider::tokens;
+pub use provider::{ProviderOffer, Roles};
 
 /// In the order in which they are listed and brought in, so that each finds what it names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS)]

@@ -1,24 +1,56 @@
 //! Relays and keys of Claude Code, Codex and cc-switch.
+//!
+//! Each tool's reader describes `Relay`s, and `offers` decides which of Fermi's providers each becomes.
 
-use base::Result;
+mod cc_switch;
+mod claude;
+mod codex;
+mod database;
+mod offers;
+mod relay;
+
+use base::{Result, text};
 use fermi::Report;
 
 use crate::homes::Scope;
 use crate::item::Item;
+use cc_switch::CcSwitch;
+use relay::{Found, Relay};
 
-pub fn of_claude(_scope: Scope) -> Vec<Item> {
-    Vec::new()
+pub fn of_claude(scope: Scope) -> Vec<Item> {
+    items(scope, claude::APP, claude::read(scope))
 }
 
-pub fn of_codex(_scope: Scope) -> Vec<Item> {
-    Vec::new()
+pub fn of_codex(scope: Scope) -> Vec<Item> {
+    items(scope, codex::APP, codex::read(scope))
 }
 
-/// Whether cc-switch's database is on this computer. It opens nothing.
-pub fn has_cc_switch(_report: &Report) -> bool {
-    false
+/// Whether cc-switch's database is on this computer. It does not open it.
+pub fn has_cc_switch(report: &Report) -> bool {
+    cc_switch::database_file(&report.snapshot).is_file()
 }
 
-pub fn of_cc_switch(_report: &Report) -> Result<Vec<Item>> {
-    Ok(Vec::new())
+/// Its providers, the ones in use first, and then its servers and prompts.
+pub fn of_cc_switch(report: &Report) -> Result<Vec<Item>> {
+    let source = CcSwitch::open(report)?;
+    let mut items = offers::items(report, source.relays(None));
+    items.extend(source.servers().chain(source.prompts()));
+    Ok(items)
+}
+
+fn items(scope: Scope, app: &str, Found { mut relays, remarks }: Found) -> Vec<Item> {
+    for relay in &mut relays {
+        match scope.project() {
+            Some(project) => relay.belongs_to(project),
+            None if relay.is_behind_cc_switch => *relay = behind_cc_switch(scope.report, app, relay),
+            None => {}
+        }
+    }
+    offers::items(scope.report, relays).into_iter().chain(remarks).collect()
+}
+
+/// While cc-switch's own proxy is on, a tool's files name only that proxy.
+fn behind_cc_switch(report: &Report, app: &str, proxy: &Relay) -> Relay {
+    let in_use = CcSwitch::open(report).ok().and_then(|source| source.relays(Some(app)).into_iter().next());
+    in_use.unwrap_or_else(|| Relay::refused("cc-switch", &proxy.origin, text!("relay.behind_cc_switch")))
 }

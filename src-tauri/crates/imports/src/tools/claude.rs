@@ -7,10 +7,11 @@ use fermi::{Layer, Report};
 use files::jsonc::{entries, strings};
 use serde_json::Value;
 
-use super::extensions::{read, servers, servers_under, skills};
+use super::extensions::{servers, servers_under, skills};
 use super::{Listed, Reader};
 use crate::homes::{self, Scope};
 use crate::item::{Item, Place};
+use crate::tool_file::read;
 use crate::{agents, commands, hooks, memory, permissions, providers};
 
 pub(super) struct ClaudeCode<'a> {

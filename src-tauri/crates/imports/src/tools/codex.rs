@@ -7,10 +7,11 @@ use fermi::{Layer, Report};
 use files::jsonc::entries;
 use serde_json::Value;
 
-use super::extensions::{read, servers_under, skills};
+use super::extensions::{servers_under, skills};
 use super::{Listed, Reader};
 use crate::homes::{self, Scope};
 use crate::item::{Item, Place};
+use crate::tool_file::read;
 use crate::{commands, memory, providers};
 
 const CONFIG: &str = "config.toml";

@@ -1,38 +1,15 @@
-//! Servers and skills as items, and the files that list them.
+//! Servers and skills as items.
 
 use std::path::Path;
 
-use base::{Result, error, text};
+use base::Result;
 use fermi::Report;
-use files::jsonc::{entries, parse_object};
-use files::{MEGABYTE, Position, is_json, js_trim, read_limited, utf8};
+use files::jsonc::entries;
 use serde_json::Value;
 
 use crate::item::{Item, ItemSort, Part, Place};
 use crate::mcp::convert::Converter;
 use crate::skills::{SkillOffer, sources};
-
-/// Claude Code keeps its history of prompts in the file that lists its servers.
-const STATE_LIMIT: u64 = 256 * MEGABYTE;
-
-/// A tool's JSON or TOML file. One that is not there holds nothing.
-pub(super) fn read(report: &Report, path: &Path) -> Result<Value> {
-    if !path.exists() {
-        return Ok(Value::Null);
-    }
-    report.snapshot.refuse(path, report.snapshot.way_out(path))?;
-    let bytes = read_limited(path, STATE_LIMIT)?;
-    let text = js_trim(utf8(path, &bytes)?);
-    let parsed = match is_json(path) {
-        _ if text.is_empty() => Ok(Value::Null),
-        true => parse_object(text, true).map_err(|fault| (fault.position, fault.cause)),
-        false => toml::from_str(text).map_err(|error| {
-            (Position::of(text, error.span().map_or(0, |span| span.start)), text!("syntax.unexpected"))
-        }),
-    };
-    parsed
-        .map_err(|(at, cause)| error!("error.bad_source", line = at.line, column = at.column, cause = cause))
-}
 
 /// The servers under `key` of a file, or one item that says why the file cannot be read.
 pub(super) fn servers_under(
