@@ -222,3 +222,19 @@ fn codex_keys_go_to_openai_only_if_they_are_for_it() {
     import(&sandbox, Codex);
     assert_eq!(key_of(&sandbox, "openai").unwrap(), ONE);
 }
+
+#[test]
+fn settings_that_bring_no_provider_are_still_named() {
+    let sandbox = Sandbox::empty()
+        .with(CLAUDE, json!({ "model": "opus", "env": { "MY_TOKEN": ONE } }).to_string())
+        .with(
+            "project/.codex/config.toml",
+            "model_provider = 'mine'\nmodel = 'm'\nmodel_reasoning_effort = 'low'",
+        );
+    for (tool, expected) in
+        [(ClaudeCode, ["model_alone", "other_variables"]), (Codex, ["model_alone", "level_stays"])]
+    {
+        let lines = lines(&sandbox, &tool.items(&sandbox.report(), Projects::OnlyOpen).unwrap());
+        assert_eq!(lines.iter().flat_map(|line| codes(&line.warnings)).collect::<Vec<_>>(), expected);
+    }
+}

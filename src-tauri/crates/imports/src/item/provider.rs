@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use base::secrets::{Redactor, Secret, hidden};
 use base::{Result, Text, error, text};
+use fermi::Report;
 use fermi::catalog::{Catalog, Credential};
 use fermi::providers::endpoint::{Endpoint, EndpointModel, FERMI_CONTEXT, address};
-use fermi::providers::key;
+use fermi::providers::{AUTH_TOKEN, Provider, key};
 
 use super::Ask;
 
@@ -56,6 +57,15 @@ impl ProviderOffer {
             None if model.contains("claude-") => CLAUDE_CONTEXT,
             None => FERMI_CONTEXT,
         }
+    }
+
+    /// The warning that Fermi would send it another provider's key along with its own.
+    pub fn token_leak(&self, report: &Report) -> Option<Text> {
+        let token = report.variables.trusted(AUTH_TOKEN)?;
+        let (id, endpoint) = (self.id.clone().unwrap_or_default(), self.endpoint.clone());
+        let gets_it = Provider { id, endpoint, ..Provider::default() }.speaks_anthropic();
+        let is_its_own = self.key.as_ref().is_some_and(|key| key.expose() == token);
+        (gets_it && !is_its_own).then(|| text!("relay.gets_token", name = AUTH_TOKEN))
     }
 
     pub fn asks(&self) -> Vec<Ask> {

@@ -92,7 +92,7 @@ impl<'a> CcSwitch<'a> {
 
     fn described(&self, row: &Value) -> std::result::Result<Relay, Text> {
         let settings = unpacked(&row["settings_config"]).ok_or_else(|| text!("relay.row_damaged"))?;
-        let (meta, catalog) = (unpacked(&row["meta"]).unwrap_or_default(), &self.report.providers.catalog);
+        let meta = unpacked(&row["meta"]).unwrap_or_default();
         match meta["providerType"].as_str() {
             Some("github_copilot") => return Err(SignIn::Copilot.obstacle()),
             Some("xai_oauth") => return Err(SignIn::Xai.obstacle()),
@@ -100,9 +100,7 @@ impl<'a> CcSwitch<'a> {
             _ => {}
         }
         let mut relay = match row["app_type"].as_str().unwrap_or_default() {
-            claude::APP => claude::Settings { file: &settings, shell: None }
-                .relay(None, &self.file, catalog)
-                .ok_or_else(|| SignIn::Claude.obstacle())?,
+            claude::APP => self.of_claude(&settings)?,
             codex::APP => self.of_codex(&settings)?,
             app => return Err(text!("relay.other_app", name = app)),
         };
@@ -110,6 +108,14 @@ impl<'a> CcSwitch<'a> {
             let format = filled(&meta["apiFormat"]).or_else(|| filled(&settings["api_format"]));
             reroute(&mut relay, format.as_deref(), meta["isFullUrl"] == true)?;
         }
+        Ok(relay)
+    }
+
+    fn of_claude(&self, file: &Value) -> std::result::Result<Relay, Text> {
+        let settings = claude::Settings { file, shell: None };
+        let relay = settings.relay(None, &self.file, &self.report.providers.catalog);
+        let mut relay = relay.ok_or_else(|| SignIn::Claude.obstacle())?;
+        relay.changes.extend(settings.other_variables());
         Ok(relay)
     }
 

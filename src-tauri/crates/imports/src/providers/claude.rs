@@ -147,14 +147,16 @@ impl Settings<'_> {
         id.to_owned()
     }
 
-    /// The variables of the file that say nothing about a provider.
-    fn other_variables(&self) -> Vec<&str> {
+    /// Names the variables of the file that say nothing about a provider.
+    pub(super) fn other_variables(&self) -> Option<Text> {
         let is_read = |name: &&str| {
             [ADDRESS, BEARER, KEY, SIGN_IN, HEADERS, MODEL, FAST_MODEL, CONTEXT].contains(name)
                 || ALIASES.iter().any(|(_, variable, _)| variable == name)
                 || CLOUDS.iter().any(|(variable, _)| variable == name)
         };
-        entries(&self.file["env"]).map(|(name, _)| name.as_str()).filter(|name| !is_read(name)).collect()
+        let names = entries(&self.file["env"]).map(|(name, _)| name.as_str());
+        let others: Vec<&str> = names.filter(|name| !is_read(name)).collect();
+        (!others.is_empty()).then(|| text!("relay.other_variables", names = others.join(", ")))
     }
 
     fn has_sign_in_token(&self) -> bool {
@@ -215,11 +217,7 @@ pub(super) fn read(scope: Scope) -> Found {
         if settings.has_sign_in_token() || (is_users && is_signed_in(report, scope.folder)) {
             found.relays.push(SignIn::Claude.relay(&path));
         }
-        let others = settings.other_variables();
-        if !others.is_empty() {
-            let why = text!("relay.other_variables", names = others.join(", "));
-            found.remarks.push(remark(scope, &path, "env", why));
-        }
+        found.remarks.extend(settings.other_variables().map(|why| remark(scope, &path, "env", why)));
     }
     found
 }

@@ -162,10 +162,19 @@ pub(super) fn read(scope: Scope) -> Found {
     };
     let catalog = &report.providers.catalog;
     let config = Config { file: &file, auth: &auth, variable: &variable, origin: &path, catalog };
-    let relays = config.relays();
-    if let Some(model) = config.setting("model").filter(|_| config.relay(&config.in_use()).is_none()) {
+    let (mut relays, in_use) = (config.relays(), config.in_use());
+    // A project may only pick one of the user's providers, which is listed with those.
+    let only_picks = !is_users && file["model_providers"][&in_use].is_null() && in_use != OPENAI;
+    if only_picks {
+        relays.remove(0);
+    }
+    if let Some(model) = config.setting("model").filter(|_| only_picks || config.relay(&in_use).is_none()) {
         let why = text!("relay.model_alone", model = model);
         found.remarks.push(Item::impossible(ItemSort::Setting, "model", &path, &Place::of(scope), why));
+    }
+    if let Some(level) = config.setting("model_reasoning_effort") {
+        let (name, why) = ("model_reasoning_effort", text!("relay.level_stays", level = level));
+        found.remarks.push(Item::impossible(ItemSort::Setting, name, &path, &Place::of(scope), why));
     }
     found.relays.splice(..0, relays);
     if auth["tokens"].is_object() {

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use base::address::web_address;
-use base::secrets::Secret;
 use base::{Text, text};
 use fermi::Report;
 use fermi::catalog::{Catalog, Credential, ProviderSpec};
@@ -200,17 +199,13 @@ fn item(report: &Report, mut relay: Relay, home: Option<Home>) -> Item {
         let size = room::in_words(offer.assumed_context(&model.id));
         relay.changes.push(text!("relay.context_assumed", model = model.id, size = size));
     }
-    let speaks_anthropic =
-        vendor.map_or(relay.endpoint.protocol == Protocol::Anthropic, Provider::speaks_anthropic);
-    match report.variables.trusted(AUTH_TOKEN) {
-        Some(token) if offer.key.as_ref().map(Secret::expose) == Some(token.trim()) => {
-            relay.changes.push(text!("relay.token_exported", name = AUTH_TOKEN))
-        }
-        Some(_) if speaks_anthropic && relay.project.is_some() => {
-            return refused(&relay, text!("relay.gets_token", name = AUTH_TOKEN));
-        }
-        Some(_) if speaks_anthropic => relay.doubts.push(text!("relay.gets_token", name = AUTH_TOKEN)),
-        _ => {}
+    match offer.token_leak(report) {
+        Some(leak) if relay.project.is_some() => return refused(&relay, leak),
+        leak => relay.doubts.extend(leak),
+    }
+    let exported = report.variables.trusted(AUTH_TOKEN);
+    if offer.key.as_ref().is_some_and(|key| Some(key.expose()) == exported) {
+        relay.changes.push(text!("relay.token_exported", name = AUTH_TOKEN));
     }
     let parts = vec![Part::Provider(offer.into())];
     let item = Item::new(ItemSort::Provider, &name, &relay.origin, &Place::GLOBAL, parts);
