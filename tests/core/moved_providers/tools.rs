@@ -61,7 +61,7 @@ fn the_users_own_model_and_tiers_stay() {
 #[test]
 fn a_new_key_clashes_and_replaces_only_the_key() {
     let sandbox = Sandbox::empty().with(CLAUDE, relay(ONE));
-    take(&sandbox, &offered(&sandbox, ClaudeCode), &[answering(0, &[("context:small", "64k")])]);
+    take(&sandbox, &offered(&sandbox, ClaudeCode), &[answering(0, &[("context:small", "64.0k")])]);
     let settings = sandbox.read(SETTINGS);
     assert_eq!(entry(&sandbox, "relay-example")["models"][1]["context_length"], 64_000);
 

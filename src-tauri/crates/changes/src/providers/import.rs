@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use base::secrets::Secret;
-use base::{Result, Text, bail, error, text};
+use base::{Result, bail, error, text};
 use fermi::catalog::Credential;
 use fermi::models::{Source, entry_for};
 use fermi::providers::endpoint::{Endpoint, EndpointModel};
@@ -202,17 +202,12 @@ fn settle_models(draft: &mut Draft, id: &str, roles: &Roles) -> Result<()> {
     for (tier, model) in roles.tiers.iter().filter_map(|(tier, key)| Some((*tier, model(key)?))) {
         if global.value["model_tiers"][tier].is_null() {
             draft.set_json(&global.path, &["model_tiers", tier], entry_for(model, None))?;
-            let tier = Text::or_verbatim(&["tier.", tier], tier);
-            draft.notes.push(text!("relay.tier_set", tier = tier, model = model.label, name = provider.name));
         }
     }
     let is_named = !global.value["default_model"].is_null();
     let has_own = is_named || before.in_use.model.is_some() || after.in_use.model_source != Source::Default;
     match roles.start.as_ref().and_then(model).filter(|_| !has_own) {
-        Some(start) => {
-            draft.notes.push(text!("relay.starts_with", model = start.label, name = provider.name));
-            selection::choose(draft, Layer::Global, start)
-        }
+        Some(start) => selection::choose(draft, Layer::Global, start),
         // The provider of the model that the user named may be the next to come.
         None if is_named && before.in_use.model.is_none() && after.in_use.model.is_some() => Ok(()),
         None => connected(draft, id).map(drop),

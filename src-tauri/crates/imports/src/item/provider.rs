@@ -139,13 +139,14 @@ fn context_ask(model: &str) -> String {
     format!("context:{model}")
 }
 
-/// A context length as people write it: `200000`, `200,000`, `200K` or `1M`.
+/// A context length as people write it: `200000`, `200,000`, `200K` or `1.5M`.
 pub(crate) fn tokens(typed: &str) -> Option<u64> {
     let typed = typed.to_lowercase().replace([',', '_', ' '], "");
     let (digits, unit) = match (typed.strip_suffix('k'), typed.strip_suffix('m')) {
-        (Some(digits), _) => (digits, 1000),
-        (_, Some(digits)) => (digits, 1_000_000),
-        _ => (typed.as_str(), 1),
+        (Some(digits), _) => (digits, 1e3),
+        (_, Some(digits)) => (digits, 1e6),
+        _ => (typed.as_str(), 1.0),
     };
-    digits.parse::<u64>().ok()?.checked_mul(unit).filter(|tokens| (1024..=100_000_000).contains(tokens))
+    let tokens = digits.parse::<f64>().ok()? * unit;
+    (1024.0..=1e8).contains(&tokens).then_some(tokens.round() as u64)
 }
