@@ -12,6 +12,7 @@ pub mod memory;
 pub mod permissions;
 pub mod providers;
 pub mod skills;
+mod tool_names;
 
 // The sources.
 pub mod homes;
