@@ -25,6 +25,8 @@ mod merges;
 mod messages;
 mod models;
 mod moved_comments;
+mod moved_prompts;
+mod moved_prompts_fuzz;
 mod permissions;
 mod platform;
 mod problem_codes;

@@ -35,6 +35,7 @@ cases! {
     // Any file
     syntax: Error, Repair => file(SHARED, r#"{ "theme_mode": "dark", }"#);
     unreadable: Warning, Advice => file("~/.fermi/AGENTS.md", b"Caf\xe9 rules\n");
+    claude_memory: Note, Repair => file("project/CLAUDE.md", "Use tabs.\n");
     line_ends: Warning, Repair => file(SKILL, skill_text("notes").replace('\n', "\r"));
     too_many: Warning, Advice => env(&"stray words\n".repeat(2001));
     project_gone: Warning, Advice => deleted_project();

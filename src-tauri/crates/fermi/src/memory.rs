@@ -3,12 +3,17 @@
 use std::path::PathBuf;
 
 use base::{Language, text};
-use files::js_trim;
+use files::{Kind, js_trim};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::problem::Problems;
+use crate::problem::{Problems, Remedy, Severity};
 use crate::{FileRef, Layer, Layout, Snapshot};
+
+/// Where Fermi looks for instructions.
+pub const FILE_NAME: &str = "AGENTS.md";
+/// Where Claude Code does.
+pub const CLAUDE_FILE: &str = "CLAUDE.md";
 
 /// The `AGENTS.md` files that Fermi puts in its prompt.
 #[derive(Serialize, TS)]
@@ -20,14 +25,26 @@ pub struct Memory {
 
 /// The global file and then the project's, whether or not they exist.
 pub fn files(Snapshot { layout, .. }: &Snapshot) -> Vec<(Layer, PathBuf)> {
-    let project = layout.project.iter().map(|project| (Layer::Project, project.join("AGENTS.md")));
-    std::iter::once((Layer::Global, layout.fermi().join("AGENTS.md"))).chain(project).collect()
+    let project = layout.project.iter().map(|project| (Layer::Project, project.join(FILE_NAME)));
+    std::iter::once((Layer::Global, layout.fermi().join(FILE_NAME))).chain(project).collect()
 }
 
-/// Reports a file that cannot be read as text.
+/// Reports a file that cannot be read as text, and a project whose instructions are only for Claude Code.
 pub fn check(snapshot: &Snapshot, problems: &mut Problems) {
     for (_, path) in files(snapshot) {
         problems.check_text(&snapshot.disk, &path);
+    }
+    let Snapshot { disk, layout, .. } = snapshot;
+    let Some(project) = &layout.project else { return };
+    if disk.kind(&project.join(FILE_NAME)) != Kind::Missing {
+        return;
+    }
+    // In the home folder, `.claude` is the user's and not the project's.
+    let inner = (!layout.project_is_home()).then(|| project.join(".claude").join(CLAUDE_FILE));
+    let mut places = std::iter::once(project.join(CLAUDE_FILE)).chain(inner);
+    if let Some(path) = places.find(|path| disk.kind(path) == Kind::File) {
+        let note = problems.warn(&path, text!("problem.claude_memory")).severity(Severity::Note);
+        note.offer(text!("fix.copy_claude_memory"), Remedy::CopyClaudeMemory).editable = false;
     }
 }
 

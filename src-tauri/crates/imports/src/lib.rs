@@ -3,6 +3,9 @@
 // What every source yields.
 pub mod item;
 
+// What commands, agents and memory are written in.
+mod markdown;
+
 // A converter for each kind of thing.
 pub mod agents;
 pub mod commands;

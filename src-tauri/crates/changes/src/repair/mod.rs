@@ -1,6 +1,7 @@
 //! Carrying out the repairs that problems carry.
 
 mod all;
+mod memory;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -118,6 +119,7 @@ pub fn carry_out(draft: &mut Draft, report: &Report, problem: &Problem) -> Resul
             draft.move_entry(folder, &folder.with_file_name(format!("_{name}")))
         }
         Remedy::MoveRules { to } => permissions::move_all(draft, path, to),
+        Remedy::CopyClaudeMemory => memory::copy_claudes(draft, report, path),
         Remedy::PutBack(_) => Err(gone()),
     }
 }

@@ -96,6 +96,8 @@ pub enum Remedy {
     MoveRules {
         to: PathBuf,
     },
+    /// Writes the project's `AGENTS.md` from its files for Claude Code.
+    CopyClaudeMemory,
     /// Puts back what the history entry of this id lost.
     PutBack(String),
 }
