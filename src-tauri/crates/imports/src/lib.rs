@@ -1,6 +1,7 @@
 //! Other tools' files, pasted text and archives, turned into offers that the user can take. It only reads.
 
-// What every source yields.
+// What every source is read through, and what it yields.
+pub mod homes;
 pub mod item;
 
 // What commands, agents and memory are written in.
@@ -18,6 +19,5 @@ pub mod skills;
 mod tool_names;
 
 // The sources.
-pub mod homes;
 pub mod setup;
 pub mod tools;
