@@ -114,11 +114,11 @@ fn a_first_argument_with_no_zeroth_is_asked_about() {
 fn what_claude_code_does_before_sending_is_put_into_words() {
     let item = command(concat!(
         "---\narguments: [issue, to]\nallowed-tools: Bash(git:*)\nargument-hint: [a] [b]\ndisallowed-tools: Edit\n---\n",
-        "Fix $issue in $to-be, not $total or \\$issue. See @src/a.ts, not @bob or `@b.ts`.\n",
+        "Fix $issue in $to-be, not $total or \\$issue. See @src/a.ts, not @bob, @ui/* or `@b.ts`.\n",
         "Status: !`git status` A=!`b` `c !` d `e`\n```!\n${CLAUDE_PROJECT_DIR}/x ${CLAUDE_SKILL_DIR}/y\n```",
     ));
     let expected = concat!(
-        "Fix $0 in $1-be, not $total or ＄issue. See @src/a.ts (read this file), not @bob or `@b.ts`.\n",
+        "Fix $0 in $1-be, not $total or ＄issue. See @src/a.ts (read this file), not @bob, @ui/* or `@b.ts`.\n",
         "Status: (run `git status` first, and use its output here) A=!`b` `c !` d `e`\n",
         "Run these commands first, and use their output here:\n```\n./x ~/.claude/commands/y\n```\n\n",
         "Above, ＄ stands for an ordinary dollar sign.",

@@ -58,9 +58,10 @@ pub(crate) fn is_private(scope: Scope, real: &Path) -> bool {
     let suggests_keys = ["credential", "secret", "password", "auth.json", "settings.json"]
         .iter()
         .any(|word| name.contains(word));
+    let may_be_data = !is_document(real) || name.ends_with(".txt");
     holds_credentials(real)
         || scope.project().is_some() && is_personal(real)
-        || (is_hidden || suggests_keys) && !(is_document(real) && !name.ends_with(".txt"))
+        || (is_hidden || suggests_keys) && may_be_data
 }
 
 /// Whether a project's file would lead out of it, to this real path.

@@ -51,6 +51,10 @@ pub(crate) fn mentions(text: &str) -> Vec<Mention> {
     let mut mentions = Vec::new();
     for (start, line, _) in lines(text).filter(|(_, line, is_code)| !is_code && line.contains('@')) {
         for found in SPAN_OR_MENTION.captures_iter(line).filter_map(|found| found.get(1)) {
+            // A pattern, as in `@scope/*`.
+            if found.as_str().contains("/*") {
+                continue;
+            }
             let written =
                 found.as_str().trim_end_matches(['.', ',', ';', ':', '!', '?', ')', '"', '\'', '*']);
             let path = written[1..].split('#').next().unwrap_or_default().replace("\\ ", " ");

@@ -167,6 +167,10 @@ impl<'a> Inliner<'a> {
             bail!("prompt.import_too_large");
         }
         let text = read(scope, real)?;
+        // The user's own notes go where only the user reads them.
+        if scope.project().is_none() && is_document(real) {
+            return Ok(text);
+        }
         let kind = if is_document(real) { TextKind::Prose } else { TextKind::Configuration };
         if text.contains("PRIVATE KEY-----") || !scope.report.redactor.find(&text, kind).is_empty() {
             bail!("prompt.import_private");

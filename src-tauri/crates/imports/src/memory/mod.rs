@@ -83,9 +83,10 @@ fn destination(scope: Scope) -> PathBuf {
 pub(crate) fn obstacle(scope: Scope) -> Option<Text> {
     let link = Some(destination(scope)).filter(|path| path.is_symlink())?;
     let target = real_path(&link);
-    let is_codexs = target == real_path(&homes::codex(&scope.report.snapshot).join(FILE_NAME));
-    let is_claudes = is_named(&target, CLAUDE_FILE) || target == real_path(&scope.folder.join(CLAUDE_FILE));
-    (is_codexs || is_claudes).then(|| text!("prompt.linked", target = target))
+    let snapshot = &scope.report.snapshot;
+    let users = [homes::claude(snapshot).join(CLAUDE_FILE), homes::codex(snapshot).join(FILE_NAME)];
+    let is_source = is_named(&target, CLAUDE_FILE) || users.iter().any(|file| real_path(file) == target);
+    is_source.then(|| text!("prompt.linked", target = target))
 }
 
 /// Its path from the project or the tool's folder, or else in full.
