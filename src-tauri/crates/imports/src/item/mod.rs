@@ -27,13 +27,13 @@ pub enum ItemSort {
     Project,
     Provider,
     Setting,
+    Memory,
     Server,
     Skill,
     Command,
     Agent,
     Hook,
     Rule,
-    Memory,
 }
 
 impl ItemSort {
