@@ -26,6 +26,8 @@ mod merges;
 mod messages;
 mod models;
 mod moved_comments;
+mod moved_prompts;
+mod moved_prompts_fuzz;
 mod moved_providers;
 mod permissions;
 mod platform;

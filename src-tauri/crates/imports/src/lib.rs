@@ -5,6 +5,9 @@ pub mod homes;
 pub mod item;
 mod tool_file;
 
+// What commands, agents and memory are written in.
+mod markdown;
+
 // A converter for each kind of thing.
 pub mod agents;
 pub mod commands;
@@ -14,6 +17,7 @@ pub mod memory;
 pub mod permissions;
 pub mod providers;
 pub mod skills;
+mod tool_names;
 
 // The sources.
 pub mod setup;
