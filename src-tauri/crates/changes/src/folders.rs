@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use base::{Result, Text, bail, error, text};
 use fermi::agents::ROOT;
 use fermi::found::{Found, Standing, by_id};
+use fermi::hooks::{self, runner::Start};
 use fermi::namesakes::{Entry, Namesakes};
 use fermi::{Layer, Report};
 use files::{Kind, child};
@@ -123,8 +124,24 @@ impl FolderChange {
             References::to(draft, ItemKind::Skill, found).keep_skill_off_everywhere(draft)?;
         }
         draft.move_entry(found.folder(), &folder)?;
+        if *kind == FolderKind::Hooks {
+            repoint_runner(draft, id, *to, &folder)?;
+        }
         Ok(text!("did.moved", name = found.name, layer = to))
     }
+}
+
+/// A hook that starts the script in its own folder must find it in the new one, or it would block everything.
+fn repoint_runner(draft: &mut Draft, id: &str, to: Layer, folder: &Path) -> Result<()> {
+    let report = draft.report.clone();
+    let found = by_id(&report.hooks.all, id)?;
+    let Some(job) = found.details.hook.job(found.folder()) else { return Ok(()) };
+    if to == Layer::Project && !Start::works_shared(&report, job) {
+        bail!("guard.cannot_share");
+    }
+    let (start, file) = (Start::new(&report, to, &found.folder_name())?, folder.join(hooks::FILE_NAME));
+    draft.set_json(&file, &["command"], start.command)?;
+    draft.set_json(&file, &["args"], [&start.args, job].concat())
 }
 
 impl FolderKind {

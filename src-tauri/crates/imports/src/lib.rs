@@ -12,8 +12,10 @@ pub mod memory;
 pub mod permissions;
 pub mod providers;
 pub mod skills;
+mod tool_names;
 
 // The sources.
+mod claude_settings;
 pub mod homes;
 pub mod setup;
 pub mod tools;

@@ -44,11 +44,15 @@ fn event_view(event: HookEvent) -> EventView {
 /// The hooks, and the events that one can have. A new hook starts with the first.
 pub fn hooks(Context { app, .. }: Context) -> Result<(Vec<ItemRow<HookView>>, Vec<EventView>)> {
     let report = app.report();
-    let view = |hook: &Hook| HookView {
-        form: HookForm::of(hook, &report.redactor),
-        command_line: hook.shown_command(&report.redactor),
+    let view = |found: &Found<HookDetails>| {
+        let hook = &found.details.hook;
+        let original = hook.original_command(&report, found.layer, found.folder());
+        found.with(HookView {
+            form: HookForm::of(hook, &report.redactor),
+            command_line: original.unwrap_or_else(|| hook.shown_command(&report.redactor)),
+        })
     };
-    let hooks = rows(&report, &report.hooks.all, |found| found.with(view(&found.details.hook)), by_entries);
+    let hooks = rows(&report, &report.hooks.all, view, by_entries);
     Ok((hooks, EVENTS.map(event_view).into()))
 }
 

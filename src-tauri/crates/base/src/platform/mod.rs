@@ -46,6 +46,29 @@ impl Os {
         endings.iter().map(|ending| format!("{command}{ending}")).collect()
     }
 
+    /// The file name of a program that starts without a shell.
+    pub fn native_program(self, name: &str) -> String {
+        if self == Self::Windows { format!("{name}.exe") } else { name.to_owned() }
+    }
+
+    /// Whether a hook that Fermi starts by a bare name gets this argument as it is. On Windows `cmd` reads it first.
+    pub fn hook_gets_intact(self, argument: &str) -> bool {
+        self != Self::Windows
+            || !(argument.contains(['%', '\n', '\r'])
+                || argument.contains("\\\"")
+                || argument.ends_with('\\'))
+    }
+
+    /// The path that a POSIX shell would spell `/rest`. On Windows its first folder is the drive.
+    pub fn path_from_root(self, rest: &str) -> String {
+        match rest.split_once('/') {
+            Some((drive, rest)) if self == Self::Windows && drive.len() == 1 => {
+                format!("{}:/{rest}", drive.to_uppercase())
+            }
+            _ => format!("/{rest}"),
+        }
+    }
+
     /// What divides the folders in a program's relative path. `cmd`, which starts hooks, reads `/` as an option.
     pub fn program_separator(self) -> &'static str {
         if self == Self::Windows { "\\" } else { "/" }

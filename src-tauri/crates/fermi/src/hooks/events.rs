@@ -46,11 +46,22 @@ impl HookEvent {
             sample[field] = match field {
                 "toolName" => tool_names.first().map_or("bash", String::as_str).into(),
                 "agentId" => agent_ids.first().map_or("main", String::as_str).into(),
-                "toolArgs" => json!({ "command": "git status" }),
+                "toolArgs" => sample_arguments(tool_names.first().map_or("bash", String::as_str)),
                 "toolCallId" => "call_1".into(),
                 _ => "Fix the failing test".into(),
             };
         }
         sample
+    }
+}
+
+fn sample_arguments(tool: &str) -> Value {
+    match tool {
+        "read_file" | "list_dir" => json!({ "path": "README.md" }),
+        "write_file" => json!({ "path": "README.md", "content": "Hello" }),
+        "edit_file" => json!({ "path": "README.md", "edits": [{ "old_str": "Hello", "new_str": "Hi" }] }),
+        "glob" | "grep" => json!({ "pattern": "README" }),
+        "web_fetch" => json!({ "url": "https://example.com" }),
+        _ => json!({ "command": "git status" }),
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod events;
 mod problems;
+pub mod runner;
 
 use std::path::PathBuf;
 

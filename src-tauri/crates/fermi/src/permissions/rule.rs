@@ -11,7 +11,7 @@ use crate::tools::{self, BACKGROUND_SHELL, SHELL};
 
 const SHELL_TOOLS: [&str; 2] = [SHELL, BACKGROUND_SHELL];
 /// Fermi compares the first subcommand of these, and of any other command the program alone.
-const WITH_SUBCOMMANDS: [&str; 13] = [
+pub const WITH_SUBCOMMANDS: [&str; 13] = [
     "git", "npm", "npx", "pnpm", "yarn", "docker", "kubectl", "cargo", "go", "pip", "brew", "apt", "apt-get",
 ];
 

@@ -1,0 +1,217 @@
+// Runs a hook that was not written for Fermi. Fermi Settings put this file here, and Fermi's own program runs it.
+//
+//   runner.mjs claude [--matcher=M] [--if=GLOB] [--shell=sh|bash|powershell|none] [--background] -- COMMAND [ARG…]
+//
+// It reads Fermi's event and prints Fermi's reply. If it fails it exits 1, which blocks where the hook is a guard.
+
+import { spawn, spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { parseArgs } from "node:util";
+
+const PROJECT = process.cwd();
+const MOST_OUTPUT = 64 * 1024 * 1024;
+
+/** Claude Code's names for Fermi's tools. Any other tool keeps its own. */
+const TOOL_NAMES = {
+  bash: ["Bash"],
+  bash_background: ["Bash"],
+  bash_output: ["BashOutput", "TaskOutput"],
+  kill_shell: ["KillShell", "KillBash", "TaskStop"],
+  read_file: ["Read"],
+  list_dir: ["LS"],
+  glob: ["Glob"],
+  grep: ["Grep"],
+  write_file: ["Write"],
+  edit_file: ["Edit", "MultiEdit"],
+  web_fetch: ["WebFetch"],
+  web_search: ["WebSearch"],
+  spawn: ["Agent", "Task"],
+  skill: ["Skill"],
+  ask: ["AskUserQuestion"],
+};
+
+/** Fermi's arguments that Claude Code calls something else. */
+const ARGUMENT_NAMES = {
+  read_file: { path: "file_path" },
+  write_file: { path: "file_path" },
+  spawn: { task: "prompt", template: "subagent_type", id: "description" },
+  skill: { name: "skill", arguments: "args" },
+};
+
+const renamed = (object, names) =>
+  Object.fromEntries(Object.entries(object).map(([key, value]) => [names[key] ?? key, value]));
+const inverted = (names) => Object.fromEntries(Object.entries(names).map(([key, value]) => [value, key]));
+const absolute = (file) => path.resolve(PROJECT, String(file ?? ""));
+const deny = (reason) => ({ decision: "deny", reason: String(reason || "A hook blocked this.") });
+
+/** A matcher of plain names is a list. Any other is a regular expression. */
+function matches(matcher, name) {
+  if (!matcher) return true;
+  if (/^[\w|, -]+$/.test(matcher)) return matcher.split(/[|,]/).some((own) => own.trim() === name);
+  return new RegExp(matcher).test(name);
+}
+
+/** Whether a part of `command` may fit `glob`. In doubt it does, so that a guard sees too much and not too little. */
+function mayFit(glob, command) {
+  const literal = (text) => text.replace(/[^\w\s]/g, "\\$&").replace(/\s+/g, "\\s+");
+  const pieces = glob.replace(/[: ]\*$/, "*").split("*");
+  return new RegExp(`(^|[\\s;&|(\`/])${pieces.map(literal).join("[^]*")}($|[\\s;&|)\`])`).test(command);
+}
+
+/** Fermi's one call holds several edits. Each becomes an Edit, or all become one MultiEdit. */
+function editCalls(name, args) {
+  const file_path = absolute(args.path);
+  const listed = Array.isArray(args.edits) ? args.edits : [];
+  const names = { old_str: "old_string", new_str: "new_string" };
+  const edits = listed.map((edit) => renamed(edit, names));
+  if (args.append_str || !edits.length) edits.push({ old_string: "", new_string: args.append_str ?? "" });
+  const restore = (file) => {
+    const own = edits.map((edit) => renamed(edit, inverted(names)));
+    const appended = own[listed.length]?.new_str;
+    return { path: file, edits: own.slice(0, listed.length), ...(appended ? { append_str: appended } : {}) };
+  };
+  const whole = (updated) => {
+    edits.splice(0, edits.length, ...(updated.edits ?? edits));
+    return restore(updated.file_path ?? args.path);
+  };
+  if (name === "MultiEdit") return [{ input: { file_path, edits }, back: whole }];
+  return edits.map((edit) => ({
+    input: { file_path, ...edit },
+    back({ file_path: file = args.path, ...updated }) {
+      Object.assign(edit, updated);
+      return restore(file);
+    },
+  }));
+}
+
+/** The calls that Claude Code would have made. `back` turns a changed input into Fermi's arguments. */
+function toolCalls(tool, name, args) {
+  if (tool === "edit_file") return editCalls(name, args);
+  const names = ARGUMENT_NAMES[tool] ?? {};
+  const input = renamed(args, names);
+  if (names.path) input.file_path = absolute(args.path);
+  if (tool === "list_dir") input.path = absolute(args.path);
+  if (tool === "grep" && Array.isArray(args.pattern)) input.pattern = args.pattern.join("|");
+  if (tool === "bash_background") input.run_in_background = true;
+  if (tool === "bash" && args.timeout) input.timeout = args.timeout * 1000;
+  const back = (updated) => {
+    const own = renamed(updated, inverted(names));
+    if (name === "Bash") delete own.run_in_background;
+    if (tool === "bash" && own.timeout) own.timeout = Math.ceil(own.timeout / 1000);
+    return own;
+  };
+  return [{ input, back }];
+}
+
+/** What the hook is to read, once for each run. There is none if the event is not for it. */
+function claudeEvents(event, options) {
+  const common = {
+    hook_event_name: event.event,
+    session_id: `fermi-${process.ppid}`,
+    transcript_path: "",
+    permission_mode: "default",
+    cwd: PROJECT,
+    prompt: event.userPrompt,
+    agent_id: event.event.startsWith("Subagent") ? event.agentId : undefined,
+    reason: event.event === "SessionEnd" ? "other" : undefined,
+  };
+  if (event.toolName === undefined) return [{ payload: common }];
+  const [tool, args] = [event.toolName, event.toolArgs ?? {}];
+  const name = (TOOL_NAMES[tool] ?? [tool]).find((own) => matches(options.matcher, own));
+  if (!name) return [];
+  if (options.if && !(name === "Bash" && mayFit(options.if, String(args.command)))) return [];
+  const cwd = name === "Bash" ? absolute(args.cwd) : PROJECT;
+  return toolCalls(tool, name, args).map(({ input, back }) => ({
+    payload: { ...common, cwd, tool_name: name, tool_input: input, tool_use_id: event.toolCallId },
+    back,
+  }));
+}
+
+/** On Windows, the `bash` on the PATH is usually that of WSL. */
+function gitBash({ CLAUDE_CODE_GIT_BASH_PATH, FERMI_GIT_BASH_PATH, PATH = "", ProgramFiles = "" }) {
+  const besideGit = PATH.split(path.delimiter)
+    .filter((folder) => existsSync(path.join(folder, "git.exe")))
+    .map((folder) => path.join(folder, "..", "bin", "bash.exe"));
+  const usual = path.join(ProgramFiles, "Git", "bin", "bash.exe");
+  const places = [CLAUDE_CODE_GIT_BASH_PATH, FERMI_GIT_BASH_PATH, ...besideGit, usual];
+  return places.find((place) => place && path.isAbsolute(place) && existsSync(place));
+}
+
+/** The program and its arguments, as Claude Code would start them on this system. */
+function commandLine(shell, words) {
+  const withProject = (word, project) => word.replaceAll("${CLAUDE_PROJECT_DIR}", () => project);
+  if (shell === "none") return words.map((word) => withProject(word, PROJECT));
+  const isWindows = process.platform === "win32";
+  const posix = shell !== "powershell" && (isWindows ? gitBash(process.env) : shell);
+  if (posix) return [posix, "-c", words[0]];
+  const line = withProject(words[0], "${env:CLAUDE_PROJECT_DIR}");
+  // Otherwise PowerShell turns a script's exit code 2 into 1.
+  const script = `${line}\nexit $LASTEXITCODE`;
+  return [isWindows ? "powershell.exe" : "pwsh", "-NoProfile", "-NonInteractive", "-Command", script];
+}
+
+function parsed(output) {
+  try {
+    return output.startsWith("{") ? JSON.parse(output) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Fermi's reply for one run. As in Claude Code, a failure other than exit code 2 does not block. */
+function reply(eventName, { status, stdout, stderr }, back) {
+  const answer = parsed(stdout.trim());
+  const { permissionDecision, permissionDecisionReason, additionalContext, updatedInput } =
+    answer?.hookSpecificOutput ?? {};
+  const reason = permissionDecisionReason || answer?.reason;
+  if (status === 2) return deny(stderr.trim() || reason);
+  if (answer?.continue === false) return deny(answer.stopReason || reason);
+  if (permissionDecision === "deny" || ["block", "deny"].includes(answer?.decision)) return deny(reason);
+  if (["ask", "defer"].includes(permissionDecision)) {
+    return deny(`A hook wants the user to confirm this, and Fermi cannot ask for it. ${reason ?? ""}`.trim());
+  }
+  if (status !== 0) console.error(`The hook failed with exit code ${status}, which does not block.`);
+  const plain = !answer && status === 0 && eventName === "UserPromptSubmit" ? stdout.trim() : "";
+  return { additionalContext: additionalContext || plain, updatedInput: updatedInput && back?.(updatedInput) };
+}
+
+function claude(event, args) {
+  const text = { type: "string" };
+  const known = { matcher: text, if: text, shell: text, background: { type: "boolean" } };
+  const { values: options, positionals } = parseArgs({ args, options: known, allowPositionals: true });
+  const [program, ...rest] = commandLine(options.shell ?? "sh", positionals);
+  const env = { ...process.env, CLAUDE_PROJECT_DIR: PROJECT };
+  // A hook that starts Fermi, or any other program built with Bun, must get that program.
+  delete env.BUN_BE_BUN;
+  const notes = new Set();
+  let updatedInput;
+  for (const { payload, back } of claudeEvents(event, options)) {
+    const [input, common] = [JSON.stringify(payload), { env, windowsHide: true }];
+    if (options.background) {
+      const child = spawn(program, rest, { ...common, detached: true, stdio: ["pipe", "ignore", "ignore"] });
+      child.stdin.on("error", () => {}).end(input);
+      child.unref();
+      continue;
+    }
+    const run = spawnSync(program, rest, { ...common, input, encoding: "utf8", maxBuffer: MOST_OUTPUT });
+    if (typeof run.status !== "number") throw new Error(run.error?.message ?? `ended by ${run.signal}`);
+    process.stderr.write(run.stderr);
+    const answer = reply(event.event, run, back);
+    if (answer.decision) return answer;
+    if (answer.additionalContext) notes.add(answer.additionalContext);
+    updatedInput = answer.updatedInput ?? updatedInput;
+  }
+  return { additionalContext: [...notes].join("\n\n") || undefined, updatedInput };
+}
+
+/** Each takes Fermi's event and its own arguments, and gives Fermi's reply. */
+const JOBS = { claude };
+
+try {
+  const [job, ...args] = process.argv.slice(2);
+  process.stdout.write(JSON.stringify(JOBS[job](JSON.parse(readFileSync(0, "utf8")), args)));
+} catch (error) {
+  console.error(`The hook could not be run: ${error.message}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,105 @@
+//! Hooks that go through our script, which Fermi's own program runs as a JavaScript runtime.
+//!
+//! They need nothing but Fermi, so they outlive this app and work for a colleague who never had it.
+
+use std::path::Path;
+
+use base::Result;
+use base::command_line::shown_command;
+use base::platform::OS;
+use base::secrets::Redactor;
+use files::{Content, Disk};
+
+use super::{FILE_NAME, Hook};
+use crate::{Layer, Report};
+
+const SCRIPT: &str = include_str!("runner.mjs");
+const SCRIPT_NAME: &str = "runner.mjs";
+/// Takes the place of a project's own, which could run code and print into the reply.
+const CONFIG: &str = "# Empty, so that the project's own bunfig.toml does not apply to this hook.\n";
+const CONFIG_NAME: &str = "bunfig.toml";
+/// Makes Fermi's program act as the runtime that it was built with.
+const AS_RUNTIME: &str = "BUN_BE_BUN";
+const PROGRAM: &str = "fermi";
+/// How many arguments come before those of the script.
+const LEAD_IN: usize = 3;
+
+/// The program and the first arguments with which the script in a hook's `folder` is started.
+pub struct Start {
+    pub command: String,
+    pub args: [String; LEAD_IN],
+}
+
+impl Start {
+    /// A shared hook names no place on this computer.
+    pub fn new(report: &Report, layer: Layer, folder: &str) -> Result<Self> {
+        let layout = &report.snapshot.layout;
+        let (command, root) = match (layer, &report.installed) {
+            (Layer::Project, _) => (PROGRAM.into(), ".fermi".into()),
+            (_, Some(installed)) => (installed.program.clone(), layout.root(layer)?),
+            (_, None) => (layout.bin().join(OS.native_program(PROGRAM)), layout.root(layer)?),
+        };
+        let file = |name: &str| format!("{}/hooks/{folder}/{name}", root.display());
+        Ok(Self {
+            command: command.display().to_string(),
+            args: ["--no-env-file".into(), format!("--config={}", file(CONFIG_NAME)), file(SCRIPT_NAME)],
+        })
+    }
+
+    /// Whether a shared hook, which finds Fermi by its name alone, would start here with these arguments.
+    pub fn works_shared(report: &Report, job: &[String]) -> bool {
+        let is_found =
+            report.installed.is_none() || crate::installed::on_path(&report.variables, PROGRAM).is_some();
+        is_found && job.iter().all(|word| OS.hook_gets_intact(word))
+    }
+}
+
+/// The folder of `hook`, which is to do `job`: the script's arguments.
+pub fn folder(report: &Report, layer: Layer, mut hook: Hook, job: Vec<String>) -> Result<Content> {
+    let start = Start::new(report, layer, &hook.name)?;
+    hook.command = start.command;
+    hook.args = start.args.into_iter().chain(job).collect();
+    hook.env.insert(AS_RUNTIME.into(), "1".into());
+    let entry = format!("{:#}\n", hook.to_entry());
+    let files = [(FILE_NAME, entry.as_str()), (SCRIPT_NAME, SCRIPT), (CONFIG_NAME, CONFIG)];
+    Ok(Content::Folder(files.map(|(name, text)| (name.to_owned(), Content::text(text))).into()))
+}
+
+impl Hook {
+    /// The script's arguments, if the hook starts the script in its own `folder`.
+    pub fn job(&self, folder: &Path) -> Option<&[String]> {
+        let ([no_env, config, script], job) = self.args.split_first_chunk::<LEAD_IN>()?;
+        let place = script.strip_suffix(SCRIPT_NAME)?;
+        let is_ours = no_env == "--no-env-file"
+            && *config == format!("--config={place}{CONFIG_NAME}")
+            && folder.ends_with(place)
+            && self.env.contains_key(AS_RUNTIME);
+        is_ours.then_some(job)
+    }
+
+    /// The command that the script runs for it. A stranger's lookalike gets none, since it could run anything.
+    pub fn original_command(&self, report: &Report, layer: Layer, folder: &Path) -> Option<String> {
+        let job = self.job(folder)?;
+        let start = Start::new(report, layer, folder.file_name()?.to_str()?).ok()?;
+        let is_untouched = (layer != Layer::Project || self.command == start.command)
+            && self.args.starts_with(&start.args)
+            && holds(&report.snapshot.disk, &folder.join(SCRIPT_NAME), SCRIPT)
+            && holds(&report.snapshot.disk, &folder.join(CONFIG_NAME), CONFIG);
+        let words = &job[job.iter().position(|word| word == "--")? + 1..];
+        is_untouched.then(|| shown_words(words, &report.redactor))
+    }
+}
+
+/// A line for a shell, or a program and its arguments, without secrets.
+pub fn shown_words(words: &[String], redactor: &Redactor) -> String {
+    match words {
+        [] => String::new(),
+        [line] => redactor.text(line),
+        [program, args @ ..] => shown_command(program, args, redactor),
+    }
+}
+
+/// Git may have changed the line ends.
+fn holds(disk: &Disk, file: &Path, text: &str) -> bool {
+    disk.text(file).ok().flatten().is_some_and(|own| own.lines().eq(text.lines()))
+}
