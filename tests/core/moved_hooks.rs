@@ -179,6 +179,19 @@ async fn a_moved_hook_still_runs_and_only_our_own_script_is_seen_through() {
 }
 
 #[test]
+fn the_hooks_page_lists_it_by_its_own_command_and_can_try_it() {
+    let command = "grep -q 'file_path.*README' && exit 2";
+    let sandbox = imported("PreToolUse", "Write", json!({ "command": command }));
+    let window = sandbox.window();
+    let row = window.get("hooks")[0][0].clone();
+    assert_eq!(row["details"]["command_line"], command);
+    let hook = &row["details"]["form"];
+    let sample = window.call("hook_sample", json!({ "hook": hook }));
+    let trial = window.call("try_hook", json!({ "id": row["file"]["id"], "hook": hook, "sample": sample }));
+    assert_eq!((&trial["denied"], &trial["failure"]), (&json!(true), &Value::Null));
+}
+
+#[test]
 fn a_hook_that_would_not_do_its_job_says_so() {
     let command = |line: &str| json!({ "command": line });
     for (event, matcher, handler, expected) in [
@@ -194,6 +207,7 @@ fn a_hook_that_would_not_do_its_job_says_so() {
         ("PreToolUse", "", command("echo $CLAUDE_TOOL_INPUT | grep rm"), "hook_lost: hook_unset"),
         ("PreToolUse", "", command("no-such-checker --strict"), "comes, hook_idle_without?"),
         ("PostToolUse", "Edit", command("sh ~/format.sh"), "hook_untold"),
+        ("PostToolUse", "Edit", command("S=\"$HOME/format.sh\"; exec \"$S\""), "hook_untold"),
         ("PostToolUse", "Edit", command("false || exit 2"), "hook_verdict_ignored"),
         ("PostToolUse", "Edit", command("cat > log"), "comes, hook_may_read?"),
         ("SubagentStop", "reviewer", command("say done"), "hook_condition"),

@@ -134,6 +134,21 @@ fn an_allow_does_not_come_without_what_limited_it() {
 }
 
 #[test]
+fn a_denial_that_is_only_partly_there_leads_with_what_is_missing() {
+    let rule = |tool: &str| json!({ "id": tool, "type": "tool_pattern", "action": "deny", "tool": tool });
+    let sandbox = Sandbox::empty()
+        .with(
+            "~/.fermi/permissions.json",
+            json!({ "version": 1, "rules": [rule("bash"), rule("edit_file")] }).to_string(),
+        )
+        .with(USERS, file(json!({ "deny": ["Bash", "Edit"] })));
+    assert_eq!(
+        outcomes(&sandbox, "~/.claude"),
+        ["deny bash_background, deny bash", "deny write_file, deny edit_file"]
+    );
+}
+
+#[test]
 fn limits_count_across_the_users_and_the_projects_files() {
     let (allow, ask) =
         (file(json!({ "allow": ["Bash(git:*)"] })), file(json!({ "ask": ["Bash(git push:*)"] })));

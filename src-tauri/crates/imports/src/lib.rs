@@ -1,10 +1,12 @@
 //! Other tools' files, pasted text and archives, turned into offers that the user can take. It only reads.
 
-// What every source yields.
+// What every source is read through, and what it yields.
+pub mod homes;
 pub mod item;
 
 // A converter for each kind of thing.
 pub mod agents;
+mod claude_settings;
 pub mod commands;
 pub mod hooks;
 pub mod mcp;
@@ -15,7 +17,5 @@ pub mod skills;
 mod tool_names;
 
 // The sources.
-mod claude_settings;
-pub mod homes;
 pub mod setup;
 pub mod tools;

@@ -9,6 +9,7 @@ use base::command_line::shown_command;
 use base::platform::OS;
 use base::secrets::Redactor;
 use files::{Content, Disk};
+use serde_json::Value;
 
 use super::{FILE_NAME, Hook};
 use crate::{Layer, Report};
@@ -33,15 +34,13 @@ pub struct Start {
 impl Start {
     /// A shared hook names no place on this computer.
     pub fn new(report: &Report, layer: Layer, folder: &str) -> Result<Self> {
-        let layout = &report.snapshot.layout;
-        let (command, root) = match (layer, &report.installed) {
-            (Layer::Project, _) => (PROGRAM.into(), ".fermi".into()),
-            (_, Some(installed)) => (installed.program.clone(), layout.root(layer)?),
-            (_, None) => (layout.bin().join(OS.native_program(PROGRAM)), layout.root(layer)?),
+        let (command, root) = match layer {
+            Layer::Project => (PROGRAM.into(), ".fermi".into()),
+            _ => (own_program(report), report.snapshot.layout.root(layer)?),
         };
         let file = |name: &str| format!("{}/hooks/{folder}/{name}", root.display());
         Ok(Self {
-            command: command.display().to_string(),
+            command,
             args: ["--no-env-file".into(), format!("--config={}", file(CONFIG_NAME)), file(SCRIPT_NAME)],
         })
     }
@@ -65,16 +64,48 @@ pub fn folder(report: &Report, layer: Layer, mut hook: Hook, job: Vec<String>) -
     Ok(Content::Folder(files.map(|(name, text)| (name.to_owned(), Content::text(text))).into()))
 }
 
+/// A hook's files as they must be in `folder`. One that starts the script may have been made for another layer or
+/// another computer, and would block everything if it did not find it.
+pub fn placed(report: &Report, layer: Layer, folder: &Path, content: &Content) -> Content {
+    let repointed = || {
+        content.get(Path::new(SCRIPT_NAME))?;
+        let mut entry: Value = serde_json::from_slice(content.get(Path::new(FILE_NAME))?.bytes()?).ok()?;
+        let hook = Hook::read(&entry, "");
+        let (_, job) = hook.script_and_job().filter(|(place, _)| place.contains("/hooks/"))?;
+        let name = folder.file_name()?.to_str()?;
+        let start = Start::new(report, layer, name).ok()?;
+        let is_by_name = layer == Layer::Project && Start::works_shared(report, job);
+        entry["command"] = if is_by_name { start.command } else { own_program(report) }.into();
+        entry["args"] = [&start.args, job].concat().into();
+        Some(Content::text(&format!("{entry:#}\n")))
+    };
+    let mut placed = content.clone();
+    if let Some(entry) = repointed() {
+        placed.put(Path::new(FILE_NAME), Some(entry));
+    }
+    placed
+}
+
+/// Where Fermi is, or where it will be installed.
+fn own_program(report: &Report) -> String {
+    let usual = || report.snapshot.layout.bin().join(OS.native_program(PROGRAM));
+    report.installed.as_ref().map_or_else(usual, |installed| installed.program.clone()).display().to_string()
+}
+
 impl Hook {
     /// The script's arguments, if the hook starts the script in its own `folder`.
     pub fn job(&self, folder: &Path) -> Option<&[String]> {
+        self.script_and_job().filter(|(place, _)| folder.ends_with(place)).map(|(_, job)| job)
+    }
+
+    /// The folder of the script that it starts, and the script's arguments.
+    fn script_and_job(&self) -> Option<(&str, &[String])> {
         let ([no_env, config, script], job) = self.args.split_first_chunk::<LEAD_IN>()?;
         let place = script.strip_suffix(SCRIPT_NAME)?;
         let is_ours = no_env == "--no-env-file"
             && *config == format!("--config={place}{CONFIG_NAME}")
-            && folder.ends_with(place)
             && self.env.contains_key(AS_RUNTIME);
-        is_ours.then_some(job)
+        is_ours.then_some((place, job))
     }
 
     /// The command that the script runs for it. A stranger's lookalike gets none, since it could run anything.

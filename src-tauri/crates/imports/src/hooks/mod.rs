@@ -25,6 +25,7 @@ use needs::Needs;
 
 /// The events at which a hook of Claude Code's can stop something.
 const GUARDING: [&str; 4] = ["PreToolUse", "UserPromptSubmit", "PermissionRequest", "UserPromptExpansion"];
+const LONGEST_NAME: usize = 80;
 const LONGEST_SECONDS: f64 = 3600.0;
 
 /// One handler of Claude Code's, with the event and the matcher that it stands under.
@@ -68,6 +69,12 @@ fn listed(value: &Value) -> &[Value] {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }
 
+/// As much of a command as fits in a list.
+fn shortened(command: &str) -> String {
+    let start: String = command.chars().take_while(|c| *c != '\n').take(LONGEST_NAME).collect();
+    if start == command { start } else { format!("{}…", start.trim_end()) }
+}
+
 impl Handler<'_> {
     fn identity(&self) -> String {
         let Self { event, matcher, entry, .. } = self;
@@ -94,8 +101,12 @@ impl Handler<'_> {
             command if command.is_empty() => redactor.text(&plain(&self.entry["type"])),
             command => command,
         };
-        let name = if what.is_empty() { self.event.to_owned() } else { format!("{}: {what}", self.event) };
+        let short = shortened(&what);
+        let name = if what.is_empty() { self.event.to_owned() } else { format!("{}: {short}", self.event) };
         let mut item = Item::new(ItemSort::Hook, &name, &self.file.path, &self.file.place, Vec::new());
+        if short != what {
+            item.changes.push(text!("guard.hook_command", command = what));
+        }
         match self.convert(scope, in_force, &mut item) {
             Ok(()) => item,
             Err(why) => {

@@ -69,6 +69,8 @@ pub(super) struct Needs<'a> {
     commands: Vec<Vec<String>>,
     /// Each script's path, and its text if it could be read.
     scripts: Vec<(PathBuf, Option<String>)>,
+    /// The text of every script that it names in any way, such as through a variable.
+    mentioned: Vec<String>,
 }
 
 impl<'a> Needs<'a> {
@@ -77,7 +79,11 @@ impl<'a> Needs<'a> {
         let commands = if is_direct { vec![words.to_vec()] } else { simple_commands(&line) };
         let paths = commands.iter().filter_map(|command| script_of(scope, command));
         let scripts = paths.map(|path| (path.clone(), scope.text(&path).ok().flatten())).collect();
-        Self { scope, line, commands, scripts }
+        let is_break = |c: char| c.is_whitespace() || "=;|&()".contains(c);
+        let words =
+            line.split(is_break).map(|word| word.replace(['"', '\''], "")).filter(|word| is_script(word));
+        let mentioned = words.filter_map(|word| scope.text(&place_of(scope, &word)?).ok()?).collect();
+        Self { scope, line, commands, scripts, mentioned }
     }
 
     pub(super) fn script_name(&self) -> Option<&str> {
@@ -86,7 +92,8 @@ impl<'a> Needs<'a> {
 
     /// Its lines and those of its scripts, without comments.
     fn lines(&self) -> impl Iterator<Item = &str> {
-        let scripts = self.scripts.iter().filter_map(|(_, text)| text.as_deref()).flat_map(str::lines);
+        let started = self.scripts.iter().filter_map(|(_, text)| text.as_ref());
+        let scripts = started.chain(&self.mentioned).flat_map(|text| text.lines());
         let is_code = |line: &&str| line.starts_with("#!") || !line.trim_start().starts_with('#');
         self.line.lines().chain(scripts.filter(is_code))
     }
@@ -225,15 +232,22 @@ fn simple_commands(line: &str) -> Vec<Vec<String>> {
 /// The script that a command starts, if its place is known.
 fn script_of(scope: Scope, command: &[String]) -> Option<PathBuf> {
     let program = command.first()?;
-    let has_ending =
-        |word: &&String| word.rsplit_once('.').is_some_and(|(_, end)| SCRIPT_ENDINGS.contains(&end));
     let word = match program.rsplit(['/', '\\']).next() {
         Some(name) if INTERPRETERS.contains(&name) || name == "npx" => {
             let is_code = |word: &String| ["-c", "-e", "-Command"].contains(&word.as_str());
-            command[1..].iter().take_while(|word| !is_code(word)).find(has_ending)?
+            command[1..].iter().take_while(|word| !is_code(word)).find(|word| is_script(word))?
         }
         _ => Some(program).filter(|program| program.contains(['/', '\\']))?,
     };
+    place_of(scope, word)
+}
+
+fn is_script(word: &str) -> bool {
+    word.rsplit_once('.').is_some_and(|(_, ending)| SCRIPT_ENDINGS.contains(&ending))
+}
+
+/// Where a path in a command leads, unless only a shell could tell.
+fn place_of(scope: Scope, word: &str) -> Option<PathBuf> {
     let (home, project) = (Some(scope.report.snapshot.layout.home.as_path()), scope.project());
     // The user's own hooks run in every project, not only in the one that is open.
     let project = project.filter(|_| scope.layer != fermi::Layer::Global);

@@ -6,6 +6,9 @@ mod folders;
 mod mode;
 mod shell;
 
+use std::collections::HashSet;
+use std::path::Path;
+
 use base::{Text, text};
 use fermi::Layer;
 use fermi::permissions::rule::{Action, PathAccess, Rule};
@@ -64,6 +67,8 @@ struct Limit<'a> {
 struct Converter<'a> {
     scope: Scope<'a>,
     limits: Vec<Limit<'a>>,
+    /// The rules that Fermi has already.
+    present: HashSet<(Layer, &'a Rule)>,
     /// A file whose limits are unknown.
     unread: Option<&'a SettingsFile>,
 }
@@ -75,7 +80,9 @@ pub fn of_claude(scope: Scope) -> Vec<Item> {
     for (file, list) in all.iter().flat_map(|file| [(file, List::Deny), (file, List::Ask)]) {
         limits.extend(list.of(file).into_iter().map(|text| Limit { list, text, file }));
     }
-    let converter = Converter { scope, limits, unread: all.iter().find(|file| file.fault.is_some()) };
+    let present = scope.report.rules.all.iter().map(|own| (own.layer, &own.rule)).collect();
+    let converter =
+        Converter { scope, limits, present, unread: all.iter().find(|file| file.fault.is_some()) };
     let mut items = Vec::new();
     for file in &claude_settings::own(scope) {
         let permissions = &file.value["permissions"];
@@ -169,7 +176,7 @@ impl Converter<'_> {
     }
 
     /// Allows a folder outside the project.
-    fn open(&self, folder: &std::path::Path, access: PathAccess, item: &mut Item) -> Result<(), Text> {
+    fn open(&self, folder: &Path, access: PathAccess, item: &mut Item) -> Result<(), Text> {
         let rule = folders::rule(self.scope, folder, access)?;
         if let Some((limit, _)) = self.limits().find(|(_, own)| folders::may_narrow(self.scope, *own, &rule))
         {
@@ -188,7 +195,7 @@ impl Converter<'_> {
         self.limits.iter().filter_map(|limit| Some((limit, Entry::read(&limit.text)?)))
     }
 
-    fn add(&self, rules: Vec<Rule>, item: &mut Item) {
+    fn add(&self, mut rules: Vec<Rule>, item: &mut Item) {
         let report = self.scope.report;
         item.changes.extend(rules[0].reach().filter(|_| rules[0].action == Action::Deny));
         if rules[0].action == Action::Allow && !rules[0].pattern.is_empty() {
@@ -202,6 +209,12 @@ impl Converter<'_> {
         if report.settings.permission_mode() == PermissionMode::ReadOnly {
             item.changes.push(text!("rule.skipped_in_mode"));
         }
+        // An item counts as there if its first part is, so whatever is still missing goes first.
+        let is_there = |rule: &Rule| self.present.contains(&(item.place.layer, rule));
+        let twins: Vec<Rule> =
+            rules.iter().filter(|rule| is_there(rule)).filter_map(Rule::background_twin).collect();
+        rules.extend(twins);
+        rules.sort_by_cached_key(is_there);
         item.parts.extend(rules.into_iter().map(Part::Rule));
     }
 }
