@@ -137,7 +137,8 @@ async fn every_tool_that_a_matcher_names_reaches_the_hook() {
 #[tokio::test]
 async fn conditions_notes_and_changed_input_carry_over() {
     let sandbox = imported("PreToolUse", "Bash", json!({ "command": "exit 2", "if": "Bash(git push *)" }));
-    for (command, blocks) in [("git push", true), ("a && B=1 git  push -f | tail", true), ("git pull", false)]
+    for (command, blocks) in
+        [("git push", true), ("a && B=1 git  push -f | tail", true), ("git pushd", false)]
     {
         let reply = reply(&sandbox, call("bash", json!({ "command": command }))).await;
         assert_eq!(reply["decision"] == "deny", blocks, "{command}");

@@ -35,6 +35,7 @@ pub mod documents;
 pub mod namesakes;
 pub mod needs;
 pub mod report;
+pub mod runner;
 pub mod shared;
 
 pub use report::Report;

@@ -2,7 +2,6 @@
 
 pub mod events;
 mod problems;
-pub mod runner;
 
 use std::path::PathBuf;
 

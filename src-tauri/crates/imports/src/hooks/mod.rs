@@ -7,12 +7,13 @@ mod needs;
 use std::collections::HashSet;
 
 use base::digest::digest;
+use base::secrets::has_sure_secret;
 use base::spelling::kebab;
 use base::{Text, text};
 use fermi::Layer;
 use fermi::hooks::Hook;
 use fermi::hooks::events::HookEvent;
-use fermi::hooks::runner::{self, Start};
+use fermi::runner::{self, Start};
 use files::jsonc::{entries, plain, strings};
 use serde_json::Value;
 
@@ -166,7 +167,11 @@ impl Handler<'_> {
 
     /// The same on every run. Fermi lets a hook hide another of its name, so only the same hook may share it.
     fn name(&self, needs: &Needs) -> String {
-        let about = needs.script_name().map(kebab).filter(|name| (1..=40).contains(&name.len()));
+        let about = needs
+            .subject()
+            .filter(|name| !has_sure_secret(name))
+            .map(kebab)
+            .filter(|name| (1..=40).contains(&name.len()));
         format!("claude-{}-{}", about.unwrap_or_else(|| "hook".into()), &self.identity()[..8])
     }
 

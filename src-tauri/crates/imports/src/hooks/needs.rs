@@ -86,8 +86,11 @@ impl<'a> Needs<'a> {
         Self { scope, line, commands, scripts, mentioned }
     }
 
-    pub(super) fn script_name(&self) -> Option<&str> {
-        self.scripts.first()?.0.file_stem()?.to_str()
+    /// The name of its script, or else of its first program.
+    pub(super) fn subject(&self) -> Option<&str> {
+        let mut words = self.commands.iter().flatten();
+        let word = words.clone().find(|word| is_script(word)).or_else(|| words.find(|word| *word != "if"))?;
+        word.rsplit(['/', '\\']).next()?.split('.').next()
     }
 
     /// Its lines and those of its scripts, without comments.

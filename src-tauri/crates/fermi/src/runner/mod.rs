@@ -11,7 +11,7 @@ use base::secrets::Redactor;
 use files::{Content, Disk};
 use serde_json::Value;
 
-use super::{FILE_NAME, Hook};
+use crate::hooks::{FILE_NAME, Hook};
 use crate::{Layer, Report};
 
 const SCRIPT: &str = include_str!("runner.mjs");

@@ -55,7 +55,7 @@ function matches(matcher, name) {
 /** Whether a part of `command` may fit `glob`. In doubt it does, so that a guard sees too much and not too little. */
 function mayFit(glob, command) {
   const literal = (text) => text.replace(/[^\w\s]/g, "\\$&").replace(/\s+/g, "\\s+");
-  const pieces = glob.replace(/[: ]\*$/, "*").split("*");
+  const pieces = glob.replace(/[: ]\*$/, "").split("*");
   return new RegExp(`(^|[\\s;&|(\`/])${pieces.map(literal).join("[^]*")}($|[\\s;&|)\`])`).test(command);
 }
 
