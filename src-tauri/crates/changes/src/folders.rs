@@ -140,7 +140,7 @@ fn repoint_runner(draft: &mut Draft, id: &str, to: Layer, folder: &Path) -> Resu
     if to == Layer::Project && !Start::works_shared(&report, job) {
         bail!("guard.cannot_share");
     }
-    let (start, file) = (Start::new(&report, to, &found.folder_name())?, folder.join(hooks::FILE_NAME));
+    let (start, file) = (Start::new(&report, to, found.folder_name())?, folder.join(hooks::FILE_NAME));
     draft.set_json(&file, &["command"], start.command)?;
     draft.set_json(&file, &["args"], [&start.args, job].concat())
 }
