@@ -28,6 +28,8 @@ mod models;
 mod moved_comments;
 mod moved_guards_fuzz;
 mod moved_hooks;
+mod moved_prompts;
+mod moved_prompts_fuzz;
 mod moved_rules;
 mod permissions;
 mod platform;

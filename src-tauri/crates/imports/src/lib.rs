@@ -4,6 +4,9 @@
 pub mod homes;
 pub mod item;
 
+// What commands, agents and memory are written in.
+mod markdown;
+
 // A converter for each kind of thing.
 pub mod agents;
 mod claude_settings;
