@@ -10,6 +10,7 @@ mod markdown;
 
 // A converter for each kind of thing.
 pub mod agents;
+mod claude_settings;
 pub mod commands;
 pub mod hooks;
 pub mod mcp;

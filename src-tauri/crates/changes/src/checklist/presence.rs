@@ -8,6 +8,7 @@ use fermi::agents::ROOT;
 use fermi::found::Found;
 use fermi::mcp::LOADED;
 use fermi::mcp::server::Server;
+use fermi::runner;
 use fermi::settings::Key;
 use fermi::{Layer, Report, memory};
 use files::content::real_path;
@@ -75,6 +76,9 @@ pub(super) fn presence(report: &Report, layer: Layer, part: &Part) -> Presence {
         }
         Part::Skill { content, .. } | Part::Hook { content, .. } | Part::Agent { content, .. } => {
             match folder_for(report, layer, part) {
+                Ok(Some(folder)) if matches!(part, Part::Hook { .. }) => {
+                    in_folder(report, &folder, &runner::placed(report, layer, &folder, content))
+                }
                 Ok(Some(folder)) => in_folder(report, &folder, content),
                 _ => Presence::New,
             }

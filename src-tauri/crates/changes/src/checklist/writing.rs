@@ -8,6 +8,7 @@ use base::secrets::Secret;
 use base::{Error, ErrorKind, Result, Text, bail, error, text};
 use fermi::Layer;
 use fermi::permissions::rule::Rule;
+use fermi::runner;
 use fermi::settings::{Key, table::ValueKind};
 use files::merge::for_editing;
 use files::{js_trim, line_ending};
@@ -180,7 +181,11 @@ impl<'a> Writer<'a> {
                 if !self.folders.insert(folder.clone()) {
                     bail!("error.chosen_twice", name = name);
                 }
-                draft.create(&folder, content.clone())
+                let content = match part {
+                    Part::Hook { .. } => runner::placed(&draft.report, layer, &folder, content),
+                    _ => content.clone(),
+                };
+                draft.create(&folder, content)
             }
             Part::Rule(rule) => {
                 self.rules.entry(layer).or_default().push(rule);

@@ -12,7 +12,7 @@ use super::{Listed, Reader};
 use crate::homes::{self, Scope};
 use crate::item::{Item, Place};
 use crate::tool_file::read;
-use crate::{commands, memory, providers};
+use crate::{commands, hooks, memory, permissions, providers};
 
 const CONFIG: &str = "config.toml";
 const SERVERS: &str = "mcp_servers";
@@ -36,7 +36,8 @@ impl<'a> Codex<'a> {
 fn in_folder(scope: Scope) -> Vec<Item> {
     let shared_with_other_tools = scope.report.snapshot.layout.working_folder().join(".agents");
     let roots = [shared_with_other_tools.join("skills"), scope.folder.join("skills")];
-    let converters = [providers::of_codex, commands::of_codex, memory::of_codex];
+    let converters =
+        [providers::of_codex, commands::of_codex, hooks::of_codex, permissions::of_codex, memory::of_codex];
     let skills = roots.iter().flat_map(|root| skills(scope.report, root, &Place::of(scope)));
     skills.chain(converters.iter().flat_map(|convert| convert(scope))).collect()
 }
