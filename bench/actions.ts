@@ -5,7 +5,7 @@ import { offline, Window } from "../tests/support/window.ts";
 import { median, percentile } from "./statistics.ts";
 
 const PAGES =
-  "providers models general compare mcp skills hooks agents permissions memory history about overview".split(
+  "providers models general compare profiles mcp skills hooks agents permissions memory history about overview".split(
     " ",
   );
 const ROUNDS = 7;

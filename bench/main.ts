@@ -1,4 +1,4 @@
-// Prints the tables of docs/performance.md. Name parts to run only those: startup, sizes, window, cli, costly, answer.
+// Prints the tables of docs/performance.md. Name parts to run only those: startup, sizes, window, profiles, cli, costly, answer.
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { standInFermi } from "../tests/support/fermi.ts";
@@ -8,6 +8,7 @@ import { actions } from "./actions.ts";
 import { commands } from "./commands.ts";
 import { costlyInputs } from "./costly.ts";
 import { firstAnswer } from "./first-answer.ts";
+import { profiles } from "./profiles.ts";
 import { type Start, start } from "./startup.ts";
 import { median, table } from "./statistics.ts";
 
@@ -72,6 +73,7 @@ try {
   if (wants("startup")) await startup();
   if (wants("sizes")) sizes();
   if (wants("window")) await forEachHome("In the window (ms)", actions);
+  if (wants("profiles")) await forEachHome("Profiles (ms)", profiles);
   if (wants("cli")) await forEachHome("Command (ms)", commands);
   if (wants("costly")) table("Costly input", costlyInputs());
   if (wants("answer")) table("First answer", await firstAnswer());

@@ -28,6 +28,7 @@ mod moved_comments;
 mod permissions;
 mod platform;
 mod problem_codes;
+mod profiles;
 mod providers;
 mod proxy;
 mod reach;

@@ -15,6 +15,7 @@ const STOPS: Record<string, string[][]> = {
     ["compare.text", "word.edit_named"],
     ["compare.projects"],
   ],
+  profiles: [["profiles.first"]],
   mcp: [
     ["mcp.add", "mcp.way.import"],
     ["mcp.add", "mcp.add_by_hand", "form.add_variable"],

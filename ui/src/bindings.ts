@@ -529,6 +529,12 @@ levels: Array<Labelled>, sets_model: boolean, sets_level: boolean,
  */
 overridden_by: Layer | null, tiers: Array<Assignment>, pins: Array<Assignment>, };
 
+export type Named = { name: string,
+/**
+ * Newest first. One counts only where nothing has a later name: after Undo, or in another project.
+ */
+formerly?: Array<string>, };
+
 export type Need = {
 /**
  * The variable, the provider's id or the program.
@@ -591,6 +597,8 @@ suggests: string | null, ending: string | null, };
 
 export type PathAccess = "read" | "write_reversible" | string;
 
+export type PermissionMode = "read_only" | "reversible" | "yolo";
+
 export type Pick = {
 /**
  * The candidate's.
@@ -620,6 +628,50 @@ subject: string | null, message: Text, file: FileRef, position: Position | null,
  * The file can be opened in the editor.
  */
 editable: boolean, stops_fermi: boolean, repair: Repair | null, };
+
+export type Profile = { name: string,
+/**
+ * As `provider:key`.
+ */
+model: Named | null, level: string | null, mode: PermissionMode | null, servers: Array<Switch>, skills: Array<Switch>, };
+
+export type ProfileCard = { id: number, name: string, parts: Array<Text>,
+/**
+ * What it names that cannot be had here.
+ */
+warnings: Array<Text>,
+/**
+ * What is here that it does not name.
+ */
+unlisted: Text | null, };
+
+export type ProfileForm = { profile: Profile,
+/**
+ * What Fermi does here now.
+ */
+present: Profile,
+/**
+ * By the name of their provider.
+ */
+models: Array<[string, Array<Model>]>, levels: Array<Labelled>, };
+
+export type ProfileMatch = { id: number, name: string,
+/**
+ * What of it the place does not have.
+ */
+without: Text | null, };
+
+export type ProfileMatches = { usual: Array<ProfileMatch>, projects: Array<[Project, Array<ProfileMatch>]>, };
+
+export type ProfilesView = { profiles: Array<ProfileCard>,
+/**
+ * Those that can still be brought back.
+ */
+deleted: Array<ProfileCard>,
+/**
+ * Why the file of profiles cannot be used.
+ */
+fault: Text | null, can_set_aside: boolean, };
 
 export type Progress = { "step": "browser", url: string, } | { "step": "code", code: string, url: string, } | { "step": "listing" } | { "step": "downloaded", bytes: number, total: number | null, } | { "step": "unpacking" } | { "step": "output", line: string, };
 
@@ -715,11 +767,11 @@ export type Repair = { label: Text,
  */
 certain: boolean, };
 
-export type Replies = { frame: Frame, ask_login_shell: null, apply: Outcome, pick: FileRef | null, open_address: null, show_in_folder: null, copy: null, unsaved: Array<Unsaved>, keep_unsaved: null, discard_unsaved: null, projects: Array<Project>, open_project: null, matrix: Matrix, copy_overrides: Outcome, document: Document, preview_document: Document, contest_document: Contest, check_document: Array<Problem>, render_markdown: Rendered, repair: Outcome, repair_all: Outcome, dismiss: null, supply_variable: Outcome, send_test_message: TestResult, last_test: TestResult | null, providers: ProvidersView, examine_key: PastedKey, check_key: KeyCheck, address: Address, discover_models: Array<EndpointModel>, spares: Array<Spare>, use_spare: Outcome, local_servers: Array<LocalServer>, use_local_model: Outcome, measure_models: Array<EndpointModel>, find_relay: Relay, known_model: EndpointModel | null, sign_in: Outcome, account: Account, prepare_key: KeyCheck, prepare_login: null, refresh_models: Text | null, proxy: ProxyView, test_proxy: Array<Reach>, set_proxy: Outcome, search_services: Array<SearchView>, check_search_key: KeyCheck, reveal_variable: string | null, models: Models, general: Array<GeneralRow>, comparison: Comparison, differences: Listing, difference_details: Details, other_differences: Array<Array<Difference>>, layer_texts: LayerTexts, servers: Array<ItemRow<ServerView>>, test_server: Probe, paste_servers: Array<Candidate>, find_servers: Array<ImportSource>, read_servers: ImportSource, search_registry: RegistryPage, test_candidate: Probe, import_servers: Outcome, split_command: Array<Field>, join_command: string, skills: Array<ItemRow<Skill>>, skill: SkillForm, find_skills: Array<SkillOffer>, install_skills: Outcome, hooks: [Array<ItemRow<HookView>>, Array<EventView>], hook_sample: string | null, try_hook: Trial, agents: AgentsView, agent: AgentView, rules: RulesView, rule_form: RuleForm, memory: Memory, history: Array<EntryView>, history_diff: Array<FileDiff>, undo: Outcome, clear_history: null, set_appearance: Wording, install_fermi: Receipt, check_for_update: UpdateCheck, release_address: string | null, open_fermi: Opened, has_vs_code: boolean, installation: Installation | null, repair_records: Ran, conversations: Array<Conversation>, };
+export type Replies = { frame: Frame, ask_login_shell: null, apply: Outcome, pick: FileRef | null, open_address: null, show_in_folder: null, copy: null, unsaved: Array<Unsaved>, keep_unsaved: null, discard_unsaved: null, projects: Array<Project>, open_project: null, matrix: Matrix, copy_overrides: Outcome, document: Document, preview_document: Document, contest_document: Contest, check_document: Array<Problem>, render_markdown: Rendered, repair: Outcome, repair_all: Outcome, dismiss: null, supply_variable: Outcome, send_test_message: TestResult, last_test: TestResult | null, providers: ProvidersView, examine_key: PastedKey, check_key: KeyCheck, address: Address, discover_models: Array<EndpointModel>, spares: Array<Spare>, use_spare: Outcome, local_servers: Array<LocalServer>, use_local_model: Outcome, measure_models: Array<EndpointModel>, find_relay: Relay, known_model: EndpointModel | null, sign_in: Outcome, account: Account, prepare_key: KeyCheck, prepare_login: null, refresh_models: Text | null, proxy: ProxyView, test_proxy: Array<Reach>, set_proxy: Outcome, search_services: Array<SearchView>, check_search_key: KeyCheck, reveal_variable: string | null, models: Models, general: Array<GeneralRow>, comparison: Comparison, differences: Listing, difference_details: Details, other_differences: Array<Array<Difference>>, layer_texts: LayerTexts, profiles: ProfilesView, profile_form: ProfileForm, save_profile: number, delete_profile: null, restore_profile: null, set_profiles_aside: Text, apply_profile: Outcome, profiles_here: Array<ProfileMatch> | null, profile_matches: ProfileMatches | null, servers: Array<ItemRow<ServerView>>, test_server: Probe, paste_servers: Array<Candidate>, find_servers: Array<ImportSource>, read_servers: ImportSource, search_registry: RegistryPage, test_candidate: Probe, import_servers: Outcome, split_command: Array<Field>, join_command: string, skills: Array<ItemRow<Skill>>, skill: SkillForm, find_skills: Array<SkillOffer>, install_skills: Outcome, hooks: [Array<ItemRow<HookView>>, Array<EventView>], hook_sample: string | null, try_hook: Trial, agents: AgentsView, agent: AgentView, rules: RulesView, rule_form: RuleForm, memory: Memory, history: Array<EntryView>, history_diff: Array<FileDiff>, undo: Outcome, clear_history: null, set_appearance: Wording, install_fermi: Receipt, check_for_update: UpdateCheck, release_address: string | null, open_fermi: Opened, has_vs_code: boolean, installation: Installation | null, repair_records: Ran, conversations: Array<Conversation>, };
 
 export type Reply = { "answer": string } | { "failure": Failure };
 
-export type Request = { "call": "frame", } | { "call": "ask_login_shell", } | { "call": "apply", change: Change, consent: Consent, } | { "call": "pick", what: Pickable, } | { "call": "open_address", url: string, } | { "call": "show_in_folder", id: string, } | { "call": "copy", text: string, } | { "call": "unsaved", } | { "call": "keep_unsaved", unsaved: Unsaved, } | { "call": "discard_unsaved", key: string, } | { "call": "projects", } | { "call": "open_project", id: string | null, } | { "call": "matrix", } | { "call": "copy_overrides", from: string, keys: Array<string>, to: Array<string>, layer: Layer, consent: Consent, } | { "call": "document", id: string, follow_link: boolean, } | { "call": "preview_document", id: string, follow_link: boolean, } | { "call": "contest_document", id: string, follow_link: boolean, base: string, text: string, } | { "call": "check_document", id: string, text: string, } | { "call": "render_markdown", text: string, } | { "call": "repair", id: string, consent: Consent, } | { "call": "repair_all", consent: Consent, } | { "call": "dismiss", id: string, dismissed: boolean, } | { "call": "supply_variable", name: string, value: string, consent: Consent, } | { "call": "send_test_message", model: string | null, } | { "call": "last_test", model: string, } | { "call": "providers", } | { "call": "examine_key", pasted: string, } | { "call": "check_key", id: string | null, endpoint: Endpoint | null, pasted: string, } | { "call": "address", url: string, protocol: Protocol, } | { "call": "discover_models", id: string | null, endpoint: Endpoint, pasted: string, } | { "call": "spares", id: string, change: SpareChange | null, } | { "call": "use_spare", id: string, name: string, consent: Consent, } | { "call": "local_servers", } | { "call": "use_local_model", id: string, model: string, step: LocalStep, consent: Consent, } | { "call": "measure_models", id: string, endpoint: Endpoint, pasted: string, } | { "call": "find_relay", address: string, pasted: string, } | { "call": "known_model", id: string, } | { "call": "sign_in", service: Service, by_code: boolean, } | { "call": "account", service: Service, } | { "call": "prepare_key", id: string, key: NewKey, } | { "call": "prepare_login", service: Service, } | { "call": "refresh_models", } | { "call": "proxy", } | { "call": "test_proxy", choice: ProxyChoice, custom: CustomProxy, } | { "call": "set_proxy", choice: ProxyChoice, custom: CustomProxy, consent: Consent, } | { "call": "search_services", } | { "call": "check_search_key", variable: string, } | { "call": "reveal_variable", name: string, } | { "call": "models", layer: Layer, } | { "call": "general", } | { "call": "comparison", budget: number | null, templates: string | null, } | { "call": "differences", pair: [string, string] | null, } | { "call": "difference_details", pair: [string, string] | null, kind: ItemKind, name: string, } | { "call": "other_differences", ids: Array<string>, } | { "call": "layer_texts", layers: [Layer, Layer], followed: Array<string>, } | { "call": "servers", } | { "call": "test_server", id: string | null, form: ServerForm, } | { "call": "paste_servers", text: string, } | { "call": "find_servers", } | { "call": "read_servers", id: string, } | { "call": "search_registry", words: string, cursor: string | null, } | { "call": "test_candidate", pick: Pick, } | { "call": "import_servers", picks: Array<Pick>, layer: Layer, consent: Consent, } | { "call": "split_command", line: string, was: Array<Field>, } | { "call": "join_command", command: Field, args: Array<Field>, } | { "call": "skills", } | { "call": "skill", id: string, } | { "call": "find_skills", source: SkillSource, } | { "call": "install_skills", chosen: Array<number>, layer: Layer, consent: Consent, } | { "call": "hooks", } | { "call": "hook_sample", hook: HookForm, } | { "call": "try_hook", id: string | null, hook: HookForm, sample: string, } | { "call": "agents", } | { "call": "agent", id: string, } | { "call": "rules", } | { "call": "rule_form", rule: Rule, } | { "call": "memory", } | { "call": "history", } | { "call": "history_diff", id: string, } | { "call": "undo", id: string, consent: Consent, } | { "call": "clear_history", } | { "call": "set_appearance", appearance: Appearance, } | { "call": "install_fermi", file: string | null, } | { "call": "check_for_update", } | { "call": "release_address", } | { "call": "open_fermi", opening: Opening, folder: string | null, agreed: string | null, } | { "call": "has_vs_code", } | { "call": "installation", } | { "call": "repair_records", } | { "call": "conversations", };
+export type Request = { "call": "frame", } | { "call": "ask_login_shell", } | { "call": "apply", change: Change, consent: Consent, } | { "call": "pick", what: Pickable, } | { "call": "open_address", url: string, } | { "call": "show_in_folder", id: string, } | { "call": "copy", text: string, } | { "call": "unsaved", } | { "call": "keep_unsaved", unsaved: Unsaved, } | { "call": "discard_unsaved", key: string, } | { "call": "projects", } | { "call": "open_project", id: string | null, } | { "call": "matrix", } | { "call": "copy_overrides", from: string, keys: Array<string>, to: Array<string>, layer: Layer, consent: Consent, } | { "call": "document", id: string, follow_link: boolean, } | { "call": "preview_document", id: string, follow_link: boolean, } | { "call": "contest_document", id: string, follow_link: boolean, base: string, text: string, } | { "call": "check_document", id: string, text: string, } | { "call": "render_markdown", text: string, } | { "call": "repair", id: string, consent: Consent, } | { "call": "repair_all", consent: Consent, } | { "call": "dismiss", id: string, dismissed: boolean, } | { "call": "supply_variable", name: string, value: string, consent: Consent, } | { "call": "send_test_message", model: string | null, } | { "call": "last_test", model: string, } | { "call": "providers", } | { "call": "examine_key", pasted: string, } | { "call": "check_key", id: string | null, endpoint: Endpoint | null, pasted: string, } | { "call": "address", url: string, protocol: Protocol, } | { "call": "discover_models", id: string | null, endpoint: Endpoint, pasted: string, } | { "call": "spares", id: string, change: SpareChange | null, } | { "call": "use_spare", id: string, name: string, consent: Consent, } | { "call": "local_servers", } | { "call": "use_local_model", id: string, model: string, step: LocalStep, consent: Consent, } | { "call": "measure_models", id: string, endpoint: Endpoint, pasted: string, } | { "call": "find_relay", address: string, pasted: string, } | { "call": "known_model", id: string, } | { "call": "sign_in", service: Service, by_code: boolean, } | { "call": "account", service: Service, } | { "call": "prepare_key", id: string, key: NewKey, } | { "call": "prepare_login", service: Service, } | { "call": "refresh_models", } | { "call": "proxy", } | { "call": "test_proxy", choice: ProxyChoice, custom: CustomProxy, } | { "call": "set_proxy", choice: ProxyChoice, custom: CustomProxy, consent: Consent, } | { "call": "search_services", } | { "call": "check_search_key", variable: string, } | { "call": "reveal_variable", name: string, } | { "call": "models", layer: Layer, } | { "call": "general", } | { "call": "comparison", budget: number | null, templates: string | null, } | { "call": "differences", pair: [string, string] | null, } | { "call": "difference_details", pair: [string, string] | null, kind: ItemKind, name: string, } | { "call": "other_differences", ids: Array<string>, } | { "call": "layer_texts", layers: [Layer, Layer], followed: Array<string>, } | { "call": "profiles", } | { "call": "profile_form", id: number | null, } | { "call": "save_profile", id: number | null, profile: Profile, } | { "call": "delete_profile", id: number, } | { "call": "restore_profile", id: number, } | { "call": "set_profiles_aside", } | { "call": "apply_profile", id: number, to: Array<string> | null, shared: boolean, consent: Consent, } | { "call": "profiles_here", } | { "call": "profile_matches", } | { "call": "servers", } | { "call": "test_server", id: string | null, form: ServerForm, } | { "call": "paste_servers", text: string, } | { "call": "find_servers", } | { "call": "read_servers", id: string, } | { "call": "search_registry", words: string, cursor: string | null, } | { "call": "test_candidate", pick: Pick, } | { "call": "import_servers", picks: Array<Pick>, layer: Layer, consent: Consent, } | { "call": "split_command", line: string, was: Array<Field>, } | { "call": "join_command", command: Field, args: Array<Field>, } | { "call": "skills", } | { "call": "skill", id: string, } | { "call": "find_skills", source: SkillSource, } | { "call": "install_skills", chosen: Array<number>, layer: Layer, consent: Consent, } | { "call": "hooks", } | { "call": "hook_sample", hook: HookForm, } | { "call": "try_hook", id: string | null, hook: HookForm, sample: string, } | { "call": "agents", } | { "call": "agent", id: string, } | { "call": "rules", } | { "call": "rule_form", rule: Rule, } | { "call": "memory", } | { "call": "history", } | { "call": "history_diff", id: string, } | { "call": "undo", id: string, consent: Consent, } | { "call": "clear_history", } | { "call": "set_appearance", appearance: Appearance, } | { "call": "install_fermi", file: string | null, } | { "call": "check_for_update", } | { "call": "release_address", } | { "call": "open_fermi", opening: Opening, folder: string | null, agreed: string | null, } | { "call": "has_vs_code", } | { "call": "installation", } | { "call": "repair_records", } | { "call": "conversations", };
 
 export type Row = { key: string, label: Text, group: Group, kind: ValueKind, global_only: boolean, options: Array<Choice>, cells: Array<Cell>, shown: Text, source: Source,
 /**
@@ -856,6 +908,12 @@ export type Startup = "ready" | "setup" | "crash" | "checking";
 export type Status = "saved" | "unchanged" | "proposed";
 
 export type Supply = { "kind": "variable", has_field: boolean, } | { "kind": "provider", custom: Provider | null, } | { "kind": "program", url: string | null, };
+
+export type Switch = { on: boolean, name: string,
+/**
+ * Newest first. One counts only where nothing has a later name: after Undo, or in another project.
+ */
+formerly?: Array<string>, };
 
 export type TestResult = {
 /**

@@ -10,6 +10,7 @@ import Servers from "#/pages/mcp/Servers.svelte";
 import Memory from "#/pages/memory/Memory.svelte";
 import Models from "#/pages/models/Models.svelte";
 import Permissions from "#/pages/permissions/Permissions.svelte";
+import Profiles from "#/pages/profiles/Profiles.svelte";
 import Providers from "#/pages/providers/Providers.svelte";
 import Skills from "#/pages/skills/Skills.svelte";
 
@@ -21,6 +22,7 @@ export const PAGES: Record<Exclude<PageName, "overview">, Component> = {
   models: Models,
   general: General,
   compare: Compare,
+  profiles: Profiles,
   mcp: Servers,
   skills: Skills,
   hooks: Hooks,

@@ -6,6 +6,7 @@ import History from "@lucide/svelte/icons/history";
 import House from "@lucide/svelte/icons/house";
 import Info from "@lucide/svelte/icons/info";
 import KeyRound from "@lucide/svelte/icons/key-round";
+import Layers from "@lucide/svelte/icons/layers";
 import Plug from "@lucide/svelte/icons/plug";
 import ShieldCheck from "@lucide/svelte/icons/shield-check";
 import Sliders from "@lucide/svelte/icons/sliders-horizontal";
@@ -27,6 +28,7 @@ export const NAVIGATION: Destination[][] = [
     { page: "models", icon: Cpu, layered: true },
     { page: "general", icon: Sliders, layered: true },
     { page: "compare", icon: Columns },
+    { page: "profiles", icon: Layers },
   ],
   [
     { page: "mcp", icon: Plug, layered: true },

@@ -2,7 +2,7 @@
 import type { Area, FileRef, Layer, LayerFile, Opened, Opening, Problem, Project } from "#/bindings";
 import { boot, call } from "./api";
 
-export type PageName = Area | "overview" | "compare" | "history" | "about";
+export type PageName = Area | "overview" | "compare" | "profiles" | "history" | "about";
 
 /** Things that open over any page. */
 export type Overlay =

@@ -19,6 +19,7 @@ use fermi::documents::Document;
 use fermi::memory::Memory;
 use fermi::permissions::rule::Rule;
 use fermi::problem::Problem;
+use fermi::profiles::Profile;
 use fermi::projects::Project;
 use fermi::providers::endpoint::{Address, Endpoint, EndpointModel, Protocol};
 use fermi::providers::sign_in::Service;
@@ -57,6 +58,7 @@ use crate::pages::mcp::ServerView;
 use crate::pages::models::Models;
 use crate::pages::open::{Opened, Opening};
 use crate::pages::permissions::{RuleForm, RulesView};
+use crate::pages::profiles::{ProfileForm, ProfileMatch, ProfileMatches, ProfilesView};
 use crate::pages::providers::{PastedKey, ProvidersView, SpareChange};
 use crate::pages::proxy::ProxyView;
 use crate::pages::rows::ItemRow;
@@ -181,6 +183,17 @@ calls! {
         difference_details(pair: Option<[String; 2]>, kind: ItemKind, name: String) -> Details;
         other_differences(ids: Vec<String>) -> Vec<Vec<Difference>>;
         layer_texts(layers: [Layer; 2], followed: Vec<String>) -> LayerTexts;
+    }
+    profiles {
+        profiles() -> ProfilesView;
+        profile_form(id: Option<u64>) -> ProfileForm;
+        save_profile(id: Option<u64>, profile: Profile) -> u64;
+        delete_profile(id: u64) -> ();
+        restore_profile(id: u64) -> ();
+        set_profiles_aside() -> Text;
+        apply_profile(id: u64, to: Option<Vec<String>>, shared: bool, consent: Consent) -> Outcome;
+        profiles_here() -> Option<Vec<ProfileMatch>>;
+        profile_matches() -> Option<ProfileMatches>;
     }
     mcp {
         servers() -> Vec<ItemRow<ServerView>>;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use base::log::OrLog;
 use base::{Error, ErrorKind, Result, Text, bail};
 use fermi::differences::Difference;
+use fermi::profiles::Rename;
 use fermi::today::{ModelList, ModelLists};
 use fermi::{FileRef, Layer, Layout, Report, Shell, Snapshot};
 use files::commit::{LOCK_PATIENCE, Lock, moved, write_own};
@@ -86,6 +87,8 @@ pub struct Outcome {
     /// The projects whose own files it changes.
     #[serde(skip)]
     pub projects: Vec<PathBuf>,
+    #[serde(skip)]
+    pub renames: Vec<Rename>,
 }
 
 /// The current report and the history, and the only way to change Fermi's files.
@@ -168,6 +171,7 @@ impl Config {
         draft.overwrite = consent.overwrite;
         draft.opened.clone_from(&consent.opened);
         let summary = change(&mut draft)?;
+        let renames = std::mem::take(&mut draft.renames);
         let to_rewrite = consent.portable.then(|| draft.clone());
         let plan = Plan::new(draft, summary, |project| {
             consent.unattended || consent.shared_projects.contains(project)
@@ -214,6 +218,7 @@ impl Config {
             unportable: plan.unportable,
             works_in: plan.works_in,
             projects: plan.projects,
+            renames,
         })
     }
 

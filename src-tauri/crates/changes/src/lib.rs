@@ -28,6 +28,7 @@ pub mod hooks;
 pub mod mcp;
 pub mod models;
 pub mod permissions;
+pub mod profiles;
 pub mod projects;
 pub mod providers;
 pub mod proxy;

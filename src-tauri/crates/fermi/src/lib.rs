@@ -34,6 +34,7 @@ pub mod differences;
 pub mod documents;
 pub mod namesakes;
 pub mod needs;
+pub mod profiles;
 pub mod report;
 pub mod shared;
 

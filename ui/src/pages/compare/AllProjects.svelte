@@ -9,6 +9,7 @@
   import { app } from "#/lib/app.svelte";
   import { reporting } from "#/lib/changes.svelte";
   import { layerName, matcher, say, short, t } from "#/lib/words.svelte";
+  import MatchTags from "../profiles/MatchTags.svelte";
   import CopyOverrides from "./CopyOverrides.svelte";
   import Grid from "./Grid.svelte";
   import { polled } from "./polled.svelte";
@@ -50,6 +51,11 @@
   });
   const hasOthers = $derived(Object.values(others.value ?? {}).some((found) => found.length));
 
+  const profiles = polled(() => call("profile_matches", {}));
+  const matched = $derived(
+    profiles.value && Object.fromEntries(profiles.value.projects.map(([{ id }, matches]) => [id, matches])),
+  );
+
   const worded = ({ shown, version }: Override): string =>
     version ? `${t("compare.version", { number: version })} · ${say(shown)}` : say(shown);
 </script>
@@ -74,6 +80,7 @@
       <thead>
         <tr>
           <th scope="col" class="name">{t("compare.project")}</th>
+          {#if matched}<th scope="col">{t("profiles.one")}</th>{/if}
           {#each columns as { key, label, inherited } (key)}
             <th scope="col">
               {say(label)}<span class="small inherited clip" title={worded(inherited)}>
@@ -112,6 +119,9 @@
                 {#if is_broken}<span class="tag bad">{t("compare.broken")}</span>{/if}
               </div>
             </th>
+            {#if matched}
+              <td><div class="line"><MatchTags matches={matched[project.id] ?? []} /></div></td>
+            {/if}
             {#each columns as { key, inherited } (key)}
               {const own = $derived(overrides[key])}
               <td title="{worded(own ?? inherited)} ({layerName((own ?? inherited).layer)})">

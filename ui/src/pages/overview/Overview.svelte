@@ -6,6 +6,7 @@
   import Capabilities from "./Capabilities.svelte";
   import Needs from "./Needs.svelte";
   import ProblemsSection from "./ProblemsSection.svelte";
+  import ProfileHere from "./ProfileHere.svelte";
   import UsualSetup from "./UsualSetup.svelte";
   import Verdict from "./Verdict.svelte";
   import Welcome from "./Welcome.svelte";
@@ -32,6 +33,7 @@
         {/each}
       </div>
     </Section>
+    <ProfileHere />
   </Page>
 {/if}
 

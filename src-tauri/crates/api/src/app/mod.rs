@@ -5,6 +5,7 @@ mod compared;
 mod offers;
 mod opening;
 pub(crate) mod preferences;
+pub(crate) mod profiles;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
@@ -24,6 +25,7 @@ use compared::Compared;
 use offers::Offers;
 use opening::Opening;
 use preferences::PreferenceFile;
+use profiles::Profiles;
 
 /// The user's home folder, and the one for our own data.
 #[derive(Clone)]
@@ -209,7 +211,11 @@ impl App {
             opened: preferences.opened.clone(),
             ..consent
         };
-        let outcome = self.config.apply(&consent, change)?;
+        let before = self.report();
+        let mut outcome = self.config.apply(&consent, change)?;
+        if outcome.entry.is_some() {
+            outcome.notes.extend(Profiles::follow(&self.config.data, &outcome.renames, &before));
+        }
         if outcome.entry.is_some() && !consent.unattended {
             let mut agreed = outcome.projects.clone();
             agreed.retain(|project| !consent.shared_projects.contains(project));

@@ -21,6 +21,7 @@ pub mod needs;
 pub mod open;
 pub mod overview;
 pub mod permissions;
+pub mod profiles;
 pub mod projects;
 pub mod providers;
 pub mod proxy;

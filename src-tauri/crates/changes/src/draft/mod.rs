@@ -15,6 +15,8 @@ use std::sync::Arc;
 use base::platform::{self, OWNER_ONLY};
 use base::secrets::{Redactor, TextKind};
 use base::{Result, Text, bail, error, text};
+use fermi::profiles::Rename;
+use fermi::report::Readers;
 use fermi::{Layer, Layout, Report, Snapshot, links};
 use files::content::real_path;
 use files::jsonc::JsonFile;
@@ -46,6 +48,8 @@ pub struct Draft {
     pub undoes: Option<String>,
     /// The layer in which the change would count, where a higher one beats the one that was chosen.
     pub works_in: Option<Layer>,
+    /// The names that it replaces, for the profiles to follow once it is saved.
+    pub renames: Vec<Rename>,
     /// Knows also what the user has just typed as a secret.
     pub redactor: Arc<Redactor>,
     /// The variables that servers are given. Kept, since finding them reads every known project.
@@ -56,6 +60,7 @@ pub struct Draft {
     /// A project's paths that were read or written, and that lead out of it, with where they lead.
     ways_out: RefCell<IndexMap<PathBuf, PathBuf>>,
     batch: Option<Batch>,
+    readers: Readers,
 }
 
 impl Draft {
@@ -72,11 +77,13 @@ impl Draft {
             opened: Vec::new(),
             undoes: None,
             works_in: None,
+            renames: Vec::new(),
             servers_variables: OnceCell::new(),
             steps: Vec::new(),
             trash: trash.to_owned(),
             ways_out: RefCell::default(),
             batch: None,
+            readers: Readers::ALL,
         }
     }
 
@@ -98,7 +105,16 @@ impl Draft {
         if self.steps.is_empty() {
             return self.report.clone();
         }
-        Arc::new(Report::resolve(Snapshot { disk: self.disk.clone(), ..self.report.snapshot.clone() }))
+        let snapshot = Snapshot { disk: self.disk.clone(), ..self.report.snapshot.clone() };
+        Arc::new(Report::resolve_with(snapshot, self.readers))
+    }
+
+    /// The reports that `work` asks for have only what `readers` find. That counts when it asks in many projects.
+    pub(crate) fn reading_only<T>(&mut self, readers: Readers, work: impl FnOnce(&mut Self) -> T) -> T {
+        let own = std::mem::replace(&mut self.readers, readers);
+        let outcome = work(self);
+        self.readers = own;
+        outcome
     }
 
     /// Drafts as if `project` were the open one, with a report that has the steps so far.
@@ -112,7 +128,7 @@ impl Draft {
             self.other_projects.extend(layout.project.clone());
         }
         let there = Snapshot { layout, disk: self.disk.clone(), ..self.report.snapshot.clone() };
-        let own = std::mem::replace(&mut self.report, Arc::new(Report::resolve(there)));
+        let own = std::mem::replace(&mut self.report, Arc::new(Report::resolve_with(there, self.readers)));
         let drafted = draft_there(self);
         self.report = own;
         drafted

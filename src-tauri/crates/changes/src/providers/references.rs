@@ -6,6 +6,7 @@ use base::spelling::nearest;
 use base::{Result, text};
 use fermi::Layer;
 use fermi::models::entry_key;
+use fermi::profiles::{Rename, Renamed};
 use fermi::providers::endpoint::Endpoint;
 use fermi::providers::room::FLOOR;
 use fermi::providers::{Model, Provider};
@@ -67,6 +68,10 @@ pub(super) fn following(
             draft.notes.push(text!("effect.agent_follows", name = agent.name, model = heir.label));
         }
         draft.write(global, &edited.text(global)?)?;
+    }
+    // A profile follows a correction. It is not given another model in place of one that was removed.
+    for (old, heir) in heirs.iter().filter(|(_, heir)| report.providers.listed_model(&heir.name).is_none()) {
+        draft.renames.push(Rename { kind: Renamed::Model, old: old.clone(), new: heir.name.clone() });
     }
     if heirs.is_empty() { Ok(()) } else { repoint_settings(draft, id, &heirs) }
 }

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use base::{Result, bail, text};
 use fermi::found::Found;
 use fermi::mcp::FoundServer;
+use fermi::profiles::{Rename, Renamed};
 use fermi::{Layer, Layout, Report};
 
 use crate::Draft;
@@ -99,6 +100,12 @@ impl<'a> References<'a> {
             }
             return Ok(());
         }
+        let in_profiles = match self.kind {
+            ItemKind::Server => Some(Renamed::Server),
+            ItemKind::Skill => Some(Renamed::Skill),
+            ItemKind::Hook | ItemKind::Agent => None,
+        };
+        draft.renames.extend(in_profiles.map(|kind| Rename { kind, old: self.name.into(), new: new.into() }));
         // What an earlier item of that name left behind would switch this one off, or pin it.
         for (place, mention) in self.mentions_of(new).filter(|(_, mention)| mention.is_state()) {
             rewrite_quietly(draft, place, mention, new, Fate::Dropped);

@@ -138,7 +138,7 @@ pub fn set(draft: &mut Draft, layout: &Layout, layer: Layer, key: Key, value: &V
     if let Some(skill) = key.skill() {
         let off =
             value.as_bool().ok_or_else(|| invalid(key, text!("expected.one_of", options = "true, false")))?;
-        return switch_skill(draft, layout, layer, skill, off);
+        return switch_skills(draft, layout, layer, &[(skill, !off)]);
     }
     let value = checked(draft, key, value)?;
     draft.set_json(&path, &key.path(), value.clone())?;
@@ -201,22 +201,29 @@ pub fn unset(draft: &mut Draft, layout: &Layout, layer: Layer, key: Key) -> Resu
     match key.skill() {
         Some(skill) => {
             let inherited = Settings::read(draft.disk(), layout).below(layer).raw(key);
-            switch_skill(draft, layout, layer, skill, inherited.is_some_and(|(_, off)| truthy(&off)))
+            switch_skills(draft, layout, layer, &[(skill, inherited.is_none_or(|(_, off)| !truthy(&off)))])
         }
         None => draft.remove_json(&layout.settings(layer)?, &key.path()),
     }
 }
 
-/// A layer's list replaces the one below it, so a new list starts as a copy of that one.
-fn switch_skill(draft: &mut Draft, layout: &Layout, layer: Layer, skill: &str, off: bool) -> Result<()> {
+/// Sets whether each skill is on. A layer's list replaces the one below it, so a new list starts as a copy of that.
+pub(crate) fn switch_skills(
+    draft: &mut Draft,
+    layout: &Layout,
+    layer: Layer,
+    skills: &[(&str, bool)],
+) -> Result<()> {
     const LIST: &str = "disabled_skills";
     let settings = Settings::read(draft.disk(), layout);
     let inherited = strings(&settings.below(layer).value(LIST));
     let mut names = strings(&settings.up_to(layer).value(LIST));
-    if !off {
-        names.retain(|name| name != skill);
-    } else if !names.iter().any(|name| name == skill) {
-        names.push(skill.to_owned());
+    for &(skill, on) in skills {
+        if on {
+            names.retain(|name| name != skill);
+        } else if !names.iter().any(|name| name == skill) {
+            names.push(skill.to_owned());
+        }
     }
     let path = layout.settings(layer)?;
     let is_inherited = names.len() == inherited.len() && names.iter().all(|name| inherited.contains(name));

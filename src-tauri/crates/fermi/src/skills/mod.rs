@@ -71,6 +71,13 @@ impl Skills {
     }
 }
 
+/// The names of the skills that Fermi reads from the project's own layers.
+pub(crate) fn names_in_project(Snapshot { disk, layout, .. }: &Snapshot) -> Vec<String> {
+    let roots = layout.in_layers("skills").into_iter().filter(|(layer, _)| *layer != Layer::Global);
+    let own = roots.flat_map(|(layer, root)| load_root(disk, layer, &root, &mut Problems::new(Area::Skills)));
+    own.filter(|skill| skill.standing != Standing::Skipped).map(|skill| skill.name).collect()
+}
+
 fn load_root(disk: &Disk, layer: Layer, root: &Path, problems: &mut Problems) -> Vec<Found<Skill>> {
     let mut names = HashSet::new();
     let mut skills = Vec::new();
