@@ -126,6 +126,17 @@ fn all_projects_get_it_and_those_with_their_own_settings_are_named() {
 }
 
 #[test]
+fn a_level_that_the_model_lacks_becomes_the_nearest_and_is_said() {
+    let sandbox = sandbox().with(PRIVATE, r#"{ "thinking_level": "high" }"#);
+    let window = sandbox.window();
+    let id = save(&window, json!({ "name": "Brief", "level": "minimal", "mode": "reversible" }));
+    let outcome = window.agreeing("apply_profile", request(&id, here(&sandbox)));
+    assert_eq!(sandbox.json(PRIVATE), json!({ "thinking_level": "low" }));
+    assert_eq!(outcome["notes"][0]["key"], "profiles.lacking_in");
+    assert_eq!(window.get("profiles_here")[0]["without"]["key"], "profiles.thinking");
+}
+
+#[test]
 fn a_level_saved_in_fermi_gives_way_here_and_stays_elsewhere() {
     let sandbox = sandbox().with(SELECTION, r#"{ "thinking_level": "medium" }"#);
     let ids = ["a", "b", "c"].map(|name| known(&sandbox, name));

@@ -12,7 +12,7 @@
 </script>
 
 {#if matches.value}
-  <Section title={t("profiles.one")}>
+  <Section title={t("profiles.here")}>
     {#snippet actions()}
       <button type="button" class="link" onclick={() => app.go("profiles")}>{t("page.profiles")} ›</button>
     {/snippet}

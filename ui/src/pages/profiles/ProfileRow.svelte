@@ -32,7 +32,9 @@
       ]}
     />
   </div>
-  <p class="muted">{parts.map(say).join(" · ")}</p>
+  <p class="line wrap parts">
+    {#each parts as part, index (index)}<span class="tag clip">{say(part)}</span>{/each}
+  </p>
   {#each warnings as warning, index (index)}
     <p class="small warning"><TriangleAlert size={12} />{say(warning)}</p>
   {/each}
@@ -42,6 +44,13 @@
 <style>
   p {
     margin-top: 2px;
+  }
+  .parts {
+    gap: var(--s1);
+    margin: 6px 0 var(--s1);
+  }
+  .tag {
+    max-width: 100%;
   }
   .warning {
     display: flex;

@@ -84,19 +84,21 @@ fn card(Kept { id, profile, .. }: &Kept, setup: &Setup, providers: &Providers) -
     ];
     let is_in_use = profile.model_name(providers) == setup.model.as_deref();
     let unusable = model.filter(|_| usable.is_none() && !is_in_use);
-    let lacking =
-        profile.fits(setup, providers).filter(|(part, fit)| *fit == Fit::Lacking && *part != Part::Level);
-    let listed = |parts: Vec<Part>| (!parts.is_empty()).then(|| Part::list(&parts));
+    let fits = profile.fits(setup, providers);
+    // Whether it has the level depends on the model, which applying may change.
+    let lacking = fits.filter(|(part, fit)| *fit == Fit::Lacking && matches!(part, Part::Item(_)));
+    let lacking: Vec<Part> = lacking.map(|(part, _)| part).collect();
+    let unlisted: Vec<Part> = profile.unlisted(setup).map(Part::Item).collect();
     let warnings = [
         unusable.map(|model| text!("profiles.model_unusable", model = model)),
-        listed(lacking.map(|(part, _)| part).collect()).map(|parts| text!("profiles.lacking", parts = parts)),
+        Part::list(&lacking).map(|parts| text!("profiles.lacking", parts = parts)),
     ];
     ProfileCard {
         id: *id,
         name: profile.name.clone(),
         parts: parts.into_iter().flatten().collect(),
         warnings: warnings.into_iter().flatten().collect(),
-        unlisted: listed(profile.unlisted(setup)).map(|parts| text!("profiles.unlisted", parts = parts)),
+        unlisted: Part::list(&unlisted).map(|parts| text!("profiles.unlisted", parts = parts)),
     }
 }
 
@@ -185,7 +187,7 @@ fn any_profiles(context: &Context) -> Option<Profiles> {
 fn matching(all: &Profiles, setup: &Setup, report: &Report) -> Vec<ProfileMatch> {
     let matched = |Kept { id, profile, .. }: &Kept| {
         let lacking = profile.matched_by(setup, &report.providers)?;
-        let without = (!lacking.is_empty()).then(|| Part::list(&lacking));
+        let without = Part::list(&lacking);
         Some(ProfileMatch { id: *id, name: profile.name.clone(), without })
     };
     all.standing().filter_map(matched).collect()

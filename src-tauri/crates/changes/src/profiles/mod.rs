@@ -6,7 +6,7 @@ mod shortfall;
 use std::sync::Arc;
 
 use base::{Result, Text, error, message, text};
-use fermi::profiles::{Profile, Setups};
+use fermi::profiles::{Fit, Profile, Setups};
 use fermi::projects::{self, Project};
 use fermi::report::Readers;
 use fermi::{Layout, Report, Snapshot};
@@ -33,14 +33,14 @@ pub fn apply_to_all(draft: &mut Draft, profile: &Profile) -> Result<Text> {
 
     let after = usual_report(draft);
     let setups = Setups::new(&after);
-    let mut shortfall = Shortfall::new(profile, &after);
+    let mut shortfall = Shortfall::new(profile, &after, false);
     shortfall.add(None, &setups.usual);
     let is_whole = shortfall.say(draft);
 
     let known = projects::known(draft.layout(), &draft.opened);
     let keeps_its_own = |project: &&Project| {
         let setup = setups.in_project(&after.snapshot.disk, &project.path);
-        profile.matched_by(&setup, &after.providers).is_none()
+        profile.fits(&setup, &after.providers).any(|(_, fit)| fit == Fit::Differs)
     };
     let apart: Vec<&Project> =
         known.iter().filter(|own| is_whole && !own.is_gone).filter(keeps_its_own).collect();
@@ -77,7 +77,7 @@ pub fn apply_to(draft: &mut Draft, profile: &Profile, projects: &[Project], may_
 
     let after = usual_report(draft);
     let setups = Setups::new(&after);
-    let mut shortfall = Shortfall::new(profile, &after);
+    let mut shortfall = Shortfall::new(profile, &after, !may_share);
     for (project, error) in failures {
         shortfall.skip(project, error.message);
     }

@@ -7,16 +7,16 @@ use base::{Text, text};
 use super::{Profile, Setup, States, Switch};
 use crate::models::nearest_level;
 use crate::providers::Providers;
-use crate::settings::Setting;
+use crate::settings::{Setting, words};
 
 /// One thing that a profile sets.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Part<'a> {
     Model,
-    Level,
+    Level(&'a str),
     Mode,
-    Server(&'a str),
-    Skill(&'a str),
+    /// A server or a skill.
+    Item(&'a str),
 }
 
 /// How a place stands to one part.
@@ -32,22 +32,21 @@ impl Part<'_> {
     pub fn label(self) -> Text {
         match self {
             Self::Model => Setting::named("default_model").label(),
-            Self::Level => Setting::named("thinking_level").label(),
+            Self::Level(level) => text!("profiles.thinking", level = words::level(level)),
             Self::Mode => Setting::named("permission_mode").label(),
-            Self::Server(name) | Self::Skill(name) => Text::verbatim(name),
+            Self::Item(name) => Text::verbatim(name),
         }
     }
 
-    /// The first few by name, and a count of the rest.
-    pub fn list(parts: &[Self]) -> Text {
+    /// The first few by name, and a count of the rest. None if there are none.
+    pub fn list(parts: &[Self]) -> Option<Text> {
         const MOST_NAMED: usize = 5;
         let labels = parts.iter().take(MOST_NAMED).map(|part| part.label());
-        let named = labels.reduce(|first, next| text!("profiles.pair", first = first, next = next));
-        let named = named.unwrap_or_else(|| text!("word.none"));
-        match parts.len().saturating_sub(MOST_NAMED) {
+        let named = labels.reduce(|first, next| text!("profiles.pair", first = first, next = next))?;
+        Some(match parts.len().saturating_sub(MOST_NAMED) {
             0 => named,
             count => text!("profiles.and_more", named = named, count = count),
-        }
+        })
     }
 }
 
@@ -55,10 +54,10 @@ fn same_if(is_same: bool) -> Fit {
     if is_same { Fit::Same } else { Fit::Differs }
 }
 
-fn switches<'a>(all: &'a [Switch], states: &States) -> impl Iterator<Item = (&'a str, Fit)> {
+fn switches<'a>(all: &'a [Switch], states: &States) -> impl Iterator<Item = (Part<'a>, Fit)> {
     all.iter().map(move |switch| match switch.find_in(states, all) {
-        (name, None) if switch.on => (name, Fit::Lacking),
-        (name, state) => (name, same_if(state.unwrap_or(false) == switch.on)),
+        (name, None) if switch.on => (Part::Item(name), Fit::Lacking),
+        (name, state) => (Part::Item(name), same_if(state.unwrap_or(false) == switch.on)),
     })
 }
 
@@ -75,17 +74,16 @@ impl Profile {
 
     /// Each of its parts, and how `setup` stands to it.
     pub fn fits<'a>(&'a self, setup: &Setup, providers: &Providers) -> impl Iterator<Item = (Part<'a>, Fit)> {
-        let model = self.model_name(providers).map(|name| same_if(setup.model.as_deref() == Some(name)));
-        let level = self.level.as_ref().map(|wanted| match self.level_in(setup) {
-            Some(level) if level != setup.level => Fit::Differs,
-            Some(level) if level == wanted => Fit::Same,
-            _ => Fit::Lacking,
+        let has_model = self.model_name(providers).map(|name| setup.model.as_deref() == Some(name));
+        let level = self.level.as_deref().map(|wanted| match self.level_in(setup) {
+            Some(level) if level != setup.level => (Part::Level(wanted), Fit::Differs),
+            Some(level) if level == wanted => (Part::Level(wanted), Fit::Same),
+            _ => (Part::Level(wanted), Fit::Lacking),
         });
-        let mode = self.mode.map(|mode| same_if(mode == setup.mode));
-        let settings = [(Part::Model, model), (Part::Level, level), (Part::Mode, mode)];
-        (settings.into_iter().filter_map(|(part, fit)| Some((part, fit?))))
-            .chain(switches(&self.servers, &setup.servers).map(|(name, fit)| (Part::Server(name), fit)))
-            .chain(switches(&self.skills, &setup.skills).map(|(name, fit)| (Part::Skill(name), fit)))
+        let model = has_model.map(|has_it| (Part::Model, same_if(has_it)));
+        let mode = self.mode.map(|mode| (Part::Mode, same_if(mode == setup.mode)));
+        let settings = [model, level, mode].into_iter().flatten();
+        settings.chain(switches(&self.servers, &setup.servers)).chain(switches(&self.skills, &setup.skills))
     }
 
     /// If `setup` matches it, the parts that the place lacks. A place that lacks them all does not match.
@@ -102,8 +100,7 @@ impl Profile {
     }
 
     /// The servers and skills of `setup` that it says nothing about, though it lists others of their kind.
-    pub fn unlisted<'a>(&self, setup: &'a Setup) -> Vec<Part<'a>> {
-        let servers = unlisted(&self.servers, &setup.servers).map(Part::Server);
-        servers.chain(unlisted(&self.skills, &setup.skills).map(Part::Skill)).collect()
+    pub fn unlisted<'a>(&self, setup: &'a Setup) -> impl Iterator<Item = &'a str> {
+        unlisted(&self.servers, &setup.servers).chain(unlisted(&self.skills, &setup.skills))
     }
 }
