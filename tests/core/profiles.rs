@@ -376,6 +376,25 @@ fn random_projects_match_as_their_reports_say_and_take_a_profile() {
 }
 
 #[test]
+fn a_projects_own_key_or_main_agent_decides_its_model() {
+    let providers = json!({ "anthropic": { "api_key_env": "ANTHROPIC_API_KEY" }, "openai": { "api_key_env": "OPENAI_API_KEY" } });
+    let agent = format!(
+        "type: agent\nname: main\nsystem_prompt: Help.\ntool_tier: all\nmax_tool_rounds: 100\nmodel: {SONNET}\n"
+    );
+    for (file, text, named, model) in [
+        ("project/.env", "OPENAI_API_KEY=sk-own\n", json!("openai:gpt-5.4"), "openai:gpt-5.4"),
+        ("project/.fermi/agent_templates/main/agent.yaml", &agent, Value::Null, SONNET),
+    ] {
+        let sandbox =
+            Sandbox::ready(json!({ "providers": providers, "default_model": named })).with(file, text);
+        let window = sandbox.window();
+        save(&window, json!({ "name": "Own", "model": { "name": model } }));
+        assert_eq!(names(&matched_in(&window, "project")), ["Own"], "{file}");
+        assert_eq!(window.get("profile_matches")["usual"], json!([]));
+    }
+}
+
+#[test]
 fn fuzz_the_file_of_profiles() {
     const PIECES: [&str; 12] = [
         "",

@@ -15,7 +15,7 @@ const STOPS: Record<string, string[][]> = {
     ["compare.text", "word.edit_named"],
     ["compare.projects"],
   ],
-  profiles: [["profiles.first"]],
+  profiles: [["profiles.first"], ["profiles.first", "word.save"], ["profiles.apply_some"]],
   mcp: [
     ["mcp.add", "mcp.way.import"],
     ["mcp.add", "mcp.add_by_hand", "form.add_variable"],
@@ -26,6 +26,7 @@ const STOPS: Record<string, string[][]> = {
   agents: [["agents.new"]],
   permissions: [["permissions.new"]],
   memory: [["memory.global", "editor.preview"]],
+  moving: [["Claude Code"]],
   history: [],
   about: [],
 };

@@ -3,6 +3,7 @@
   import Section from "#/components/Section.svelte";
   import { app } from "#/lib/app.svelte";
   import { t } from "#/lib/words.svelte";
+  import MovingOffer from "../moving/MovingOffer.svelte";
   import Capabilities from "./Capabilities.svelte";
   import Needs from "./Needs.svelte";
   import ProblemsSection from "./ProblemsSection.svelte";
@@ -34,6 +35,7 @@
       </div>
     </Section>
     <ProfileHere />
+    <MovingOffer />
   </Page>
 {/if}
 

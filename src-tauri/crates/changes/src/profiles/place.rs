@@ -37,19 +37,14 @@ impl Place<'_> {
             self.model(draft, &setup)?;
             Ok(setup)
         })?;
+        let servers = to_switch(&self.profile.servers, &setup.servers);
         // Anew, since the levels are those of the model that it has now.
-        self.there(draft, Readers::default(), |draft| {
+        self.there(draft, Readers { servers: !servers.is_empty(), ..Readers::default() }, |draft| {
             self.level(draft, &setups.beside(&draft.report))?;
             if let Some(mode) = self.profile.mode.filter(|mode| *mode != setup.mode) {
                 self.set(draft, "permission_mode", &json!(mode))?;
             }
-            self.skills(draft, &to_switch(&self.profile.skills, &setup.skills))
-        })?;
-        let servers = to_switch(&self.profile.servers, &setup.servers);
-        if servers.is_empty() {
-            return Ok(());
-        }
-        self.there(draft, Readers { servers: true, ..Readers::default() }, |draft| {
+            self.skills(draft, &to_switch(&self.profile.skills, &setup.skills))?;
             self.servers(draft, &servers)
         })
     }

@@ -13,8 +13,10 @@ use crate::mcp::LOADED;
 use crate::mcp::server::Server;
 use crate::models::ModelInUse;
 use crate::namesakes::Entry;
+use crate::problem::{Area, Problems};
 use crate::report::Readers;
 use crate::settings::{PermissionMode, Settings};
+use crate::variables::Variables;
 use crate::{Layer, Layout, Report, Snapshot, agents, skills};
 
 /// Whether each server or skill of a place is on, by name.
@@ -76,11 +78,26 @@ impl<'a> Setups<'a> {
         let Report { snapshot, in_use, providers, agents, .. } = self.report;
         let layout = Layout { project: Some(project.to_owned()), link: None, ..snapshot.layout.clone() };
         let there = Snapshot { layout, disk: disk.clone(), ..snapshot.clone() };
-        if has_keys_or_agents(&there) {
+        let settings = Settings::read(disk, &there.layout);
+        if self.has_keys_or_agents(&there) {
             return self.beside(&Report::resolve_with(there, Readers::default()));
         }
-        let settings = Settings::read(disk, &there.layout);
         self.laid_over(&there, &settings, &ModelInUse::of(&settings, &in_use.selection, providers, agents))
+    }
+
+    /// A project's own key or main agent can change which model Fermi starts with.
+    fn has_keys_or_agents(&self, there: &Snapshot) -> bool {
+        let Snapshot { disk, layout, .. } = there;
+        let names = disk.list(layout.working_folder()).unwrap_or_default();
+        let has_key = || {
+            let providers = &self.report.providers.all;
+            let is_key = |name: &String| providers.iter().any(|own| own.variable.as_ref() == Some(name));
+            let variables = Variables::load(there, &mut Problems::new(Area::Providers));
+            variables.of_project().any(|(name, _)| is_key(name))
+        };
+        names.iter().any(|name| name == agents::ROOT)
+            || layout.root(Layer::Project).is_ok_and(|root| disk.exists(&root.join(agents::ROOT)))
+            || (names.iter().any(|name| name.starts_with(".env")) && has_key())
     }
 
     /// The setup of a `report` that need not have read servers and skills.
@@ -116,11 +133,4 @@ impl<'a> Setups<'a> {
         let names = self.usual.skills.keys().chain(&own);
         Arc::new(names.map(|name| (name.clone(), !off.contains(name))).collect())
     }
-}
-
-/// A project's own key or main agent can change which model Fermi starts with.
-fn has_keys_or_agents(Snapshot { disk, layout, .. }: &Snapshot) -> bool {
-    let names = disk.list(layout.working_folder()).unwrap_or_default();
-    let has_agents = |layer| layout.root(layer).is_ok_and(|root| disk.exists(&root.join(agents::ROOT)));
-    names.iter().any(|name| name.starts_with(".env") || name == agents::ROOT) || has_agents(Layer::Project)
 }
