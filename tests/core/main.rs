@@ -35,6 +35,7 @@ mod moved_rules;
 mod permissions;
 mod platform;
 mod problem_codes;
+mod profiles;
 mod providers;
 mod proxy;
 mod reach;

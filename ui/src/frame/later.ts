@@ -11,6 +11,7 @@ import Memory from "#/pages/memory/Memory.svelte";
 import Models from "#/pages/models/Models.svelte";
 import Moving from "#/pages/moving/Moving.svelte";
 import Permissions from "#/pages/permissions/Permissions.svelte";
+import Profiles from "#/pages/profiles/Profiles.svelte";
 import Providers from "#/pages/providers/Providers.svelte";
 import Skills from "#/pages/skills/Skills.svelte";
 
@@ -22,6 +23,7 @@ export const PAGES: Record<Exclude<PageName, "overview">, Component> = {
   models: Models,
   general: General,
   compare: Compare,
+  profiles: Profiles,
   mcp: Servers,
   skills: Skills,
   hooks: Hooks,

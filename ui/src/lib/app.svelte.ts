@@ -12,7 +12,7 @@ import type {
 } from "#/bindings";
 import { boot, call } from "./api";
 
-export type PageName = Area | "overview" | "compare" | "moving" | "history" | "about";
+export type PageName = Area | "overview" | "compare" | "profiles" | "moving" | "history" | "about";
 
 /** Things that open over any page. */
 export type Overlay =

@@ -7,6 +7,7 @@
   import Capabilities from "./Capabilities.svelte";
   import Needs from "./Needs.svelte";
   import ProblemsSection from "./ProblemsSection.svelte";
+  import ProfileHere from "./ProfileHere.svelte";
   import UsualSetup from "./UsualSetup.svelte";
   import Verdict from "./Verdict.svelte";
   import Welcome from "./Welcome.svelte";
@@ -33,6 +34,7 @@
         {/each}
       </div>
     </Section>
+    <ProfileHere />
     <MovingOffer />
   </Page>
 {/if}

@@ -22,6 +22,7 @@ pub mod needs;
 pub mod open;
 pub mod overview;
 pub mod permissions;
+pub mod profiles;
 pub mod projects;
 pub mod providers;
 pub mod proxy;
