@@ -130,8 +130,8 @@ fn import_reports_on_every_server_and_a_second_import_changes_nothing() {
     let import = ["import-mcp", "home/mcp.json", "--layer", "project"];
     let printed = sandbox.run(&import);
     for line in [
-        "plain: works as is",
-        "secret: works with changes",
+        "plain: comes as it is",
+        "secret: comes with notes",
         "mcp-remote",
         "asks: skipped",
         "taken: skipped",

@@ -13,6 +13,7 @@ mod leaks;
 mod limits;
 mod links;
 mod loss;
+mod paste;
 mod secrets;
 mod strangers;
 mod test_message;

@@ -42,7 +42,7 @@ fn mutated(seeds: &[&str], random: &mut fastrand::Rng) -> String {
     text
 }
 
-fn fuzz(seeds: &[&str], check: impl Fn(&Arc<Report>, &str)) {
+pub fn fuzz(seeds: &[&str], check: impl Fn(&Arc<Report>, &str)) {
     let sandbox = Sandbox::ready(json!({}));
     let limit =
         std::env::var("FUZZ_SECONDS").ok().map(|seconds| Duration::from_secs(seconds.parse().unwrap()));

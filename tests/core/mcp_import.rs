@@ -1,6 +1,6 @@
 use base::platform::Os;
 use changes::mcp::import;
-use fermi::{Layer, Shell};
+use fermi::Layer;
 use imports::mcp::convert::Converter;
 use imports::mcp::pick::Pick;
 use imports::mcp::{Candidate, Verdict, paste, sources};
@@ -69,8 +69,8 @@ fn each_tools_file_converts_and_so_does_the_same_file_as_people_save_it() {
         ),
         (
             ".gemini/settings.json",
-            r#"{ "mcpServers": { "a": { "command": "npx", "args": ["-y", "pkg"], "env": { "T": "$TOKEN" } }, "b": { "url": "https://example.com/events" }, "c": { "httpUrl": "https://example.com/mcp" } } }"#,
-            json!({ "a": local, "b": sse, "c": plain }),
+            r#"{ "mcpServers": { "a": { "command": "npx", "args": ["-y", "pkg"], "env": { "T": "$TOKEN" } }, "b": { "url": "https://example.com/mcp" }, "c": { "httpUrl": "https://example.com/mcp" } } }"#,
+            json!({ "a": local, "b": plain, "c": plain }),
         ),
         (
             ".config/opencode/opencode.jsonc",
@@ -91,7 +91,7 @@ fn each_tools_file_converts_and_so_does_the_same_file_as_people_save_it() {
         for text in [text.to_owned(), as_people_save_it(text)] {
             let sandbox = Sandbox::empty().with(&format!("~/{file}"), &text);
             let report = sandbox.report();
-            let found = sources::places(Os::Linux, &report.snapshot.layout, &Shell::default());
+            let found = sources::places(Os::Linux, &report.snapshot);
             let candidates = sources::read(&report, &found[0].1).unwrap();
             assert_eq!(entries(&candidates), expected, "{text}");
             assert!(candidates.iter().all(|candidate| candidate.verdict <= Verdict::Changed));
@@ -191,7 +191,7 @@ fn the_store_build_of_claude_desktop_is_found_first_on_windows() {
     let store = "~/AppData/Local/Packages/Claude_abc/LocalCache/Roaming/Claude/claude_desktop_config.json";
     let documented = "~/AppData/Roaming/Claude/claude_desktop_config.json";
     let sandbox = Sandbox::empty().with(store, "{}").with(documented, "{}");
-    let found = sources::places(Os::Windows, &sandbox.report().snapshot.layout, &Shell::default());
+    let found = sources::places(Os::Windows, &sandbox.report().snapshot);
     assert_eq!(found, [store, documented].map(|file| ("Claude Desktop", sandbox.path(file))));
 }
 

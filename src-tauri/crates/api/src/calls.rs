@@ -26,7 +26,6 @@ use fermi::proxy::ProxyChoice;
 use fermi::skills::Skill;
 use fermi::{FileRef, Layer};
 use imports::mcp::Candidate;
-use imports::mcp::pick::Pick;
 use imports::mcp::registry::RegistryPage;
 use imports::mcp::sources::ImportSource;
 use imports::skills::SkillOffer;
@@ -53,7 +52,7 @@ use crate::pages::history::EntryView;
 use crate::pages::hooks::{EventView, HookView};
 use crate::pages::install::UpdateCheck;
 use crate::pages::local_models::{LocalServer, LocalStep};
-use crate::pages::mcp::ServerView;
+use crate::pages::mcp::{EditedPick, ServerView};
 use crate::pages::models::Models;
 use crate::pages::open::{Opened, Opening};
 use crate::pages::permissions::{RuleForm, RulesView};
@@ -189,8 +188,9 @@ calls! {
         find_servers().await -> Vec<ImportSource>;
         read_servers(id: String) -> ImportSource;
         search_registry(words: String, cursor: Option<String>).await -> RegistryPage;
-        test_candidate(pick: Pick).await -> Probe;
-        import_servers(picks: Vec<Pick>, layer: Layer, consent: Consent) -> Outcome;
+        candidate_form(id: String, unwrap: bool) -> ServerForm;
+        test_candidate(pick: EditedPick).await -> Probe;
+        import_servers(picks: Vec<EditedPick>, layer: Layer, consent: Consent) -> Outcome;
     }
     command {
         split_command(line: String, was: Vec<Field>) -> Vec<Field>;

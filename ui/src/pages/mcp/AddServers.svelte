@@ -44,7 +44,14 @@
           ];
     return listed.map((source) => ({
       ...source,
-      choices: source.candidates.map((candidate) => new Choice(candidate, way !== "import")),
+      choices: source.candidates.map(
+        // Those that share a name are a README's alternatives.
+        (candidate, _, all) =>
+          new Choice(
+            candidate,
+            way !== "import" && all.find(({ name }) => name === candidate.name) === candidate,
+          ),
+      ),
     }));
   });
   const chosen = $derived(groups.flatMap((group) => group.choices).filter((choice) => choice.isChosen));
@@ -76,7 +83,7 @@
 <Dialog
   title={t("mcp.add")}
   action={chosen.length > 1 ? t("mcp.add_count", { count: chosen.length }) : t("word.add")}
-  disabled={!chosen.length}
+  disabled={!chosen.length || chosen.some((choice) => choice.sharesName(chosen))}
   changed={chosen.length > 0}
   {onclose}
   {onsubmit}
@@ -123,7 +130,7 @@
           <Note tone="bad">{say(fault)}</Note>
         {:else}
           <ul class="card">
-            {#each choices as choice (choice)}<CandidateRow {choice} {layer} />{/each}
+            {#each choices as choice (choice)}<CandidateRow {choice} {chosen} {layer} />{/each}
           </ul>
         {/if}
       </div>

@@ -1,4 +1,4 @@
-import type { Candidate, Layer, Pick } from "#/bindings";
+import type { Candidate, EditedPick, Layer, ServerForm } from "#/bindings";
 
 /** What the user has decided about one converted server. */
 export class Choice {
@@ -7,6 +7,8 @@ export class Choice {
   /** What to do if the name is taken. */
   onClash = $state<"rename" | "replace">("rename");
   unwraps = $state(true);
+  /** Once the user has opened it. */
+  form = $state<ServerForm>();
   readonly answers = $state<Record<string, string>>({});
 
   constructor(
@@ -22,13 +24,19 @@ export class Choice {
     return this.name.trim() === this.candidate.name && this.candidate.clashes_in.includes(layer);
   }
 
-  get pick(): Pick {
+  /** Another of `chosen` would be saved under the same name. */
+  sharesName(chosen: Choice[]): boolean {
+    return chosen.some((other) => other !== this && other.name.trim() === this.name.trim());
+  }
+
+  get pick(): EditedPick {
     return {
       id: this.candidate.id,
       name: this.name,
       unwrap: this.unwraps && this.candidate.can_unwrap,
       answers: this.answers,
       replace: this.onClash === "replace",
+      form: this.form ?? null,
     };
   }
 }

@@ -14,7 +14,7 @@ use imports::mcp::pick::{self, Answered, Fate, Pick};
 use imports::mcp::registry::RegistryPage;
 use imports::mcp::sources::{self, ImportSource};
 use imports::mcp::{Candidate, paste};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use services::mcp::probe::{self, Probe};
 use services::mcp::registry;
 use ts_rs::TS;
@@ -32,6 +32,14 @@ pub struct ServerView {
     pub is_read: bool,
     /// It has an address and no command, so the address matters whatever its transport says.
     pub has_only_url: bool,
+}
+
+/// What the user decided about a candidate, with its form if they opened that.
+#[derive(Deserialize, TS)]
+pub struct EditedPick {
+    #[serde(flatten)]
+    pub pick: Pick,
+    pub form: Option<Box<ServerForm>>,
 }
 
 /// A row for each server.
@@ -58,7 +66,7 @@ pub async fn test_server(context: Context<'_>, id: Option<String>, form: Box<Ser
 }
 
 /// The same for one that has not been imported yet.
-pub async fn test_candidate(context: Context<'_>, pick: Pick) -> Result<Probe> {
+pub async fn test_candidate(context: Context<'_>, pick: EditedPick) -> Result<Probe> {
     let answered = answered(context.app, &pick)?;
     test(context, &answered.server, &answered.secrets).await
 }
@@ -79,8 +87,21 @@ fn offer<'a>(app: &App, candidates: impl IntoIterator<Item = &'a Candidate>) {
     }
 }
 
-fn answered(app: &App, pick: &Pick) -> Result<Answered> {
-    app.offers.servers.get(&pick.id).ok_or_else(|| error!("error.item_gone"))?.answered(pick)
+fn offered(app: &App, id: &str) -> Result<Candidate> {
+    app.offers.servers.get(id).ok_or_else(|| error!("error.item_gone"))
+}
+
+fn answered(app: &App, EditedPick { pick, form }: &EditedPick) -> Result<Answered> {
+    let candidate = offered(app, &pick.id)?;
+    match form {
+        Some(form) => form.clone().edited(&candidate, pick.unwrap)?.answered(pick),
+        None => candidate.answered(pick),
+    }
+}
+
+/// A candidate in the server form, so that any of its values can be changed before it is added.
+pub fn candidate_form(Context { app, .. }: Context, id: String, unwrap: bool) -> Result<ServerForm> {
+    Ok(ServerForm::of_candidate(&offered(app, &id)?, unwrap, &app.report().redactor))
 }
 
 /// The servers in text from a README.
@@ -100,7 +121,7 @@ pub async fn find_servers(Context { app, .. }: Context<'_>) -> Result<Vec<Import
 /// The servers in a file that the user picked.
 pub fn read_servers(Context { app, .. }: Context, id: String) -> Result<ImportSource> {
     let path = app.picked(&id)?;
-    let source = ImportSource::new("", &path, sources::read(&app.report(), &path));
+    let source = ImportSource::new("", &path, sources::read_as_pasted(&app.report(), &path));
     offer(app, &source.candidates);
     Ok(source)
 }
@@ -119,7 +140,7 @@ pub async fn search_registry(
 /// Adds the candidates that the user picked.
 pub fn import_servers(
     Context { app, .. }: Context,
-    picks: Vec<Pick>,
+    picks: Vec<EditedPick>,
     layer: Layer,
     consent: Consent,
 ) -> Result<Outcome> {
@@ -135,6 +156,6 @@ pub fn import_file(
     consent: Consent,
 ) -> Result<(Outcome, Vec<Fate>)> {
     let report = app.report();
-    let (picks, fates) = pick::unattended(&report, &sources::read(&report, file)?, layer);
+    let (picks, fates) = pick::unattended(&report, &sources::read_as_pasted(&report, file)?, layer);
     Ok((app.change(consent, |draft| changes::mcp::import::plan(draft, layer, &picks))?, fates))
 }

@@ -35,6 +35,11 @@ pub const OS: Os = if cfg!(windows) {
     Os::Linux
 };
 
+/// Where the XDG convention keeps settings. It says to ignore a relative path.
+pub fn config_home(home: &Path, variable: impl Fn(&str) -> Option<PathBuf>) -> PathBuf {
+    variable("XDG_CONFIG_HOME").filter(|folder| folder.has_root()).unwrap_or_else(|| home.join(".config"))
+}
+
 impl Os {
     /// The file names that `command` may have. Windows finds `npx.cmd` for `npx`.
     pub fn program_names(self, command: &str, pathext: Option<&str>) -> Vec<String> {
@@ -84,7 +89,7 @@ impl Os {
     /// Where desktop apps keep their settings. `variable` looks in the user's environment.
     pub fn app_settings(self, home: &Path, variable: impl Fn(&str) -> Option<PathBuf>) -> PathBuf {
         match self {
-            Self::Linux => home.join(".config"),
+            Self::Linux => config_home(home, variable),
             Self::Mac => home.join("Library").join("Application Support"),
             Self::Windows => variable("APPDATA").unwrap_or_else(|| home.join("AppData").join("Roaming")),
         }
@@ -106,9 +111,13 @@ impl Os {
         own.map(|entry| entry.path().join("LocalCache").join("Roaming")).collect()
     }
 
-    /// Zed follows Linux's custom on macOS too.
-    pub fn zed_settings(self, home: &Path, app_settings: &Path) -> PathBuf {
-        if self == Self::Windows { app_settings.join("Zed") } else { home.join(".config/zed") }
+    /// The folder of a tool that, like Zed, uses `~/.config` on macOS too. `name` is as Windows spells it.
+    pub fn tool_settings(self, home: &Path, app_settings: &Path, name: &str) -> PathBuf {
+        match self {
+            Self::Linux => app_settings.join(name.to_lowercase()),
+            Self::Mac => home.join(".config").join(name.to_lowercase()),
+            Self::Windows => app_settings.join(name),
+        }
     }
 
     /// The variables from which a program learns the home folder.

@@ -6,7 +6,7 @@ use files::env::is_name;
 
 use super::server::Server;
 
-const CONTAINER_TOOLS: [&str; 4] = ["docker", "podman", "nerdctl", "container"];
+const CONTAINER_TOOLS: [&str; 5] = ["docker", "podman", "nerdctl", "finch", "container"];
 
 /// A secret that can move to `.env`: one line, with no reference in it.
 pub fn is_storable_secret(variable: &str, value: &str) -> bool {

@@ -1,6 +1,5 @@
 //! Turns a server in any client's shape into a candidate: one that Fermi can run, with a verdict.
 
-use base::command_line::split_command;
 use base::platform::OS;
 use base::{Text, text};
 use fermi::mcp::LOADED;
@@ -10,9 +9,10 @@ use fermi::proxy::Proxies;
 use fermi::{Layer, Report};
 use serde_json::Value;
 
+use super::paste::split_line;
 use super::placeholders::Question;
 use super::translation::Translation;
-use super::{Candidate, Verdict};
+use super::{Candidate, Verdict, doubts};
 
 /// Converts the servers of one source.
 #[derive(Clone)]
@@ -20,18 +20,18 @@ pub struct Converter<'a> {
     pub report: &'a Report,
     /// What the source says about its `${input:…}` placeholders.
     pub inputs: Vec<Question>,
-    /// To Gemini CLI, a plain `url` means SSE.
-    pub url_means_sse: bool,
+    /// The text is a README's, where `password` is a sample, and not someone's own settings.
+    pub is_from_instructions: bool,
 }
 
 impl<'a> Converter<'a> {
     pub fn new(report: &'a Report) -> Self {
-        Self { report, inputs: Vec::new(), url_means_sse: false }
+        Self { report, inputs: Vec::new(), is_from_instructions: false }
     }
 
     /// The candidate for one entry, with a note on all that had to change.
     pub fn convert(&self, name: &str, entry: &Value) -> Candidate {
-        let mut translation = Translation::new(self.report, &self.inputs, self.url_means_sse);
+        let mut translation = Translation::new(self.report, &self.inputs, self.is_from_instructions);
         let obstacle = translation.read(entry).err();
         let Translation { mut server, mut notes, questions, .. } = translation;
         if let Some(args) = server.args_for_proxy(&Proxies::of(&self.report.variables)) {
@@ -45,6 +45,10 @@ impl<'a> Converter<'a> {
         }
         let as_stored = server.with_secrets_as_variables(|_| false);
         notes.extend(moved_secrets(&as_stored));
+        notes.extend(doubts::missing(self.report, unwrapped.as_ref().unwrap_or(&server)));
+        if self.is_from_instructions {
+            notes.extend(doubts::of_instructions(self.report, &server));
+        }
         let (verdict, notes) = match obstacle {
             Some(cause) => (Verdict::Impossible, vec![cause]),
             None if !questions.is_empty() || unwrapped.is_some() => (Verdict::NeedsInput, notes),
@@ -102,7 +106,7 @@ fn without_cmd(server: &Server) -> Option<Server> {
     let is_cmd = ["cmd", "cmd.exe"].iter().any(|cmd| server.command.eq_ignore_ascii_case(cmd));
     let start = server.args.iter().position(|arg| arg.eq_ignore_ascii_case("/c")).filter(|_| is_cmd)?;
     let words = match &server.args[start + 1..] {
-        [line] => split_command(line).ok()?,
+        [line] => split_line(line).ok()?,
         words => words.to_vec(),
     };
     let (command, args) = words.split_first()?;

@@ -1,10 +1,14 @@
 //! Servers from elsewhere: pasted text, other tools' files and the registry. One converter serves all three.
 
+mod container;
 pub mod convert;
+mod doubts;
 pub mod paste;
 pub mod pick;
 pub mod placeholders;
+mod programs;
 pub mod registry;
+mod samples;
 pub mod sources;
 mod translation;
 

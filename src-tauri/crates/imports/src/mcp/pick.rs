@@ -9,6 +9,7 @@ use fermi::{Layer, Report};
 use serde::Deserialize;
 use ts_rs::TS;
 
+use super::placeholders::Question;
 use super::{Candidate, Verdict};
 
 /// What the user decided about one candidate.
@@ -35,28 +36,35 @@ pub struct Answered {
 }
 
 impl Candidate {
+    /// Without its `cmd /c`, if it has one and `unwrap` is set.
+    pub fn chosen_server(&self, unwrap: bool) -> &Server {
+        self.unwrapped.as_ref().filter(|_| unwrap).unwrap_or(&self.server)
+    }
+
     pub fn answered(&self, pick: &Pick) -> Result<Answered> {
-        let mut server = self.unwrapped.as_ref().filter(|_| pick.unwrap).unwrap_or(&self.server).clone();
+        let mut server = self.chosen_server(pick.unwrap).clone();
         let mut secrets = Vec::new();
         for question in &self.questions {
             let slot = question.slot();
+            // The user may have typed over its place in the form.
+            if !places(&mut server).any(|text| text.contains(&slot)) {
+                continue;
+            }
             let answer =
                 pick.answers.get(&question.id).map_or(question.default.as_str(), Secret::expose).trim();
+            let answer =
+                places(&mut server).fold(answer, |answer, text| without_surroundings(answer, text, &slot));
             if answer.is_empty() && question.required {
                 bail!("error.answer_needed", name = question.label);
             }
             if answer.is_empty() {
                 let holding = server.env.iter().filter(|(_, value)| value.contains(&slot));
                 let holding: Vec<String> = holding.map(|(name, _)| name.clone()).collect();
-                leave_out(&mut server, &slot, &holding, &question.label);
+                leave_out(&mut server, &slot, &holding, question);
             } else if question.hidden {
                 secrets.push(answer.to_owned());
             }
-            let texts = [&mut server.command, &mut server.url]
-                .into_iter()
-                .chain(&mut server.args)
-                .chain(server.env.values_mut());
-            for text in texts {
+            for text in places(&mut server) {
                 *text = text.replace(&slot, answer);
             }
         }
@@ -64,15 +72,38 @@ impl Candidate {
     }
 }
 
+/// Someone who is asked for a part of a value may well give it whole, with its `https://` or `Bearer `.
+fn without_surroundings<'a>(answer: &'a str, text: &str, slot: &str) -> &'a str {
+    let Some((before, after)) = text.split_once(slot) else { return answer };
+    let lead = before.rsplit(['=', '"']).next().filter(|lead| lead.ends_with([' ', '/']));
+    let answer = lead.and_then(|lead| answer.strip_prefix(lead)).unwrap_or(answer);
+    answer.strip_suffix(after).filter(|_| after.len() > 3).unwrap_or(answer)
+}
+
+/// Everywhere that an answer can go.
+fn places(server: &mut Server) -> impl Iterator<Item = &mut String> {
+    [&mut server.command, &mut server.url].into_iter().chain(&mut server.args).chain(server.env.values_mut())
+}
+
 /// Drops what an optional question would have filled: its variables, its arguments, and their flags.
-fn leave_out(server: &mut Server, slot: &str, variables: &[String], label: &str) {
+fn leave_out(server: &mut Server, slot: &str, variables: &[String], question: &Question) {
     server.env.retain(|name, _| !variables.contains(name));
-    let is_unfilled = |arg: &String| {
-        arg.contains(slot) || variables.iter().any(|name| arg.contains(&format!("${{{name}}}")))
-    };
-    while let Some(index) = server.args.iter().position(is_unfilled) {
-        let has_flag = index > 0 && [label, "--header"].contains(&server.args[index - 1].as_str());
-        server.args.drain(index - usize::from(has_flag)..=index);
+    let flags = [&question.label, question.flag.as_deref().unwrap_or_default(), "--header", "-e", "--env"];
+    let mut index = 0;
+    while let Some(arg) = server.args.get(index) {
+        let flag = index
+            .checked_sub(1)
+            .map(|before| server.args[before].as_str())
+            .filter(|flag| flags.contains(flag));
+        let is_used =
+            |name: &String| arg.contains(&format!("${{{name}}}")) || (flag.is_some() && arg == name);
+        if arg.contains(slot) || variables.iter().any(is_used) {
+            let start = index - usize::from(flag.is_some());
+            server.args.drain(start..=index);
+            index = start;
+        } else {
+            index += 1;
+        }
     }
 }
 

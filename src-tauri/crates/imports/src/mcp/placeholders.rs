@@ -1,12 +1,15 @@
 //! The many ways in which other tools and READMEs say "a value goes here".
 
-use std::sync::LazyLock;
-
 use base::secrets;
 use files::env::is_name;
-use regex::{Captures, Regex};
+use regex::Captures;
 use serde::Serialize;
 use ts_rs::TS;
+
+use super::samples::{self, pattern};
+
+/// No sample stands in a value longer than this.
+const LONGEST_SEARCHED: usize = 4096;
 
 /// A value that only the user can give.
 #[derive(Clone, Debug, Default, Serialize, TS)]
@@ -19,6 +22,9 @@ pub struct Question {
     pub required: bool,
     /// The answer is a secret.
     pub hidden: bool,
+    /// The option that goes too, if the question is left unanswered.
+    #[serde(skip)]
+    pub flag: Option<String>,
 }
 
 impl Question {
@@ -42,38 +48,87 @@ pub(super) enum Placeholder<'a> {
     Workspace,
     WorkspaceName,
     Separator,
-    /// A file's contents, an editor's own variable, or a README's "your key here".
+    /// The folder that a command is run in.
+    Here,
+    /// What a command prints, as `$(command)`.
+    Output(&'a str),
+    /// A file's contents, or an editor's own variable.
     Other(&'a str),
+    /// A README's "your key here".
+    Sample(Sample<'a>),
 }
 
-static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
-    let variable = r"\$\{(?<braced>[^}]*)\}|\{(?<prefixed>(?:env|file):[^}]*)\}|(?<lead>^|[ =:/])\$(?<bare>[A-Z_][A-Z0-9_]*)";
-    let sample = r"(?<before>^|[ =])(?<sample><[A-Za-z][A-Za-z0-9_ -]*>|(?i-u:your[-_][a-z_-]+)|/(?:absolute/)?path/to/[^ ]*)$";
-    Regex::new(&format!("{variable}|{sample}")).expect("valid pattern")
-});
+#[derive(Default)]
+pub(super) struct Sample<'a> {
+    pub text: &'a str,
+    /// The rest of the value that it stands in.
+    pub before: &'a str,
+    pub after: &'a str,
+    /// The value has no other.
+    pub is_only: bool,
+}
 
 fn classify<'a>(found: &Captures<'a>) -> Placeholder<'a> {
-    let inside = ["braced", "prefixed", "bare", "sample"]
-        .iter()
-        .find_map(|group| found.name(group))
-        .map_or("", |inside| inside.as_str());
+    if let Some(command) = found.name("output") {
+        return if command.as_str() == "$(pwd)" {
+            Placeholder::Here
+        } else {
+            Placeholder::Output(command.as_str())
+        };
+    }
+    let inside = ["braced", "prefixed", "bare"].iter().find_map(|group| found.name(group));
+    let inside = inside.map_or("", |inside| inside.as_str());
     match (inside.strip_prefix("env:").unwrap_or(inside), inside.split_once(":-")) {
-        _ if found.name("sample").is_some() => Placeholder::Other(inside),
         ("userHome" | "HOME" | "USERPROFILE", _) => Placeholder::Home,
         ("workspaceFolder" | "workspaceRoot" | "CLAUDE_PROJECT_DIR", _) => Placeholder::Workspace,
         ("workspaceFolderBasename", _) => Placeholder::WorkspaceName,
         ("pathSeparator" | "/", _) => Placeholder::Separator,
+        ("PWD" | "pwd", _) => Placeholder::Here,
         (name, _) if is_name(name) && name != "CLAUDE_PLUGIN_ROOT" => Placeholder::Variable(name),
         (_, Some((name, default))) => Placeholder::WithDefault(name, default),
         _ => inside.strip_prefix("input:").map_or(Placeholder::Other(inside), Placeholder::Input),
     }
 }
 
-/// Puts what `with` returns in place of each placeholder.
-pub(super) fn replace(text: &str, mut with: impl FnMut(Placeholder) -> String) -> String {
-    let replace = |found: &Captures| {
-        let lead = found.name("lead").or(found.name("before")).map_or("", |lead| lead.as_str());
-        format!("{lead}{}", with(classify(found)))
+/// Puts what `with` returns in place of each placeholder in `text`, which goes by `name`.
+pub(super) fn replace(
+    text: &str,
+    (name, is_from_instructions): (&str, bool),
+    mut with: impl FnMut(Placeholder) -> String,
+) -> String {
+    let variable = pattern!(
+        r"\$\{(?<braced>[^}]*)\}|\{(?<prefixed>(?:env|file):[^}]*)\}|(?<lead>^|[ =:/])\$(?<bare>[A-Z_][A-Z0-9_]*)|(?<output>\$\([^()]+\))"
+    );
+    let (mut found, mut rest) = (Vec::new(), text.to_owned());
+    for variable in variable.captures_iter(text) {
+        let whole = variable.get_match();
+        let span = variable.name("lead").map_or(whole.start(), |lead| lead.end())..whole.end();
+        // A variable's name is no sample, whatever it says.
+        rest.replace_range(span.clone(), &"\u{1}".repeat(span.len()));
+        found.push((span, classify(&variable)));
+    }
+    let mut spans = if text.len() > LONGEST_SEARCHED {
+        Vec::new()
+    } else {
+        samples::find(&rest, name, is_from_instructions)
     };
-    PLACEHOLDER.replace_all(text, replace).into_owned()
+    spans.retain(|span| !rest[span.clone()].contains('\u{1}'));
+    let is_only = spans.len() == 1;
+    for span in spans {
+        let sample = Sample {
+            text: &text[span.clone()],
+            before: &text[..span.start],
+            after: &text[span.end..],
+            is_only,
+        };
+        found.push((span, Placeholder::Sample(sample)));
+    }
+    found.sort_by_key(|(span, _)| span.start);
+    let (mut filled, mut done) = (String::new(), 0);
+    for (span, placeholder) in found {
+        filled += &text[done..span.start];
+        filled += &with(placeholder);
+        done = span.end;
+    }
+    filled + &text[done..]
 }

@@ -111,16 +111,24 @@ impl Inputs {
             },
             required: required || field(input, "isRequired") == true,
             hidden: field(input, "isSecret") == true,
+            flag: None,
         };
         self.0.push_mut(question).slot()
     }
 
     /// `text` with a question for each `{variable}` that `holder` describes.
-    fn fill(&mut self, text: &str, holder: &Value) -> String {
-        entries(&holder["variables"]).fold(text.to_owned(), |text, (name, input)| {
+    fn fill(&mut self, text: &str, holder: &Value, required: bool) -> String {
+        let first = self.0.len();
+        let filled = entries(&holder["variables"]).fold(text.to_owned(), |text, (name, input)| {
             let braced = format!("{{{name}}}");
-            if text.contains(&braced) { text.replace(&braced, &self.ask(name, input, true)) } else { text }
-        })
+            if text.contains(&braced) {
+                text.replace(&braced, &self.ask(name, input, required))
+            } else {
+                text
+            }
+        });
+        self.0[first..].iter_mut().for_each(|question| question.hidden |= field(holder, "isSecret") == true);
+        filled
     }
 
     fn value(&mut self, input: &Value) -> String {
@@ -132,7 +140,7 @@ impl Inputs {
             Some((_, Some((lead, _)))) if !lead.ends_with('$') => {
                 format!("{lead}{}", self.ask(label, input, false))
             }
-            Some((value, _)) => self.fill(value, input),
+            Some((value, _)) => self.fill(value, input, field(input, "isRequired") == true),
             None => self.ask(label, input, false),
         }
     }
@@ -147,14 +155,16 @@ impl Inputs {
             let takes_value = ["value", "default", "valueHint", "description", "format"]
                 .iter()
                 .any(|name| !field(argument, name).is_null());
+            let first = self.0.len();
             let value = (flag.is_none() || takes_value).then(|| self.value(argument));
+            self.0[first..].iter_mut().for_each(|question| question.flag.clone_from(&flag));
             flag.into_iter().chain(value).collect::<Vec<_>>()
         };
         arguments.flat_map(words).collect()
     }
 
     fn remote(&mut self, remote: &Value) -> Value {
-        json!({ "type": remote["type"], "url": self.fill(&plain(&remote["url"]), remote), "headers": self.by_name(list(remote, "headers")) })
+        json!({ "type": remote["type"], "url": self.fill(&plain(&remote["url"]), remote, true), "headers": self.by_name(list(remote, "headers")) })
     }
 
     /// `None` for a package that Fermi cannot start over stdio.

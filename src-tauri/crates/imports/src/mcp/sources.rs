@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use base::platform::{OS, Os};
+use base::platform::{self, OS, Os};
 use base::{ErrorKind, Result, Text};
-use fermi::{Layout, Report, Shell};
+use fermi::{Report, Snapshot};
 use files::{MEGABYTE, read_limited, utf8};
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::convert::Converter;
 use super::{Candidate, paste};
+use crate::homes;
 
 const SOURCE_LIMIT: u64 = 256 * MEGABYTE;
 
@@ -28,21 +29,24 @@ fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 /// The files of other tools that exist, each with its tool's name.
-pub fn places(os: Os, layout: &Layout, shell: &Shell) -> Vec<(&'static str, PathBuf)> {
+pub fn places(os: Os, snapshot: &Snapshot) -> Vec<(&'static str, PathBuf)> {
+    let Snapshot { layout, shell, .. } = snapshot;
     let home = &layout.home;
     let variable = |name: &str| shell.get(name).filter(|folder| !folder.is_empty()).map(PathBuf::from);
     let apps = os.app_settings(home, variable);
+    let opencode = platform::config_home(home, variable).join("opencode");
     let mut places = vec![
         ("Claude Desktop", apps.join("Claude/claude_desktop_config.json")),
-        ("Claude Code", home.join(".claude.json")),
+        ("Claude Code", homes::claude_state(snapshot)),
         ("Cursor", home.join(".cursor/mcp.json")),
         ("VS Code", apps.join("Code/User/mcp.json")),
-        ("Codex", variable("CODEX_HOME").unwrap_or(home.join(".codex")).join("config.toml")),
+        ("Codex", homes::codex(snapshot).join("config.toml")),
         ("Gemini CLI", home.join(".gemini/settings.json")),
-        ("opencode", home.join(".config/opencode/opencode.json")),
-        ("opencode", home.join(".config/opencode/opencode.jsonc")),
+        ("opencode", opencode.join("opencode.json")),
+        ("opencode", opencode.join("opencode.jsonc")),
         ("Windsurf", home.join(".codeium/windsurf/mcp_config.json")),
-        ("Zed", os.zed_settings(home, &apps).join("settings.json")),
+        ("Devin", os.tool_settings(home, &apps, "devin").join("mcp_config.json")),
+        ("Zed", os.tool_settings(home, &apps, "Zed").join("settings.json")),
     ];
     places.extend(shell.get("OPENCODE_CONFIG").map(|file| ("opencode", file.into())));
     places.extend(
@@ -70,9 +74,12 @@ pub fn places(os: Os, layout: &Layout, shell: &Shell) -> Vec<(&'static str, Path
 
 /// The servers in one file, whichever tool's it is.
 pub fn read(report: &Report, path: &Path) -> Result<Vec<Candidate>> {
-    let converter =
-        Converter { url_means_sse: path.iter().any(|part| part == ".gemini"), ..Converter::new(report) };
-    paste::file(converter, utf8(path, &read_limited(path, SOURCE_LIMIT)?)?)
+    paste::file(Converter::new(report), utf8(path, &read_limited(path, SOURCE_LIMIT)?)?)
+}
+
+/// The servers in a file that the user named, which may hold anything that can be pasted.
+pub fn read_as_pasted(report: &Report, path: &Path) -> Result<Vec<Candidate>> {
+    paste::pasted(Converter::new(report), utf8(path, &read_limited(path, SOURCE_LIMIT)?)?)
 }
 
 impl ImportSource {
@@ -88,7 +95,7 @@ impl ImportSource {
 
 /// The tools on this machine that have servers, or a file that cannot be read.
 pub fn find(report: &Report) -> Vec<ImportSource> {
-    let places = places(OS, &report.snapshot.layout, &report.snapshot.shell);
+    let places = places(OS, &report.snapshot);
     // A stranger's project must not be able to offer the user's own files.
     let places = places.iter().filter(|(_, path)| report.snapshot.way_out(path).is_none());
     let source = |(tool, path): &(&str, PathBuf)| match read(report, path) {

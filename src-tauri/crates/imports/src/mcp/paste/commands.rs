@@ -1,0 +1,292 @@
+//! Which of a README's commands start or add a server, and what the others mean for it.
+
+use base::command_line::shown_command;
+use base::{Error, ErrorKind, Result, Text, error, text};
+use fermi::Report;
+use indexmap::IndexMap;
+use regex::Captures;
+use serde_json::json;
+
+use super::Described;
+use super::add_command;
+use super::shell::Command;
+use crate::mcp::container::{self, Run};
+use crate::mcp::programs::{assignment, is_launcher, launched, program_name};
+use crate::mcp::samples::{is_among, pattern};
+
+/// Everyday tools and the clients themselves.
+const NEVER_SERVERS: &str = "git gh curl wget irm iwr iex brew apt apt-get dnf yum winget scoop choco pip pip3 conda make \
+     mvn gradle gradlew mkdir cp mv rm ln ls cat echo printf tee tail head grep jq chmod touch tar unzip source . \
+     which where open nano vim test true yes sleep kill unset setx nvm helm kubectl docker-compose systemctl eof \
+     if then else fi for do done claude codex gemini code code-insiders cursor opencode amp droid copilot qwen smithery";
+/// As a first argument, these do a job and end.
+const CHORES: &str = "install i ci add uninstall remove update upgrade sync venv pip link build test lint clone pull \
+     init setup configure config login logout auth list doctor help clean cache publish";
+const MOST_NAMED: usize = 5;
+
+/// A web address, which may lack its scheme.
+pub(super) fn address(word: &str) -> Option<String> {
+    if pattern!(r"^(?i-u:https?|wss?)://").is_match(word) {
+        Some(word.to_owned())
+    } else if pattern!(r"^(?:localhost|[0-9]+(?:\.[0-9]+){3})(?::[0-9]+|/)").is_match(word) {
+        Some(format!("http://{word}"))
+    } else {
+        let host = pattern!(r"^(?:[a-z0-9-]+\.)+[a-z]{2,}(?::[0-9]+)?/|^mcp\.[a-z0-9-]+\.[a-z]{2,}$");
+        host.is_match(word).then(|| format!("https://{word}"))
+    }
+}
+
+/// Follows commands in order, as the shell that they were written for would.
+pub(super) struct Session<'a> {
+    report: &'a Report,
+    variables: IndexMap<String, String>,
+    /// The variables that were set for the server to come. A README's next example sets its own.
+    exported: Vec<String>,
+    exports_are_spent: bool,
+    folder: Option<String>,
+    servers: Vec<Described>,
+    /// Servers that were only asked for their help. They count if the text has no other.
+    asked_for_help: Vec<Described>,
+    /// The commands that were passed over, as they may be shown.
+    installs: Vec<String>,
+    others: Vec<String>,
+}
+
+impl<'a> Session<'a> {
+    pub(super) fn new(report: &'a Report) -> Self {
+        Self {
+            report,
+            variables: IndexMap::new(),
+            exported: Vec::new(),
+            exports_are_spent: false,
+            folder: None,
+            servers: Vec::new(),
+            asked_for_help: Vec::new(),
+            installs: Vec::new(),
+            others: Vec::new(),
+        }
+    }
+
+    pub(super) fn read(&mut self, command: Command) -> Result<()> {
+        let written = command.words.join(" ");
+        let words: Vec<String> = command.words.iter().map(|word| self.expanded(word)).collect();
+        let (own_variables, words) = without_prefixes(&words);
+        let Some((program, args)) = words.split_first() else {
+            own_variables.into_iter().for_each(|(name, value)| self.set(name, value));
+            return Ok(());
+        };
+        let mut server = match (program.as_str(), add_command::read(words)) {
+            ("cd" | "pushd", _) => {
+                self.folder = args.first().cloned();
+                return Ok(());
+            }
+            (_, Some(added)) => added?,
+            _ => match self.started(program, args, &own_variables) {
+                Some(server) => server,
+                None => return Ok(()),
+            },
+        };
+        if !server.entry["command"].is_null()
+            && (server.entry["env"].is_object() || server.entry["env"].is_null())
+        {
+            for (name, value) in own_variables {
+                server.entry["env"][name] = value.into();
+            }
+            for name in &self.exported {
+                if !written.contains(&format!("${{{name}}}")) && server.entry["env"][name].is_null() {
+                    server.entry["env"][name] = self.variables[name].as_str().into();
+                    server.notes.push(text!("paste.exported", name = name));
+                }
+            }
+            if let Some(folder) = &self.folder {
+                server.notes.push(text!("paste.other_folder", folder = folder));
+            }
+        }
+        server.notes.extend(command.is_redirected.then(|| text!("paste.redirected")));
+        server.needs_review |= command.is_redirected;
+        self.exports_are_spent = true;
+        self.servers.push(server);
+        Ok(())
+    }
+
+    /// Why there is no server, where more can be said than that.
+    pub(super) fn refusal(&self) -> Option<Error> {
+        let command = self.installs.first()?;
+        Some(error!("error.only_installs", command = command).of_kind(ErrorKind::NothingFound))
+    }
+
+    pub(super) fn servers(mut self) -> Vec<Described> {
+        if self.servers.is_empty() {
+            return self.asked_for_help;
+        }
+        let installs = self
+            .installs
+            .iter()
+            .take(MOST_NAMED)
+            .map(|command| text!("paste.install_first", command = command));
+        let mut notes: Vec<Text> = installs.collect();
+        self.others.truncate(MOST_NAMED);
+        notes.extend(
+            self.others.first().map(|_| text!("paste.passed_over", command = self.others.join("; "))),
+        );
+        self.servers.iter_mut().for_each(|server| server.notes.extend(notes.iter().cloned()));
+        self.servers
+    }
+
+    fn set(&mut self, name: &str, value: &str) {
+        if std::mem::take(&mut self.exports_are_spent) {
+            self.exported.clear();
+        }
+        if name == "PATH" {
+            return self.others.push("export PATH".into());
+        }
+        self.exported.push(name.to_owned());
+        self.variables.insert(name.to_owned(), value.to_owned());
+    }
+
+    fn expanded(&self, word: &str) -> String {
+        // A variable that doubles itself on each line must not fill the memory.
+        let known = |found: &Captures| {
+            self.variables
+                .get(&found[1])
+                .filter(|value| value.len() < 4096)
+                .cloned()
+                .unwrap_or_else(|| found[0].to_owned())
+        };
+        pattern!(r"\$\{([A-Za-z0-9_]+)\}").replace_all(word, known).into_owned()
+    }
+
+    /// The server that a plain command or an address stands for.
+    fn started(
+        &mut self,
+        program: &str,
+        args: &[String],
+        own_variables: &[(&str, &str)],
+    ) -> Option<Described> {
+        if let Some(url) = address(program).filter(|_| args.is_empty()) {
+            let notes = Vec::from_iter((url != program).then(|| text!("paste.scheme_added", name = url)));
+            let is_a_page = pattern!(r"^https://(?:www\.)?(?:github\.com|gitee\.com|npmjs\.com|pypi\.org)/")
+                .is_match(&url);
+            return (!is_a_page).then(|| Described { notes, ..Described::new(None, json!({ "url": url })) });
+        }
+        let target = launched(program, args);
+        if let Some(index) =
+            target.filter(|&index| args[index].starts_with("@modelcontextprotocol/inspector"))
+        {
+            let (program, args) =
+                args[index + 1..].split_first().filter(|(first, _)| !first.starts_with(['-', '@']))?;
+            let mut server = self.started(program, args, own_variables)?;
+            server.notes.push(text!("paste.inspector"));
+            return Some(server);
+        }
+        if is_chore(program, args, target) {
+            let shown = shown_command(program, args, &self.report.redactor);
+            let installs =
+                args.iter().take(4).any(|arg| is_among(arg, "install i ci sync build clone setup init"));
+            // An install that follows a server is another way to get it.
+            let list =
+                if installs && self.servers.is_empty() { &mut self.installs } else { &mut self.others };
+            list.push(shown);
+            if let ([bare @ .., last], Some(index)) = (args, target)
+                && last == "--help"
+                && !is_chore(program, bare, Some(index))
+            {
+                let server = Described::new(None, json!({ "command": [program], "args": bare }));
+                self.asked_for_help.push(Described { notes: vec![text!("paste.help")], ..server });
+            }
+            return None;
+        }
+        if !self.is_a_program(program, args) {
+            return None;
+        }
+        let mut server = Described::new(None, json!({ "command": [program], "args": args }));
+        let variables = self.exported.iter().map(|name| (name.as_str(), self.variables[name].as_str()));
+        let one_off = pattern!(
+            "^--(?:log(?:in|out)|setup|install|uninstall|status|check|(?:import|export|list)(?:-[a-z-]+)?)$"
+        );
+        if let Some(option) = args.iter().find(|arg| one_off.is_match(arg)) {
+            server.notes.push(text!("paste.one_off", name = option));
+            server.needs_review = true;
+        } else if listens(program, args) || variables.chain(own_variables.iter().copied()).any(asks_to_listen)
+        {
+            server.notes.push(text!("paste.listens"));
+            server.needs_review = true;
+        }
+        Some(server)
+    }
+
+    /// As against a sentence, or what a command printed.
+    fn is_a_program(&self, program: &str, args: &[String]) -> bool {
+        let is_word = |arg: &String| pattern!(r"^[A-Za-z']+[,.:]?$").is_match(arg);
+        let is_sentence = args.len() > 2 && args.iter().all(is_word) && !container::is_tool(program);
+        let is_named_like_one = pattern!(
+            r"[/\\]|^\$[({]|^<.*>$|^[A-Za-z0-9]+[-_.][A-Za-z0-9_.-]*[A-Za-z0-9]$|^[a-z0-9]*mcp[a-z0-9]*$"
+        )
+        .is_match(program);
+        let has_options = pattern!(r"^[a-z0-9]+$").is_match(program)
+            && args.iter().take(3).any(|arg| pattern!(r"^--?[a-z]|^(?:mcp|stdio|serve)$").is_match(arg));
+        let is_installed = || self.report.variables.find_program(program, None).is_some();
+        !is_sentence
+            && !program.ends_with([',', ':'])
+            && !program.contains("://")
+            && (is_launcher(program) || is_named_like_one || has_options || is_installed())
+    }
+}
+
+/// Without `sudo`, `env`, `export` and the like, and the variables that they set.
+fn without_prefixes(mut words: &[String]) -> (Vec<(&str, &str)>, &[String]) {
+    let mut variables = Vec::new();
+    loop {
+        words = match words {
+            [first, second, rest @ ..] if first == "npx" && second == "cross-env" => rest,
+            [first, rest @ ..] if is_among(first, "sudo env export set cross-env exec") => rest,
+            [first, rest @ ..] if assignment(first).is_some() => {
+                variables.extend(assignment(first));
+                rest
+            }
+            _ => return (variables, words),
+        };
+    }
+}
+
+fn is_chore(program: &str, args: &[String], target: Option<usize>) -> bool {
+    let is_job = |index: usize| args.get(index).is_some_and(|arg| is_among(arg, CHORES));
+    let is_installer = |index: usize| {
+        pattern!(r"^(?:@smithery/cli|add-mcp|install-mcp|mcp-add|skills)(?:@|$)").is_match(&args[index])
+    };
+    let serves = args.windows(2).any(|pair| pair[0] == "mcp" && is_among(&pair[1], "serve start"))
+        || args.first().is_some_and(|arg| arg == "mcp-server");
+    if args.iter().any(|arg| ["--help", "--version"].contains(&arg.as_str())) {
+        true
+    } else if container::is_tool(program) {
+        !args.iter().take(6).any(|arg| ["run", "exec"].contains(&arg.as_str()))
+    } else if let Some(index) = target {
+        is_job(index) || is_job(index + 1) || (is_installer(index) && !args.iter().any(|arg| arg == "run"))
+    } else {
+        (is_among(&program_name(program), NEVER_SERVERS) && !serves) || is_job(0) || is_launcher(program)
+    }
+}
+
+fn asks_to_listen((name, value): (&str, &str)) -> bool {
+    pattern!(
+        r"(?i-u)(?:transport|mode|type)=(?:sse|http|streamable)|(?:http|sse)[a-z_]*(?:server|local)=true"
+    )
+    .is_match(&format!("{name}={value}"))
+}
+
+/// It waits for connections on a port, so it would never answer on its input and output.
+fn listens(program: &str, args: &[String]) -> bool {
+    let line = args.join(" ");
+    let is_bridge = pattern!("mcp-remote|mcp-proxy|supergateway").is_match(&format!("{program} {line}"));
+    let says_so = pattern!(
+        r"(?i-u)(?:(?:transport|mode|^-t| -t)[ =]|(?:^| )--)(?:sse|http|streamable[-_]?http)(?: |$)| (?:sse|http|streamable[-_]?http)$"
+    );
+    let is_service = match Run::of(program, args) {
+        Some(run) => run.is_a_service(args),
+        None => {
+            pattern!(r"(?:^| )--port[ =]").is_match(&line)
+                && !pattern!("stdio|--(?:host|password|user)").is_match(&line)
+        }
+    };
+    !is_bridge && (is_service || says_so.is_match(&line))
+}
