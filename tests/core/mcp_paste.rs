@@ -243,6 +243,8 @@ fn what_is_left_out_or_doubtful_is_said() {
         ("uvx notes-mcp $PWD", "paste.working_folder"),
         ("claude mcp add --client-id abc notes https://notes.example/mcp", "import.dropped"),
         ("HOST=https://example.com npx notes-mcp", "paste.example"),
+        ("notes-mcp search cats", "paste.one_off"),
+        ("mcp-proxy --port 8080 -- npx notes-mcp", "paste.listens"),
         ("npm start", "paste.needs_source"),
         ("uvx notes-mcp --login", "paste.one_off"),
         ("uvx notes-mcp --help", "paste.help"),

@@ -1,7 +1,11 @@
 //! Other tools' files, pasted text and archives, turned into offers that the user can take. It only reads.
 
-// What every source yields.
+// What every source is read through, and what it yields.
+pub mod homes;
 pub mod item;
+
+// What commands, agents and memory are written in.
+mod markdown;
 
 // A converter for each kind of thing.
 pub mod agents;
@@ -12,8 +16,8 @@ pub mod memory;
 pub mod permissions;
 pub mod providers;
 pub mod skills;
+mod tool_names;
 
 // The sources.
-pub mod homes;
 pub mod setup;
 pub mod tools;

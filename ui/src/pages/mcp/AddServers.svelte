@@ -15,7 +15,7 @@
   import { derivedJob, job, paused } from "#/lib/loading.svelte";
   import { say, short, t } from "#/lib/words.svelte";
   import CandidateRow from "./CandidateRow.svelte";
-  import { Choice } from "./choices.svelte";
+  import { Choice, isFirstChoice } from "./choices.svelte";
   import Registry from "./Registry.svelte";
 
   const { onclose, onmanual }: { onclose: () => void; onmanual: () => void } = $props();
@@ -45,12 +45,7 @@
     return listed.map((source) => ({
       ...source,
       choices: source.candidates.map(
-        // Those that share a name are a README's alternatives.
-        (candidate, _, all) =>
-          new Choice(
-            candidate,
-            way !== "import" && all.find(({ name }) => name === candidate.name) === candidate,
-          ),
+        (candidate, _, all) => new Choice(candidate, way !== "import" && isFirstChoice(candidate, all)),
       ),
     }));
   });

@@ -89,7 +89,7 @@
       {#if opening.error}<p class="small bad">{say(opening.error)}</p>{/if}
       {#if choice.form}
         {const { form } = $derived(choice)}
-        <div class="stack form">
+        <div class="stack form" {@attach (box) => box.scrollIntoView({ block: "start" })}>
           {#if candidate.questions.length}<p class="small">{t("paste.edit_hint")}</p>{/if}
           <ServerFields
             bind:form={() => form, (edited) => (choice.form = edited)}

@@ -1,5 +1,12 @@
 import type { Candidate, EditedPick, Layer, ServerForm } from "#/bindings";
 
+/** Servers that share a name are a README's alternatives. The first that needs nothing stands for them. */
+export function isFirstChoice(candidate: Candidate, all: Candidate[]): boolean {
+  const namesakes = all.filter(({ name }) => name === candidate.name);
+  const ready = namesakes.find(({ verdict }) => verdict === "as_is" || verdict === "changed");
+  return candidate === (ready ?? namesakes[0]);
+}
+
 /** What the user has decided about one converted server. */
 export class Choice {
   isChosen = $state(false);

@@ -67,7 +67,7 @@ pub(super) fn name_at_end(before: &str) -> Option<&str> {
 /// It may be real, but reads like an example.
 pub(super) fn is_doubtful(value: &str) -> bool {
     let doubtful = pattern!(
-        r"(?i-u)[/@.-]example\.|^example\.|^\[-|^[a-z]0?1234567|[/@.](?:my)?company\.|(?:^|[=/])(?:my[-_][a-z_-]+|my(?:db|database|org|project|instance|app)|123456[0-9]*|abc123|[a-z]+-123)(?:$|[/.&])"
+        r"(?i-u)[/@.-]example\.|^example\.|%[a-z_]{4,}%|^\[-|^[a-z]0?1234567|[/@.](?:my)?company\.|(?:^|[=/])(?:my[-_][a-z_-]+|my(?:db|database|org|project|instance|app)|123456[0-9]*|abc123|[a-z]+-123)(?:$|[/.&])"
     );
     doubtful.is_match(value)
 }

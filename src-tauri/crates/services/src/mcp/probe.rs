@@ -1,6 +1,8 @@
 //! Starting a server exactly as Fermi would, shaking hands, and listing its tools.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use base::log::OrLog;
@@ -120,6 +122,12 @@ async fn over_stdio(
                 matches!(line, Err(tokio_util::codec::LinesCodecError::MaxLineLengthExceeded));
             std::future::ready(line.ok())
         });
+    let has_closed = Arc::<AtomicBool>::default();
+    let closing = has_closed.clone();
+    let lines = lines.chain(futures::stream::poll_fn(move |_| {
+        closing.store(true, Ordering::Relaxed);
+        Poll::Ready(None)
+    }));
     let mut ran_out_of_time = false;
     let outcome = tokio::select! {
         outcome = list_tools(requests, lines.boxed(), junk.clone(), probe) => outcome,
@@ -129,7 +137,13 @@ async fn over_stdio(
         probe.remarks.extend(junk.lock().first_line.as_ref().map(|_| text!("probe.junk")));
         return Ok(());
     }
+    let was_cut_off = has_closed.load(Ordering::Relaxed);
     let errors = process.errors.finish().await;
+    // Its pipes close a moment before its exit can be seen.
+    let deadline = Instant::now() + Duration::from_millis(300);
+    while !ran_out_of_time && was_cut_off && process.exit_code().is_none() && Instant::now() < deadline {
+        tokio::time::sleep(Duration::from_millis(10)).await;
+    }
     let (lines, junk): (Vec<&str>, _) = (errors.lines().collect(), junk.lock());
     probe.errors = junk
         .first_line

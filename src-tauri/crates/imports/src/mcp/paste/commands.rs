@@ -180,13 +180,20 @@ impl<'a> Session<'a> {
             return Some(server);
         }
         if is_chore(program, args, target) {
-            let shown = shown_command(program, args, &self.report.redactor);
             let installs =
                 args.iter().take(4).any(|arg| is_among(arg, "install i ci sync build clone setup init"));
             // An install that follows a server is another way to get it.
-            let list =
-                if installs && self.servers.is_empty() { &mut self.installs } else { &mut self.others };
-            list.push(shown);
+            if installs && self.servers.is_empty() {
+                self.installs.push(shown_command(program, args, &self.report.redactor));
+            } else {
+                // Its operands may be secrets that nothing marks as such.
+                let verb =
+                    args.first().filter(|verb| is_among(verb, CHORES) || is_among(verb, "mcp extensions"));
+                self.others.push(
+                    shown_command(program, verb.map_or(&[], std::slice::from_ref), &self.report.redactor)
+                        + " …",
+                );
+            }
             if let ([bare @ .., last], Some(index)) = (args, target)
                 && last == "--help"
                 && !is_chore(program, bare, Some(index))
@@ -201,10 +208,7 @@ impl<'a> Session<'a> {
         }
         let mut server = Described::new(None, json!({ "command": [program], "args": args }));
         let variables = self.exported.iter().map(|name| (name.as_str(), self.variables[name].as_str()));
-        let one_off = pattern!(
-            "^--(?:log(?:in|out)|setup|install|uninstall|status|check|(?:import|export|list)(?:-[a-z-]+)?)$"
-        );
-        if let Some(option) = args.iter().find(|arg| one_off.is_match(arg)) {
+        if let Some(option) = one_off_job(program, args, target) {
             server.notes.push(text!("paste.one_off", name = option));
             server.needs_review = true;
         } else if listens(program, args) || variables.chain(own_variables.iter().copied()).any(asks_to_listen)
@@ -267,6 +271,26 @@ fn is_chore(program: &str, args: &[String], target: Option<usize>) -> bool {
     }
 }
 
+/// An option such as `--login`, or a subcommand with an operand, such as `search notes`.
+fn one_off_job<'a>(program: &str, args: &'a [String], target: Option<usize>) -> Option<&'a String> {
+    let option = pattern!(
+        "^--(?:log(?:in|out)|setup|install|uninstall|status|check|(?:import|export|list)(?:-[a-z-]+)?)$"
+    );
+    let own = &args[target.map_or(0, |index| index + 1)..];
+    let subcommand = match own {
+        _ if target.is_none() && is_launcher(program) => None,
+        [verb, operand, ..]
+            if !operand.starts_with('-')
+                && !pattern!("mcp|serve|stdio|start|run").is_match(&format!("{verb} {operand}")) =>
+        {
+            Some(verb)
+        }
+        _ => None,
+    };
+    let subcommand = subcommand.filter(|verb| pattern!("^[a-z][a-z-]+$").is_match(verb));
+    own.iter().find(|arg| option.is_match(arg)).or(subcommand)
+}
+
 fn asks_to_listen((name, value): (&str, &str)) -> bool {
     pattern!(
         r"(?i-u)(?:transport|mode|type)=(?:sse|http|streamable)|(?:http|sse)[a-z_]*(?:server|local)=true"
@@ -288,5 +312,6 @@ fn listens(program: &str, args: &[String]) -> bool {
                 && !pattern!("stdio|--(?:host|password|user)").is_match(&line)
         }
     };
-    !is_bridge && (is_service || says_so.is_match(&line))
+    // A bridge's transport is the one that it connects with.
+    is_service || (!is_bridge && says_so.is_match(&line))
 }
