@@ -50,6 +50,7 @@ fn with_value(field: &str, value: &str) -> String {
 fn shell_text_is_read_as_a_shell_would() {
     let (notes, docker) = ("notes: npx|notes-mcp", "notes: docker|run|-i|--rm|acme/notes");
     check(&[
+        ("# Old\rdocker run -i \\\r\r--rm \u{1b}[1macme/notes\u{1b}[0m", docker),
         ("# Local\ndocker run -i --rm acme/notes", docker),
         ("docker pull acme/notes\ndocker run -i --rm acme/notes", docker),
         ("PS C:\\Users\\a> docker run -i `\n>> --rm acme/notes", docker),
@@ -245,6 +246,7 @@ fn what_is_left_out_or_doubtful_is_said() {
         ("HOST=https://example.com npx notes-mcp", "paste.example"),
         ("notes-mcp search cats", "paste.one_off"),
         ("mcp-proxy --port 8080 -- npx notes-mcp", "paste.listens"),
+        ("npx notes-mcp\n  --fast", "paste.stray_option"),
         ("npm start", "paste.needs_source"),
         ("uvx notes-mcp --login", "paste.one_off"),
         ("uvx notes-mcp --help", "paste.help"),

@@ -88,7 +88,7 @@
       {/each}
       {#if opening.error}<p class="small bad">{say(opening.error)}</p>{/if}
       {#if choice.form}
-        {const { form } = $derived(choice)}
+        {const form = $derived(choice.form)}
         <div class="stack form" {@attach (box) => box.scrollIntoView({ block: "start" })}>
           {#if candidate.questions.length}<p class="small">{t("paste.edit_hint")}</p>{/if}
           <ServerFields

@@ -17,7 +17,7 @@ pub(super) fn missing(report: &Report, server: &Server) -> Vec<Text> {
     let mut notes = Vec::new();
     let search_path = server.resolved_env(&report.variables).remove("PATH");
     if !server.command.contains("${")
-        && report.variables.find_program(&server.command, search_path.as_deref()).is_none()
+        && report.variables.find_program(server.command.trim(), search_path.as_deref()).is_none()
     {
         notes.push(missing_program(&server.command));
     }

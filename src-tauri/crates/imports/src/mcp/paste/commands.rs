@@ -80,6 +80,15 @@ impl<'a> Session<'a> {
                 self.folder = args.first().cloned();
                 return Ok(());
             }
+            (option, _) if pattern!("^--?[A-Za-z]").is_match(option) => {
+                if let Some(server) = self.servers.last_mut() {
+                    server
+                        .notes
+                        .push(text!("paste.stray_option", name = option.split('=').next().unwrap_or(option)));
+                    server.needs_review = true;
+                }
+                return Ok(());
+            }
             (_, Some(added)) => added?,
             _ => match self.started(program, args, &own_variables) {
                 Some(server) => server,

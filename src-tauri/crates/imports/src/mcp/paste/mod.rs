@@ -13,6 +13,7 @@ use files::js_trim;
 use serde_json::Value;
 
 use super::convert::Converter;
+use super::samples::pattern;
 use super::{Candidate, Verdict, programs};
 use commands::Session;
 use pieces::Piece;
@@ -61,7 +62,9 @@ fn no_servers() -> Error {
 /// What was pasted from a README.
 pub fn pasted(converter: Converter, text: &str) -> Result<Vec<Candidate>> {
     let converter = Converter { is_from_instructions: true, ..converter };
-    let text = js_trim(text);
+    // Text that was copied from a terminal may keep its colours.
+    let text = pattern!(r"\x1b\[[0-9;]*m").replace_all(js_trim(text), "");
+    let text = &*pattern!(r"\r\n?").replace_all(&text, "\n");
     match file(converter.clone(), text) {
         Err(_) if text.len() <= LONGEST_PROSE => {}
         whole => return whole,

@@ -39,7 +39,8 @@ pub(super) fn statement(lines: &[&str]) -> (Result<Vec<Command>>, usize) {
     for (index, line) in lines.iter().enumerate().take(MOST_LINES) {
         let line = match index {
             0 => without_prompt(line),
-            _ if is_continued && line.trim_start().starts_with('#') => continue,
+            _ if is_continued && (line.trim().is_empty() || line.trim_start().starts_with('#')) => continue,
+            _ if line.trim().is_empty() => return (Err(error!("error.open_quote")), index),
             _ if is_continued => line.strip_prefix(">> ").or(line.strip_prefix("> ")).unwrap_or(line),
             _ => line,
         };
@@ -60,7 +61,7 @@ pub(super) fn statement(lines: &[&str]) -> (Result<Vec<Command>>, usize) {
             Err(_) => text.push('\n'),
         }
     }
-    (Err(error!("error.open_quote")), 1)
+    (Err(error!("error.open_quote")), lines.len().min(MOST_LINES))
 }
 
 /// The words of a command that no shell would have read, such as one in a settings file.

@@ -1,6 +1,6 @@
 //! Parsing settings, as files hold them and as READMEs sketch them.
 
-use base::{Result, error, text};
+use base::{Error, Result, Text, error, text};
 use files::jsonc::parse_object;
 use files::{Position, yaml};
 use serde_json::Value;
@@ -12,11 +12,12 @@ pub(super) fn straighten(text: &str) -> String {
     text.replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace(['\u{a0}', '\u{3000}'], " ")
 }
 
+fn broken(position: Position, cause: Text) -> Error {
+    error!("error.bad_source", line = position.line, column = position.column, cause = cause)
+}
+
 /// JSON, some members of a JSON object, or TOML.
 pub(super) fn parse(text: &str) -> Result<Value> {
-    let broken = |position: Position, cause| {
-        error!("error.bad_source", line = position.line, column = position.column, cause = cause)
-    };
     if pattern!(r"(?m)^[ \t]*\[+mcp_?[sS]ervers|^mcp_servers *[=.]").is_match(text) {
         let at = |error: toml::de::Error| Position::of(text, error.span().map_or(0, |span| span.start));
         return toml::from_str(text)
@@ -40,7 +41,8 @@ pub(super) fn parse(text: &str) -> Result<Value> {
 pub(super) fn parse_loosely(text: &str) -> Result<Value> {
     parse(text).or_else(|fault| {
         if pattern!(r"^[A-Za-z_]+:\s*\n").is_match(text.trim_start()) {
-            return yaml::parse(text).map_err(|_| fault);
+            return yaml::parse(&straighten(text))
+                .map_err(|own| own.position.map_or(fault, |position| broken(position, own.cause)));
         }
         let mut sketch = text.to_owned();
         for (slip, meant) in [
