@@ -15,6 +15,7 @@ mod limits;
 mod links;
 mod loss;
 mod moved_guards;
+mod paste;
 mod secrets;
 mod strangers;
 mod test_message;

@@ -15,7 +15,7 @@
   import { derivedJob, job, paused } from "#/lib/loading.svelte";
   import { say, short, t } from "#/lib/words.svelte";
   import CandidateRow from "./CandidateRow.svelte";
-  import { Choice } from "./choices.svelte";
+  import { Choice, isFirstChoice } from "./choices.svelte";
   import Registry from "./Registry.svelte";
 
   const { onclose, onmanual }: { onclose: () => void; onmanual: () => void } = $props();
@@ -44,7 +44,9 @@
           ];
     return listed.map((source) => ({
       ...source,
-      choices: source.candidates.map((candidate) => new Choice(candidate, way !== "import")),
+      choices: source.candidates.map(
+        (candidate, _, all) => new Choice(candidate, way !== "import" && isFirstChoice(candidate, all)),
+      ),
     }));
   });
   const chosen = $derived(groups.flatMap((group) => group.choices).filter((choice) => choice.isChosen));
@@ -76,7 +78,7 @@
 <Dialog
   title={t("mcp.add")}
   action={chosen.length > 1 ? t("mcp.add_count", { count: chosen.length }) : t("word.add")}
-  disabled={!chosen.length}
+  disabled={!chosen.length || chosen.some((choice) => choice.sharesName(chosen))}
   changed={chosen.length > 0}
   {onclose}
   {onsubmit}
@@ -123,7 +125,7 @@
           <Note tone="bad">{say(fault)}</Note>
         {:else}
           <ul class="card">
-            {#each choices as choice (choice)}<CandidateRow {choice} {layer} />{/each}
+            {#each choices as choice (choice)}<CandidateRow {choice} {chosen} {layer} />{/each}
           </ul>
         {/if}
       </div>

@@ -6,7 +6,7 @@ use files::env::is_name;
 
 use super::server::Server;
 
-const CONTAINER_TOOLS: [&str; 4] = ["docker", "podman", "nerdctl", "container"];
+const CONTAINER_TOOLS: [&str; 5] = ["docker", "podman", "nerdctl", "finch", "container"];
 
 /// Keeps the name of a token that we store from meaning anything to Fermi itself.
 pub const TOKEN_PREFIX: &str = "MCP_";
