@@ -78,7 +78,7 @@
   <JobStatus job={offers} doing={t("word.looking")} />
   {#if offers.value?.length}
     <ul class="card">
-      {#each offers.value as { name, description, source, scripts, fault }, index (index)}
+      {#each offers.value as { name, description, source, scripts, notes, fault }, index (index)}
         <li class="cell" data-name={name}>
           <label class="check">
             <input type="checkbox" value={index} disabled={fault !== null} bind:group={chosen} />
@@ -89,6 +89,7 @@
             <span class="small clip" title={source}>{short(source)}</span>
           </label>
           <p class={fault ? "bad" : "small"}>{fault ? say(fault) : description}</p>
+          {#each notes as note (note)}<p class="small">{say(note)}</p>{/each}
           {#if scripts.length}<p class="mono muted">
               {scripts.slice(0, SCRIPTS_NAMED).join(", ")}{scripts.length > SCRIPTS_NAMED ? ", …" : ""}
             </p>{/if}

@@ -11,9 +11,11 @@ use files::{Content, Disk};
 
 use super::SkillOffer;
 use super::archive::{self, Source};
+use crate::homes;
 
 const DEEPEST: usize = 12;
 
+/// The skills at or under `root`.
 pub fn in_folder(root: &Path) -> Vec<SkillOffer> {
     let offer = |folder: PathBuf| {
         let content = Content::read(&real_path(&folder))
@@ -36,8 +38,9 @@ pub fn at(path: &Path) -> Result<Vec<SkillOffer>> {
 /// The skills that Claude Code and Codex have on this machine.
 pub fn of_other_tools(snapshot: &Snapshot) -> Vec<SkillOffer> {
     let layout = &snapshot.layout;
-    let codex = snapshot.shell.get("CODEX_HOME").map_or_else(|| layout.home.join(".codex"), PathBuf::from);
-    let own = [".claude/skills", ".claude/plugins", ".agents/skills"].map(|place| layout.home.join(place));
+    let codex = homes::codex(snapshot);
+    let claude = homes::claude(snapshot);
+    let own = [claude.join("skills"), claude.join("plugins"), layout.home.join(".agents/skills")];
     let of_project = layout
         .project
         .iter()

@@ -65,7 +65,10 @@ pub(super) fn skills(report: &Report, root: &Path, place: &Place) -> Vec<Item> {
         match stays.and_then(|()| offer.content()) {
             Ok(content) => {
                 let parts = vec![Part::Skill { name: offer.name.clone(), content }];
-                Item::new(ItemSort::Skill, &offer.name, folder, place, parts)
+                Item {
+                    changes: offer.notes.clone(),
+                    ..Item::new(ItemSort::Skill, &offer.name, folder, place, parts)
+                }
             }
             Err(error) => {
                 let name = folder.file_name().unwrap_or_default().to_string_lossy();
