@@ -1,4 +1,4 @@
-// Prints the tables of docs/performance.md. Name parts to run only those: startup, sizes, window, cli, costly, answer.
+// Prints the tables of docs/performance.md. Name parts to run only those: startup, sizes, window, cli, costly, answer, setup.
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { standInFermi } from "../tests/support/fermi.ts";
@@ -8,6 +8,7 @@ import { actions } from "./actions.ts";
 import { commands } from "./commands.ts";
 import { costlyInputs } from "./costly.ts";
 import { firstAnswer } from "./first-answer.ts";
+import { savedSetup } from "./setup.ts";
 import { type Start, start } from "./startup.ts";
 import { median, table } from "./statistics.ts";
 
@@ -74,6 +75,7 @@ try {
   if (wants("window")) await forEachHome("In the window (ms)", actions);
   if (wants("cli")) await forEachHome("Command (ms)", commands);
   if (wants("costly")) table("Costly input", costlyInputs());
+  if (wants("setup")) table("A saved setup (ms)", { "1,000 skills": savedSetup() });
   if (wants("answer")) table("First answer", await firstAnswer());
 } finally {
   for (const home of [...Object.values(homes), withoutFermi]) home.remove();

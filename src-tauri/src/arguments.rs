@@ -68,6 +68,13 @@ pub enum Command {
         #[command(flatten)]
         target: Target,
     },
+    /// Save the setup to one file, without secrets. With --project, that project's too
+    Export {
+        file: PathBuf,
+        /// Say what would be saved and write nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
     /// Install or update Fermi in ~/.fermi/bin, from its latest release or from a file
     InstallFermi {
         /// A release's .tar.gz. A .sha256 file beside it is checked
@@ -119,7 +126,7 @@ impl Command {
             | Self::Unset { target, .. }
             | Self::ImportMcp { target, .. }
             | Self::Import { target, .. } => target.writing.dry_run,
-            Self::InstallFermi { dry_run, .. } => *dry_run,
+            Self::Export { dry_run, .. } | Self::InstallFermi { dry_run, .. } => *dry_run,
             Self::SetKey { writing, .. } | Self::Fix(writing) | Self::Undo(writing) => writing.dry_run,
         }
     }

@@ -34,7 +34,7 @@ fn carry_out(command: Command, context: Context) -> Result<ExitCode> {
     if Preferences::load(&config.data).is_newer {
         printer.warning(&text!("problem.preferences_newer"));
     }
-    if matches!(command, Command::Inspect { .. } | Command::Compare { .. }) {
+    if matches!(command, Command::Inspect { .. } | Command::Compare { .. } | Command::Export { .. }) {
         config.upgrade_history().or_log();
     } else if !command.is_dry_run() {
         config.upgrade_history()?;
@@ -88,6 +88,10 @@ fn carry_out(command: Command, context: Context) -> Result<ExitCode> {
                 pages::checklist::import(context, &source, target.layer(), target.writing.consent())?;
             printer.nested(&fates);
             printer.outcome(&outcome);
+        }
+        Command::Export { file, dry_run } => {
+            let exported = pages::export::export(context, &file, dry_run)?;
+            printer.nested(&[(exported.summary, exported.notes)]);
         }
         Command::InstallFermi { archive, dry_run } => {
             let receipt = block_on(pages::install::install_from(context, archive.as_deref(), dry_run))?;

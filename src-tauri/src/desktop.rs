@@ -46,6 +46,11 @@ impl Desktop for System {
         picked?.into_path().ok()
     }
 
+    fn pick_new(&self, name: &str) -> Option<PathBuf> {
+        let dialog = self.handle.dialog().file().set_parent(&self.handle.get_webview_window(WINDOW_LABEL)?);
+        dialog.set_file_name(name).blocking_save_file()?.into_path().ok()
+    }
+
     fn copy(&self, text: &str) -> Result<()> {
         let mut clipboard = self.clipboard.lock();
         *clipboard = clipboard.take().or_else(|| arboard::Clipboard::new().ok());

@@ -7,6 +7,7 @@ mod sandbox;
 mod commands;
 mod compare;
 mod conformance;
+mod export;
 mod faults;
 mod import;
 mod install;

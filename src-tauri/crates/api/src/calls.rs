@@ -31,6 +31,7 @@ use imports::mcp::Candidate;
 use imports::mcp::pick::Pick;
 use imports::mcp::registry::RegistryPage;
 use imports::mcp::sources::ImportSource;
+use imports::setup::SetupChoice;
 use imports::skills::SkillOffer;
 use serde::Deserialize;
 use serde_json::Value;
@@ -51,6 +52,7 @@ use crate::markdown::Rendered;
 use crate::pages::agents::{AgentView, AgentsView};
 use crate::pages::checklist::{Checklist, ChecklistSource, FoundTool};
 use crate::pages::compare::{Comparison, LayerTexts};
+use crate::pages::export::{Exported, SetupContents};
 use crate::pages::frame::{Frame, Wording};
 use crate::pages::history::EntryView;
 use crate::pages::hooks::{EventView, HookView};
@@ -229,6 +231,10 @@ calls! {
         checklist_text(id: String, line: usize) -> Vec<AlignedLine>;
         bring_in(id: String, taken: Vec<Taken>, consent: Consent) -> Outcome;
         close_checklist(id: String) -> ();
+    }
+    export {
+        setup_contents() -> SetupContents;
+        export_setup(choice: SetupChoice) -> Option<Exported>;
     }
     history {
         history() -> Vec<EntryView>;

@@ -55,6 +55,8 @@ pub trait Desktop: Send + Sync {
     fn show_in_folder(&self, path: &Path) -> Result<()>;
     /// Blocks until the user has chosen.
     fn pick(&self, what: Pickable) -> Option<PathBuf>;
+    /// The same for a file to write, with `name` suggested. The dialog asks before one is replaced.
+    fn pick_new(&self, name: &str) -> Option<PathBuf>;
     fn copy(&self, text: &str) -> Result<()>;
 }
 
@@ -71,6 +73,10 @@ impl Desktop for NoDesktop {
     }
 
     fn pick(&self, _: Pickable) -> Option<PathBuf> {
+        None
+    }
+
+    fn pick_new(&self, _: &str) -> Option<PathBuf> {
         None
     }
 

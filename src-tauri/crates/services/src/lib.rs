@@ -15,6 +15,7 @@ pub mod open;
 pub mod providers;
 pub mod proxy;
 pub mod registry;
+pub mod setup;
 pub mod shell;
 pub mod sign_in;
 pub mod skills;

@@ -8,6 +8,7 @@ pub mod command;
 pub mod compare;
 pub mod custom_providers;
 pub mod documents;
+pub mod export;
 pub mod frame;
 pub mod history;
 pub mod hooks;

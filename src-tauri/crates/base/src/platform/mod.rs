@@ -51,6 +51,30 @@ impl Os {
         if self == Self::Windows { "\\" } else { "/" }
     }
 
+    /// Windows takes backslashes between folders, and slashes too.
+    pub fn divides_paths_with(self, separator: &str) -> bool {
+        self == Self::Windows || separator == "/"
+    }
+
+    /// `path` with `separator` between its folders.
+    pub fn path_with(self, path: &str, separator: &str) -> String {
+        if self == Self::Windows { path.replace('\\', "/").replace('/', separator) } else { path.to_owned() }
+    }
+
+    /// A text in which paths compare as they do on disk, with every byte in its place.
+    pub fn path_key(self, text: &str) -> std::borrow::Cow<'_, str> {
+        if self == Self::Windows { text.to_ascii_lowercase().into() } else { text.into() }
+    }
+
+    /// Whether a file or a folder can be called this.
+    pub fn allows_name(self, name: &str) -> bool {
+        let is_refused = |c: char| c < ' ' || "<>:\"|?*".contains(c);
+        !["", ".", ".."].contains(&name)
+            && name.len() <= 255
+            && !name.contains(['/', '\\', '\0'])
+            && (self != Self::Windows || !(name.contains(is_refused) || name.ends_with(['.', ' '])))
+    }
+
     /// Windows treats `Path` and `PATH` as one variable.
     pub fn variable_key(self, name: &str) -> String {
         if self == Self::Windows { name.to_uppercase() } else { name.to_owned() }

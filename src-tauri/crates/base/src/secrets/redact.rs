@@ -76,7 +76,8 @@ impl Redactor {
         self.with(values.iter().copied().chain(parts))
     }
 
-    fn known_in(&self, text: &str) -> Vec<SecretSpan> {
+    /// Where the secrets that it was told of stand, in order.
+    pub fn known_in(&self, text: &str) -> Vec<SecretSpan> {
         let build = || {
             let mut builder = AhoCorasick::builder();
             builder.match_kind(MatchKind::LeftmostLongest).kind(Some(AhoCorasickKind::ContiguousNFA));

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use base::secrets::TextKind;
+use base::secrets::{Secret, TextKind};
 use base::{Result, Text, bail, error, text};
 use fermi::compare::aligned::{self, AlignedLine};
 use fermi::settings::Key;
@@ -68,7 +68,7 @@ pub fn send_to(items: &mut [Item], project: Option<&Path>, layer: Layer) -> Resu
     for item in items.iter_mut().filter(|item| item.place.project.as_deref().is_none_or(|own| own == project))
     {
         let fits = |part: &Part| match part {
-            Part::Project | Part::Provider(_) => false,
+            Part::Project | Part::Provider(_) | Part::File { .. } => false,
             Part::Setting { key, .. } => Key::parse(key).is_ok_and(|key| !key.setting.global_only),
             Part::Agent { .. } | Part::Memory(_) => layer != Layer::Private,
             _ => true,
@@ -185,5 +185,6 @@ pub fn side_by_side(report: &Report, item: &Item) -> Result<Vec<AlignedLine>> {
     };
     let is_prose = matches!(first, Part::Skill { .. } | Part::Agent { .. } | Part::Memory(_));
     let kind = if is_prose { TextKind::Prose } else { TextKind::Configuration };
-    Ok(aligned::prose([&there, &offered], kind, &report.redactor))
+    let redactor = report.redactor.with(item.secrets.iter().map(Secret::expose));
+    Ok(aligned::prose([&there, &offered], kind, &redactor))
 }

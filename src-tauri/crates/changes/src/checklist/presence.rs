@@ -83,6 +83,11 @@ pub(super) fn presence(report: &Report, layer: Layer, part: &Part) -> Presence {
             is_there(report.rules.all.iter().any(|own| own.layer == layer && own.rule == *rule))
         }
         Part::Memory(text) => is_there(holds(&memory_text(report, layer), text)),
+        Part::File { path, text } => match disk.text(path) {
+            Ok(None) => Presence::New,
+            Ok(Some(own)) if own == *text => Presence::Same,
+            own => Presence::Other(own.ok().flatten().unwrap_or_default()),
+        },
     }
 }
 
@@ -142,7 +147,7 @@ pub(super) fn shown(part: &Part) -> String {
         Part::Skill { content, .. } | Part::Hook { content, .. } | Part::Agent { content, .. } => {
             shown_folder(content)
         }
-        Part::Memory(text) => text.clone(),
+        Part::Memory(text) | Part::File { text, .. } => text.clone(),
     }
 }
 

@@ -40,12 +40,15 @@ pub type LeftOut = IndexMap<usize, Text>;
 
 /// Brings in what was taken. One item that cannot be written does not hold up the others: the user is asked.
 pub fn plan(draft: &mut Draft, source: &str, items: &[Item], taken: &[Taken]) -> Result<(Text, LeftOut)> {
-    let mut chosen = Vec::new();
+    let mut answered = Vec::new();
     for taken in taken {
         let item = items.get(taken.line).ok_or_else(|| error!("error.item_gone"))?;
         check_answers(item, taken)?;
-        chosen.push((item, taken));
+        answered.push((item.with_blanks_filled(&taken.answers), taken));
     }
+    let secrets = answered.iter().flat_map(|(item, _)| &item.secrets);
+    draft.redactor = draft.redactor.with(secrets.map(Secret::expose)).into();
+    let mut chosen: Vec<_> = answered.iter().map(|(item, taken)| (item, *taken)).collect();
     chosen.sort_by_key(|(item, taken)| (item.place.project.is_some(), item.sort, taken.line));
     let mut left_out = LeftOut::new();
     loop {
@@ -187,6 +190,7 @@ impl<'a> Writer<'a> {
                 Ok(())
             }
             Part::Memory(text) => append_memory(draft, layer, text),
+            Part::File { path, text } => draft.write(path, text),
         }
     }
 }

@@ -14,6 +14,7 @@ use ts_rs::TS;
 use crate::problem::Problem;
 use crate::providers::Provider;
 use crate::{Report, ShellState};
+pub use tokens::is_only_for_servers;
 
 /// One thing that the user must set, connect or install.
 #[derive(Serialize, TS)]

@@ -78,7 +78,7 @@ fn need(report: &Report, known: &Known, name: &str, servers: &[&FoundServer]) ->
 
 /// Fermi and all that it runs get `~/.fermi/.env`, in every project. No list of harmful names could be complete,
 /// so a name must look like that of a token or an account, and belong to nothing else.
-fn is_only_for_servers(report: &Report, name: &str) -> bool {
+pub fn is_only_for_servers(report: &Report, name: &str) -> bool {
     let name = name.to_uppercase();
     let among = |list: &str, word: &str| list.split_whitespace().any(|listed| listed == word);
     let words: Vec<&str> = name.split('_').filter(|word| word.contains(char::is_alphabetic)).collect();

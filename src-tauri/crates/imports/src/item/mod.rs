@@ -1,6 +1,7 @@
 //! One line of the checklist: something of another tool's or a saved setup's, in Fermi's form.
 
 mod ask;
+pub mod blanks;
 mod provider;
 
 use std::path::{Path, PathBuf};
@@ -101,6 +102,11 @@ pub enum Part {
     Rule(Rule),
     /// Appended to `AGENTS.md`, unless it is there.
     Memory(String),
+    /// A whole file of Fermi's own folder, such as a prompt.
+    File {
+        path: PathBuf,
+        text: String,
+    },
 }
 
 /// A question with a few possible answers, each of which is written differently.
@@ -128,6 +134,10 @@ pub struct Item {
     pub doubts: Vec<Text>,
     /// Why it cannot work.
     pub obstacle: Option<Text>,
+    /// Secrets that were left out of `parts`, where a [`blanks::slot`] stands for each.
+    pub blanks: Vec<Ask>,
+    /// Secrets within `parts` that may not look like any.
+    pub secrets: Vec<Secret>,
 }
 
 impl Item {
@@ -142,6 +152,8 @@ impl Item {
             changes: Vec::new(),
             doubts: Vec::new(),
             obstacle: None,
+            blanks: Vec::new(),
+            secrets: Vec::new(),
         }
     }
 
@@ -173,7 +185,7 @@ impl Item {
             Part::Server(candidate) => candidate.questions.iter().map(ask_for).collect(),
             _ => Vec::new(),
         };
-        self.parts.iter().flat_map(of_part).collect()
+        self.parts.iter().flat_map(of_part).chain(self.blanks.iter().cloned()).collect()
     }
 }
 

@@ -1,17 +1,12 @@
-//! A saved setup: one versioned file.
+//! A saved setup: one versioned file, made from a report and read back as items.
 
-use std::path::Path;
+mod format;
+mod marks;
+mod reading;
+mod saving;
+mod vault;
 
-use base::Result;
-use base::secrets::Secret;
-use fermi::Report;
-
-use crate::item::Item;
-
-pub fn read(_: &Report, _: &Path, _: Option<&Secret>) -> Result<Vec<Item>> {
-    Ok(Vec::new())
-}
-
-pub fn has_keys(_: &Path) -> Result<bool> {
-    Ok(false)
-}
+pub use format::is_saved_setup;
+pub use marks::Folders;
+pub use reading::{has_keys, read};
+pub use saving::{SavedSetup, SetupChoice, SetupPart, contents, save};
