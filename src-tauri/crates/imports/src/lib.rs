@@ -4,6 +4,9 @@
 pub mod homes;
 pub mod item;
 
+// What commands, agents and memory are written in.
+mod markdown;
+
 // A converter for each kind of thing.
 pub mod agents;
 pub mod commands;
@@ -13,6 +16,7 @@ pub mod memory;
 pub mod permissions;
 pub mod providers;
 pub mod skills;
+mod tool_names;
 
 // The sources.
 pub mod setup;
