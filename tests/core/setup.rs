@@ -1,5 +1,6 @@
 //! A saved setup, through the handlers: from one home to another, and from a stranger.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use api::{Context, Desktop, NoDesktop, Pickable, pages};
@@ -103,7 +104,7 @@ pub fn full_home() -> Sandbox {
         .with("~/.fermi/hooks/guard/run.sh", "#!/bin/sh\n")
         .with(
             "~/.fermi/skills/plain/SKILL.md",
-            skill_text("plain") + "Set `api_key=\"your-key\"`, or token = getToken.\n",
+            skill_text("plain") + "Set `api_key=\"your-key\"`, or token = getToken.\nget(key=\"raw/counts.h5ad\"), $(date -u +%H:%M:%SZ)\n",
         )
         .with("~/.fermi/skills/plain/logo.png", [0x89, 0, 0xff])
         .with("~/.fermi/skills/keyed/SKILL.md", skill_text("keyed"))
@@ -252,18 +253,9 @@ fn without_a_passphrase_no_secret_is_saved_and_each_is_asked_for() {
     let name = |line: &Value| {
         serde_json::from_value::<base::Text>(line["name"].clone()).unwrap().render(Language::English)
     };
-    let expected = [
-        "Anthropic (Claude)",
-        "Relay",
-        "Proxy",
-        "MCP_DB_TOKEN",
-        "tracker",
-        "db",
-        "keyed",
-        "guard",
-        "AGENTS.md",
-    ];
-    assert_eq!(asking.map(name).collect::<Vec<_>>(), expected);
+    let expected =
+        ["Anthropic", "Relay", "Proxy", "MCP_DB_TOKEN", "tracker", "db", "keyed", "guard", "AGENTS.md"];
+    assert_eq!(asking.map(name).collect::<BTreeSet<_>>(), expected.map(String::from).into());
     let answer = "typed\\here1";
     assert!(!take(&window, &id, &lines, answer).to_string().contains("here1"));
     let report = new.report();

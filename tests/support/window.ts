@@ -294,13 +294,15 @@ export class Window {
 
   /** Answers the native file dialog that has just been asked for. */
   async pickInDialog(path: string): Promise<void> {
-    const find = (): string => this.xdotool("search", "--onlyvisible", "--name", "Select|Open").trim();
+    const find = (): string => this.xdotool("search", "--onlyvisible", "--name", "Select|Open|Save").trim();
     const dialog = await until(find, "the file dialog");
     // With no window manager, keys go to whatever is under the pointer.
     this.xdotool("windowmove", dialog, "0", "0", "mousemove", "400", "300", "windowfocus", "--sync", dialog);
     await sleep(1000);
     // GTK accepts no typed folder while it shows Recent.
     this.xdotool("key", "alt+Home", "sleep", "0.5", "key", "ctrl+l", "sleep", "0.3");
+    // A dialog for saving suggests a name.
+    this.xdotool("key", "ctrl+a");
     this.xdotool("type", "--delay", "30", path);
     // Return would reach our own window if it came late, so each press waits for its effect.
     await until(

@@ -411,7 +411,7 @@ why: Text | null,
  */
 hides: Array<Layer>, details: T, };
 
-export type ItemSort = "project" | "provider" | "setting" | "server" | "skill" | "command" | "agent" | "hook" | "rule" | "memory";
+export type ItemSort = "project" | "provider" | "setting" | "memory" | "server" | "skill" | "command" | "agent" | "hook" | "rule";
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 

@@ -61,13 +61,12 @@ fn remove_all(draft: &mut Draft, path: &Path, indexes: &BTreeSet<usize>) -> Resu
 
 fn add(draft: &mut Draft, layer: Layer, rule: &Rule) -> Result<()> {
     draft.notes.extend(rule.reach());
-    add_all(draft, layer, &[rule])
+    add_all(draft, layer, &[rule.clone()].into_iter().chain(rule.background_twin()).collect::<Vec<_>>())
 }
 
-/// Adds each rule unless it is there, with what it needs to hold in the background too.
-pub(crate) fn add_all(draft: &mut Draft, layer: Layer, rules: &[&Rule]) -> Result<()> {
-    let rules = rules.iter().flat_map(|&rule| [rule.clone()].into_iter().chain(rule.background_twin()));
-    let entries: Vec<Value> = rules.map(|rule| placed(&rule.to_entry(), layer)).collect();
+/// Adds each rule unless it is there.
+pub(crate) fn add_all(draft: &mut Draft, layer: Layer, rules: &[Rule]) -> Result<()> {
+    let entries: Vec<Value> = rules.iter().map(|rule| placed(&rule.to_entry(), layer)).collect();
     append(draft, &file_for(draft.layout(), layer)?, &entries)
 }
 

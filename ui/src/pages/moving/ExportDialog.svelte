@@ -70,7 +70,7 @@
                 disabled={!count}
                 bind:checked={() => parts.includes(part), (ticked) => (unticked[part] = !ticked)}
               />
-              {t(`setup.part.${part}`)}
+              <span>{t(`setup.part.${part}`)}</span>
               <span class="small">{count}</span>
             </label>
           {/each}

@@ -6,6 +6,7 @@
   import { app } from "#/lib/app.svelte";
   import { live } from "#/lib/loading.svelte";
   import { t } from "#/lib/words.svelte";
+  import ExportDialog from "./ExportDialog.svelte";
   import OtherTools from "./OtherTools.svelte";
   import { openSetup, pickSetup } from "./saved-setup";
 
@@ -39,3 +40,5 @@
     </div>
   </Section>
 </Page>
+
+{#if isExporting}<ExportDialog onclose={() => (isExporting = false)} />{/if}

@@ -79,7 +79,7 @@ pub(super) fn presence(report: &Report, layer: Layer, part: &Part) -> Presence {
                 _ => Presence::New,
             }
         }
-        Part::Rule(rule) => {
+        Part::Rule(rule) | Part::SavedRule(rule) => {
             is_there(report.rules.all.iter().any(|own| own.layer == layer && own.rule == *rule))
         }
         Part::Memory(text) => is_there(holds(&memory_text(report, layer), text)),
@@ -139,7 +139,7 @@ pub(super) fn holds(memory: &str, text: &str) -> bool {
 /// A part as text. Secrets that only their place gives away are hidden, and the others are left to the redactor.
 pub(super) fn shown(part: &Part) -> String {
     match part {
-        Part::Project | Part::Rule(_) => String::new(),
+        Part::Project | Part::Rule(_) | Part::SavedRule(_) => String::new(),
         Part::Provider(offer) => offer.shown(),
         Part::Setting { value, .. } => shown_value(value),
         Part::Variable { name, value } => shown_variable(name, value.expose()),

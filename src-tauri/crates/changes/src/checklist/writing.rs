@@ -128,15 +128,15 @@ fn concerns_a_file(error: &Error) -> bool {
 
 /// Writes the items of one project, or of none.
 #[derive(Default)]
-struct Writer<'a> {
+struct Writer {
     folders: HashSet<PathBuf>,
     /// Written together at the end, since there may be thousands.
-    rules: IndexMap<Layer, Vec<&'a Rule>>,
+    rules: IndexMap<Layer, Vec<Rule>>,
 }
 
-impl<'a> Writer<'a> {
+impl Writer {
     /// False if it is there already.
-    fn item(&mut self, draft: &mut Draft, item: &'a Item, taken: &Taken) -> Result<bool> {
+    fn item(&mut self, draft: &mut Draft, item: &Item, taken: &Taken) -> Result<bool> {
         let (report, layer) = (draft.report.clone(), item.place.layer);
         match fit(&report, item) {
             Fit::Same => return Ok(false),
@@ -154,7 +154,7 @@ impl<'a> Writer<'a> {
         Ok(true)
     }
 
-    fn part(&mut self, draft: &mut Draft, layer: Layer, part: &'a Part, taken: &Taken) -> Result<()> {
+    fn part(&mut self, draft: &mut Draft, layer: Layer, part: &Part, taken: &Taken) -> Result<()> {
         let layout = draft.layout().clone();
         match part {
             Part::Project => record_project(draft),
@@ -185,8 +185,9 @@ impl<'a> Writer<'a> {
                 }
                 draft.create(&folder, content.clone())
             }
-            Part::Rule(rule) => {
-                self.rules.entry(layer).or_default().push(rule);
+            Part::Rule(rule) | Part::SavedRule(rule) => {
+                let twin = rule.background_twin().filter(|_| matches!(part, Part::Rule(_)));
+                self.rules.entry(layer).or_default().extend([rule.clone()].into_iter().chain(twin));
                 Ok(())
             }
             Part::Memory(text) => append_memory(draft, layer, text),

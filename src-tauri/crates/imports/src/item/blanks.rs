@@ -52,13 +52,18 @@ pub(crate) fn strings_in(value: &mut Value) -> Vec<&mut String> {
 }
 
 impl Item {
+    /// Has `secret` hidden wherever the item is shown, in a settings file's spelling too.
+    pub(crate) fn keep_secret(&mut self, secret: &str) {
+        self.secrets.extend([secret.into(), in_json(secret).into()]);
+    }
+
     /// A blank with no answer is left empty.
     pub fn with_blanks_filled(&self, answers: &HashMap<String, Secret>) -> Self {
         let mut item = self.clone();
         for blank in std::mem::take(&mut item.blanks) {
             let (slot, answer) = (slot(&blank.id), answers.get(&blank.id).map_or("", Secret::expose).trim());
             item.parts.iter_mut().for_each(|part| fill(part, &slot, answer));
-            item.secrets.push(answer.into());
+            item.keep_secret(answer);
         }
         item
     }
@@ -74,7 +79,7 @@ pub(crate) fn fill(part: &mut Part, slot: &str, answer: &str) {
             fill_folder(content, "".as_ref(), slot, answer)
         }
         Part::Memory(text) | Part::File { text, .. } => *text = text.replace(slot, answer),
-        Part::Project | Part::Provider(_) | Part::Server(_) | Part::Rule(_) => {}
+        Part::Project | Part::Provider(_) | Part::Server(_) | Part::Rule(_) | Part::SavedRule(_) => {}
     }
 }
 

@@ -100,6 +100,8 @@ pub enum Part {
         content: Content,
     },
     Rule(Rule),
+    /// One that Fermi had before, which gets no twin for commands in the background.
+    SavedRule(Rule),
     /// Appended to `AGENTS.md`, unless it is there.
     Memory(String),
     /// A whole file of Fermi's own folder, such as a prompt.

@@ -84,7 +84,7 @@ impl<'a> Filler<'a> {
         let (name, id) = (self.names.get(number).ok_or_else(|| damaged(self.path))?, number.to_string());
         if let Some(Some(value)) = self.values.get(number) {
             let value = self.expanded(None, value, true)?;
-            item.secrets.push(value.as_str().into());
+            item.keep_secret(&value);
             return Ok(value);
         }
         if !item.blanks.iter().any(|blank| blank.id == id) {

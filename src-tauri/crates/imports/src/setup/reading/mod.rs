@@ -255,7 +255,7 @@ impl Reader<'_> {
         if !std::mem::take(&mut item.blanks).is_empty() {
             item.obstacle = Some(text!("setup.rule_with_secret"));
         }
-        item.parts.push(Part::Rule(rule));
+        item.parts.push(Part::SavedRule(rule));
         Ok(())
     }
 

@@ -214,29 +214,43 @@ impl Masker {
     /// Manuals and programs are full of samples and of variables called `token`, and taking those out would break them.
     fn in_file(&self, path: &Path, text: &str) -> Vec<Range<usize>> {
         let is_data = path.extension().is_none_or(|ending| DATA_ENDINGS.iter().any(|own| ending == *own));
-        let is_real = |range: &Range<usize>| {
-            let (value, before, after) = (&text[range.clone()], &text[..range.start], &text[range.end..]);
-            let lower = value.to_lowercase();
-            let is_private_key = before.trim_end().trim_end_matches("\\n").ends_with("PRIVATE KEY-----");
-            let is_sample =
-                SAMPLE_SIGNS.iter().any(|sign| lower.contains(sign)) || SAMPLE_WORDS.contains(&&*lower);
-            let is_word = value.is_ascii() && value.len() >= 6 && !value.contains([' ', '(', '[', '\n']);
-            let is_mixed =
-                value.contains(|c: char| c.is_ascii_digit()) && value.contains(char::is_alphabetic);
-            let is_literal = is_data
-                || after.starts_with('@')
-                || (is_mixed && (before.ends_with(['"', '\'']) || !value.contains('.')));
-            is_private_key || (!is_sample && is_word && (is_literal || secrets::has_sure_secret(value)))
-        };
         let sure = secrets::find(text, TextKind::Configuration).into_iter().filter(|span| span.is_sure);
         let known = self.redactor.known_in(text).into_iter().map(|span| span.range);
-        sure.map(|span| span.range).filter(is_real).chain(known).collect()
+        sure.map(|span| span.range).filter(|range| is_real(text, range, is_data)).chain(known).collect()
+    }
+}
+
+/// Whether what stands at `range`, in a secret's place or shape, is one and not a sample or a piece of code.
+fn is_real(text: &str, range: &Range<usize>, is_data: bool) -> bool {
+    let (value, before, after) = (&text[range.clone()], &text[..range.start], &text[range.end..]);
+    if before.trim_end().trim_end_matches("\\n").ends_with("PRIVATE KEY-----") {
+        return true;
+    }
+    let lower = value.to_lowercase();
+    let is_sample = SAMPLE_SIGNS.iter().any(|sign| lower.contains(sign)) || SAMPLE_WORDS.contains(&&*lower);
+    // A range of versions, or the format after `date -u`.
+    let is_pattern = value.starts_with(['~', '^', '%']);
+    if is_sample
+        || is_pattern
+        || !value.is_ascii()
+        || value.len() < 6
+        || value.contains([' ', '(', '[', '\n'])
+    {
+        return false;
+    }
+    let is_mixed = value.contains(|c: char| c.is_ascii_digit()) && value.contains(char::is_alphabetic);
+    // `key` and `auth` are given all sorts of things, so they do not make a secret of a plain word.
+    let is_vague = |name: &str| secrets::is_secret_name(name) && !secrets::is_secret(name, "word");
+    match word_ending(before) {
+        _ if secrets::has_sure_secret(value) || after.starts_with('@') => true,
+        Some(name) if is_vague(name) => is_mixed && value.len() >= 20 && !value.contains(['.', '/']),
+        _ => is_data || (is_mixed && (before.ends_with(['"', '\'']) || !value.contains('.'))),
     }
 }
 
 /// The name or flag at the end of `text`, by which the value after it goes.
 fn word_ending(text: &str) -> Option<&str> {
-    let line = text.rsplit('\n').next()?.trim_end_matches([' ', '"', '\'', '=', ':', ',']);
+    let line = text.trim_end_matches([' ', '"', '\'', '=', ':', ',']);
     let word = line.rsplit(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c)).next()?;
     Some(word).filter(|word| word.contains(char::is_alphabetic) && word.len() <= 60)
 }
