@@ -318,6 +318,7 @@ fn a_strangers_file_neither_gets_nor_replaces_a_key_unasked() {
         provider("openai-codex", relay(address, "oauth:openai-codex"), None),
         provider("anthropic", json!({ "api_key_env": "ANTHROPIC_API_KEY" }), Some("their-key")),
         provider("openai", json!({ "api_key_env": "ANTHROPIC_API_KEY" }), None),
+        provider("copilot", json!({ "api_key_env": "ANTHROPIC_API_KEY" }), None),
         line("ANTHROPIC_BASE_URL"),
         line("ANTHROPIC_API_KEY"),
         line("HTTPS_PROXY"),

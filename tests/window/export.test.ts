@@ -10,7 +10,6 @@ scenario(
       ...ready({ colour: "red" }),
       "~/.fermi/skills/notes/SKILL.md": skill("notes"),
       "~/.fermi/AGENTS.md": "Answer briefly.\n",
-      "project/AGENTS.md": "Run the tests.\n",
     },
     size: [800, 560],
   },
@@ -25,7 +24,11 @@ scenario(
     await window.type("Once more", "a long passphrase");
     await window.click("Save as…");
     await window.pickInDialog(home.path("~/setup.json"));
-    await window.sees(/Saved 3 items[^]*1 key or password is locked[^]*colour is left out/, undefined, 60_000);
+    await window.sees(
+      /Saved 3 items[^]*1 key or password is locked[^]*colour is left out/,
+      undefined,
+      60_000,
+    );
     const saved = home.json("~/setup.json");
     assert.deepEqual(
       saved.contents.items.map((item: { kind: string }) => item.kind),

@@ -62,23 +62,28 @@
       <Empty title={t("setup.nothing")} />
     {:else if contents.value}
       <Field label={t("setup.parts")} group>
-        <div class="card cell parts">
-          {#each rows as { part, count } (part)}
-            <label class="check">
-              <input
-                type="checkbox"
-                disabled={!count}
-                bind:checked={() => parts.includes(part), (ticked) => (unticked[part] = !ticked)}
-              />
-              <span>{t(`setup.part.${part}`)}</span>
-              <span class="small">{count}</span>
-            </label>
-          {/each}
+        <div class="card">
+          <div class="cell parts">
+            {#each rows as { part, count } (part)}
+              <label class={["check", { muted: !count }]}>
+                <input
+                  type="checkbox"
+                  disabled={!count}
+                  bind:checked={() => parts.includes(part), (ticked) => (unticked[part] = !ticked)}
+                />
+                <span>{t(`setup.part.${part}`)}</span>
+                <span class="small">{count}</span>
+              </label>
+            {/each}
+          </div>
         </div>
       </Field>
       <div class="stack">
         {#if contents.value.project}
-          <Check label={t("setup.with_project", { name: contents.value.project })} bind:checked={withProject} />
+          <Check
+            label={t("setup.with_project", { name: contents.value.project })}
+            bind:checked={withProject}
+          />
         {/if}
         <div>
           <Check label={t("setup.keys")} bind:checked={withKeys} />

@@ -9,7 +9,7 @@ use fermi::providers::sign_in::Service;
 use fermi::providers::{Provider, entry_fault};
 use fermi::proxy::is_this_computer;
 use files::env::is_name;
-use files::jsonc::{plain, truthy};
+use files::jsonc::{plain, put, truthy};
 use serde_json::Value;
 
 use super::Reader;
@@ -32,11 +32,12 @@ fn key_source(spec: Option<&ProviderSpec>, entry: &Value) -> KeySource {
     let (named, key) = (plain(&entry["api_key_env"]), plain(&entry["api_key"]));
     let named = reference(&named).unwrap_or(&named);
     let credential = spec.map(|spec| &spec.credential);
-    let marker = [named, &key].into_iter().find_map(|word| word.strip_prefix("oauth:"));
+    let marker = if named.is_empty() { &key } else { named }.strip_prefix("oauth:");
     match (credential, reference(&key)) {
         _ if marker.is_some() => KeySource::SignIn(marker.and_then(Service::of)),
-        (Some(Credential::Oauth { env_var }), _) if named == env_var => {
-            KeySource::SignIn(spec.and_then(|spec| Service::of(&spec.id)))
+        (Some(Credential::Oauth { env_var }), _) if !named.is_empty() => {
+            // Any other variable would hold a token that was copied out of a sign-in.
+            KeySource::SignIn(spec.filter(|_| named == env_var).and_then(|spec| Service::of(&spec.id)))
         }
         (Some(Credential::Managed { internal_env_var, .. }), _) if !truthy(&entry["base_url"]) => {
             KeySource::Variable(internal_env_var.clone())
@@ -80,6 +81,10 @@ impl Reader<'_> {
         let key = key.map(|key| self.filler.text(item, key, true)).transpose()?;
         let name = entry["label"].as_str().or(spec.map(|spec| spec.name.as_str())).unwrap_or(id);
         item.name = Text::verbatim(name);
+        // Fermi reads only the first of the two, and an edit could bring the other into force unseen.
+        if truthy(&entry["api_key_env"]) {
+            put(&mut entry, &["api_key"], None);
+        }
         let address = plain(&entry["base_url"]);
         let is_at_home = spec.is_some_and(|spec| {
             address.is_empty() || spec.own_address() == Some(address.trim_end_matches('/'))

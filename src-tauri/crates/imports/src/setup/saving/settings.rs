@@ -7,7 +7,7 @@ use base::secrets::reference;
 use base::text;
 use fermi::catalog::Credential;
 use fermi::mcp::LOADED;
-use fermi::providers::Provider;
+use fermi::providers::{Access, Provider};
 use fermi::settings::Setting;
 use fermi::settings::table::ValueKind;
 use fermi::variables::Origin;
@@ -131,7 +131,10 @@ impl Saver<'_> {
 
     fn is_sign_in(&self, name: &str) -> bool {
         let mut credentials = self.report.providers.catalog.providers.iter().map(|spec| &spec.credential);
+        let stands_in =
+            |own: &Provider| own.access == Access::SignIn && own.variable.as_deref() == Some(name);
         name == CLAUDE_SIGN_IN
+            || self.report.providers.all.iter().any(stands_in)
             || credentials.any(|own| matches!(own, Credential::Oauth { env_var } if env_var == name))
     }
 
