@@ -15,6 +15,7 @@ mod leaks;
 mod limits;
 mod links;
 mod loss;
+mod moved_guards;
 mod secrets;
 mod strangers;
 mod test_message;

@@ -3,12 +3,14 @@
 // What every source is read through, and what it yields.
 pub mod homes;
 pub mod item;
+mod tool_file;
 
 // What commands, agents and memory are written in.
 mod markdown;
 
 // A converter for each kind of thing.
 pub mod agents;
+mod claude_settings;
 pub mod commands;
 pub mod hooks;
 pub mod mcp;
