@@ -1,4 +1,4 @@
-// Prints the tables of docs/performance.md. Name parts to run only those: startup, sizes, window, profiles, cli, costly, answer.
+// Prints the tables of docs/performance.md. Name parts to run only those: startup, sizes, window, profiles, cli, costly, answer, setup.
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { standInFermi } from "../tests/support/fermi.ts";
@@ -9,6 +9,7 @@ import { commands } from "./commands.ts";
 import { costlyInputs } from "./costly.ts";
 import { firstAnswer } from "./first-answer.ts";
 import { profiles } from "./profiles.ts";
+import { savedSetup } from "./setup.ts";
 import { type Start, start } from "./startup.ts";
 import { median, table } from "./statistics.ts";
 
@@ -76,6 +77,7 @@ try {
   if (wants("profiles")) await forEachHome("Profiles (ms)", profiles);
   if (wants("cli")) await forEachHome("Command (ms)", commands);
   if (wants("costly")) table("Costly input", costlyInputs());
+  if (wants("setup")) table("A saved setup (ms)", { "1,000 skills": savedSetup() });
   if (wants("answer")) table("First answer", await firstAnswer());
 } finally {
   for (const home of [...Object.values(homes), withoutFermi]) home.remove();

@@ -41,12 +41,15 @@ pub type LeftOut = IndexMap<usize, Text>;
 
 /// Brings in what was taken. One item that cannot be written does not hold up the others: the user is asked.
 pub fn plan(draft: &mut Draft, source: &str, items: &[Item], taken: &[Taken]) -> Result<(Text, LeftOut)> {
-    let mut chosen = Vec::new();
+    let mut answered = Vec::new();
     for taken in taken {
         let item = items.get(taken.line).ok_or_else(|| error!("error.item_gone"))?;
         check_answers(item, taken)?;
-        chosen.push((item, taken));
+        answered.push((item.with_blanks_filled(&taken.answers), taken));
     }
+    let secrets = answered.iter().flat_map(|(item, _)| &item.secrets);
+    draft.redactor = draft.redactor.with(secrets.map(Secret::expose)).into();
+    let mut chosen: Vec<_> = answered.iter().map(|(item, taken)| (item, *taken)).collect();
     chosen.sort_by_key(|(item, taken)| (item.place.project.is_some(), item.sort, taken.line));
     let mut left_out = LeftOut::new();
     loop {
@@ -126,15 +129,15 @@ fn concerns_a_file(error: &Error) -> bool {
 
 /// Writes the items of one project, or of none.
 #[derive(Default)]
-struct Writer<'a> {
+struct Writer {
     folders: HashSet<PathBuf>,
     /// Written together at the end, since there may be thousands.
-    rules: IndexMap<Layer, Vec<&'a Rule>>,
+    rules: IndexMap<Layer, Vec<Rule>>,
 }
 
-impl<'a> Writer<'a> {
+impl Writer {
     /// False if it is there already.
-    fn item(&mut self, draft: &mut Draft, item: &'a Item, taken: &Taken) -> Result<bool> {
+    fn item(&mut self, draft: &mut Draft, item: &Item, taken: &Taken) -> Result<bool> {
         let (report, layer) = (draft.report.clone(), item.place.layer);
         match fit(&report, item) {
             Fit::Same => return Ok(false),
@@ -152,7 +155,7 @@ impl<'a> Writer<'a> {
         Ok(true)
     }
 
-    fn part(&mut self, draft: &mut Draft, layer: Layer, part: &'a Part, taken: &Taken) -> Result<()> {
+    fn part(&mut self, draft: &mut Draft, layer: Layer, part: &Part, taken: &Taken) -> Result<()> {
         let layout = draft.layout().clone();
         match part {
             Part::Project => record_project(draft),
@@ -187,11 +190,13 @@ impl<'a> Writer<'a> {
                 };
                 draft.create(&folder, content)
             }
-            Part::Rule(rule) => {
-                self.rules.entry(layer).or_default().push(rule);
+            Part::Rule(rule) | Part::SavedRule(rule) => {
+                let twin = rule.background_twin().filter(|_| matches!(part, Part::Rule(_)));
+                self.rules.entry(layer).or_default().extend([rule.clone()].into_iter().chain(twin));
                 Ok(())
             }
             Part::Memory(text) => append_memory(draft, layer, text),
+            Part::File { path, text } => draft.write(path, text),
         }
     }
 }
