@@ -96,6 +96,25 @@ fn one_change_reaches_projects_that_are_not_open_and_one_undo_takes_it_back() {
 }
 
 #[test]
+fn a_server_whose_questions_were_answered_is_there_the_second_time() {
+    let entry =
+        json!({ "command": "sh", "args": ["--dir=/path/to/notes"], "env": { "API_KEY": "<your-key>" } });
+    let home = Sandbox::ready(json!({})).with(STATE, json!({ "mcpServers": { "notes": entry } }).to_string());
+    let window = home.window();
+    let list = checklist(&window, "claude-code");
+    let mut answered = taken(line(&list, "notes"));
+    for ask in line(&list, "notes")["asks"].as_array().unwrap() {
+        answered["answers"][ask["id"].as_str().unwrap()] =
+            if ask["hidden"] == true { TOKEN } else { "/srv" }.into();
+    }
+    window.agreeing("bring_in", json!({ "id": list["id"], "taken": [answered] }));
+    assert_eq!(line(&checklist(&window, "claude-code"), "notes")["prospect"], "already_there");
+
+    home.write(STATE, home.read(STATE).replace("--dir", "--folder"));
+    assert_eq!(line(&checklist(&window, "claude-code"), "notes")["prospect"], "clashes");
+}
+
+#[test]
 fn nothing_is_written_before_the_preview() {
     let home = claude_user();
     let (window, before) = (home.window(), home.fermi_files());

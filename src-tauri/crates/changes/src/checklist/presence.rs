@@ -70,7 +70,9 @@ pub(super) fn presence(report: &Report, layer: Layer, part: &Part) -> Presence {
             let own = report.settings.file(layer).and_then(|file| file.get(&[LOADED, &candidate.name]));
             match own.map(Server::read) {
                 None => Presence::New,
-                Some(_) if candidate.already_in.contains(&layer) => Presence::Same,
+                Some(own) if candidate.already_in.contains(&layer) || candidate.is_stored_as(&own) => {
+                    Presence::Same
+                }
                 Some(own) => Presence::Other(shown_value(&own.to_entry())),
             }
         }

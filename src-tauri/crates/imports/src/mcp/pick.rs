@@ -8,6 +8,7 @@ use fermi::mcp::server::{Server, checked_name};
 use fermi::{Layer, Report};
 use serde::Deserialize;
 use ts_rs::TS;
+use wildmatch::WildMatch;
 
 use super::placeholders::Question;
 use super::{Candidate, Verdict};
@@ -39,6 +40,30 @@ impl Candidate {
     /// Without its `cmd /c`, if it has one and `unwrap` is set.
     pub fn chosen_server(&self, unwrap: bool) -> &Server {
         self.unwrapped.as_ref().filter(|_| unwrap).unwrap_or(&self.server)
+    }
+
+    /// Whether `stored` is this server, with any answers to its questions.
+    pub fn is_stored_as(&self, stored: &Server) -> bool {
+        let slots: Vec<String> = self.questions.iter().map(Question::slot).collect();
+        let is_open = |text: &str| slots.iter().any(|slot| text.contains(slot));
+        let fits = |own: &str, stored: &str| {
+            let pattern = slots.iter().fold(own.to_owned(), |text, slot| text.replace(slot, "*"));
+            WildMatch::new(&pattern).matches(stored)
+        };
+        let mut server = self.chosen_server(true).with_secrets_as_variables(is_open);
+        let mut stored_args = stored.args.iter();
+        let arguments = server.args.iter_mut().map(|own| (own, stored_args.next()));
+        let fields = [(&mut server.command, Some(&stored.command)), (&mut server.url, Some(&stored.url))];
+        for (own, stored) in arguments.chain(fields) {
+            if let Some(stored) = stored.filter(|stored| is_open(own) && fits(own, stored)) {
+                own.clone_from(stored);
+            }
+        }
+        // A secret answer is in `.env`, under a name of its own.
+        for (name, own) in server.env.iter_mut().filter(|(_, own)| is_open(own)) {
+            own.clone_from(stored.env.get(name).unwrap_or(&String::new()));
+        }
+        server == *stored
     }
 
     pub fn answered(&self, pick: &Pick) -> Result<Answered> {
