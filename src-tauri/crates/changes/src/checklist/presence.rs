@@ -37,7 +37,8 @@ pub(super) fn fit(report: &Report, item: &Item) -> Fit {
         parts.map(|part| (part, presence(report, layer, part))).collect::<Vec<_>>()
     };
     let ways: Vec<_> = (0..options).map(presences).collect();
-    if ways.iter().any(|parts| matches!(parts.first(), Some((_, Presence::Same)))) {
+    let needs_nothing = item.parts.is_empty() && item.choice.is_none();
+    if needs_nothing || ways.iter().any(|parts| matches!(parts.first(), Some((_, Presence::Same)))) {
         return Fit::Same;
     }
     let clash = ways.into_iter().flatten().find_map(|(part, presence)| match presence {

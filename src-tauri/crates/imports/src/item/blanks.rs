@@ -21,6 +21,15 @@ pub(crate) fn has_slot(text: &str) -> bool {
     text.contains(OPENING)
 }
 
+/// `template` with `filling` in every slot.
+pub(crate) fn with_all_slots(template: &str, filling: &str) -> String {
+    let mut pieces = template.split(OPENING);
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |text, piece| {
+        text + filling + piece.split_once(CLOSING).map_or(piece, |(_, after)| after)
+    })
+}
+
 /// Whether `text` is `template` with anything in each slot.
 pub(crate) fn fits(template: &str, text: &str) -> bool {
     let mut pieces = template.split(OPENING);

@@ -6,8 +6,10 @@ use base::secrets::{is_secret, is_secret_name, reference};
 use base::{Text, text};
 use fermi::mcp::secrets::TOKEN_PREFIX;
 use fermi::mcp::server::Server;
+use fermi::permissions::rule::{Rule, RuleKind};
 use fermi::settings::Key;
 use fermi::settings::table::ValueKind;
+use fermi::tools::{BACKGROUND_SHELL, SHELL};
 use fermi::variables::Origin;
 use fermi::{needs, proxy, web_search};
 use files::jsonc::plain;
@@ -64,6 +66,15 @@ impl Reader<'_> {
             ValueKind::Model => self.about_model(&plain(value)),
             _ => (key.setting.key == "permission_mode" && value == "yolo").then(|| text!("setup.yolo")),
         }
+    }
+
+    /// One that allows any command, or the whole home folder, gives away as much as the mode that never asks.
+    pub(super) fn about_rule(&self, rule: &Rule) -> Option<Text> {
+        let is_wide = match rule.kind {
+            RuleKind::ExternalPath => self.report.snapshot.layout.home.starts_with(&rule.path),
+            _ => [SHELL, BACKGROUND_SHELL].contains(&rule.tool.as_str()) && rule.pattern.is_empty(),
+        };
+        (rule.allows() && is_wide).then(|| text!("setup.wide_rule"))
     }
 
     /// Fermi does not start on a model whose provider is not connected, unless none is and it opens its wizard.

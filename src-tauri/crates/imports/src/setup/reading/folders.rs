@@ -29,7 +29,10 @@ fn text_of(file: &Content) -> Option<&str> {
 impl Reader<'_> {
     pub(super) fn folder(&mut self, item: &mut Item, name: &str, files: &Files) -> Result<()> {
         let is_inside = |path: &str| {
-            let is_name = |name: &str| !["", ".", "..", ".git"].contains(&name) && !name.contains('\\');
+            let is_name = |name: &str| {
+                !["", ".", "..", ".git"].iter().any(|own| own.eq_ignore_ascii_case(name))
+                    && !name.contains('\\')
+            };
             path.split('/').all(is_name) && path.split('/').count() <= DEEPEST
         };
         if name.contains('/')

@@ -8,7 +8,7 @@ mod providers;
 use std::collections::HashSet;
 use std::path::Path;
 
-use base::secrets::Secret;
+use base::secrets::{Secret, hidden};
 use base::{Result, Text, text};
 use fermi::mcp::LOADED;
 use fermi::mcp::server::{Server, checked_name, entry_fault};
@@ -24,7 +24,7 @@ use serde_json::Value;
 
 use super::format::{Envelope, Saved, Thing, damaged};
 use super::vault;
-use crate::item::blanks::{fill, fits, has_slot, slot};
+use crate::item::blanks::{fill, fits, has_slot, slot, strings_in, with_all_slots};
 use crate::item::{Item, ItemSort, Part, Place};
 use filling::{Filler, UNASKED, fits_value};
 
@@ -186,6 +186,15 @@ impl Reader<'_> {
             self.note_value(name, &offered);
             let own =
                 self.report.variables.file.get(name).filter(|own| !own.is_empty() && fits(&offered, own));
+            // The file has no value to offer, and the user's terminal has one.
+            if !is_proxy
+                && own.is_none()
+                && has_slot(&offered)
+                && self.report.variables.trusted(name).is_some()
+            {
+                item.blanks.clear();
+                return Ok(());
+            }
             let value = own.map_or(offered, str::to_owned);
             item.doubts.extend(self.about_variable(name, &value));
             lines.push((name.clone(), value));
@@ -249,8 +258,11 @@ impl Reader<'_> {
     }
 
     fn rule(&mut self, item: &mut Item, entry: &Value) -> Result<()> {
-        let rule = Rule::read(&self.filler.value(item, entry)?);
+        let mut entry = self.filler.value(item, entry)?;
+        strings_in(&mut entry).into_iter().for_each(|text| *text = with_all_slots(text, &hidden("")));
+        let rule = Rule::read(&entry);
         item.name = rule.sentence();
+        item.doubts.extend(self.about_rule(&rule));
         item.obstacle = rule.never_matches().map(|never| text!("rule.never", cause = never.cause));
         if !std::mem::take(&mut item.blanks).is_empty() {
             item.obstacle = Some(text!("setup.rule_with_secret"));
@@ -265,7 +277,10 @@ impl Reader<'_> {
         let (_, path) = file.ok_or_else(|| damaged(self.path))?;
         let own = snapshot.disk.text(&path).ok().flatten().filter(|_| snapshot.way_out(&path).is_none());
         let anywhere = format!("{0}{1}{0}", slot(""), files::js_trim(&for_editing(&text)));
-        let own = own.filter(|own| !item.blanks.is_empty() && fits(&anywhere, &for_editing(own)));
+        // A gap that was left empty at either end took the space beside it along.
+        let emptied = with_all_slots(&for_editing(&text), "");
+        let is_in = |own: &str| fits(&anywhere, own) || own.contains(files::js_trim(&emptied));
+        let own = own.filter(|own| !item.blanks.is_empty() && is_in(&for_editing(own)));
         item.parts.push(Part::Memory(own.unwrap_or(text)));
         Ok(())
     }

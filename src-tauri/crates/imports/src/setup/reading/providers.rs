@@ -4,18 +4,20 @@ use base::address::web_address;
 use base::secrets::{is_secret, reference};
 use base::spelling::{free_name, variable_name};
 use base::{Result, Text, text};
+use fermi::Report;
 use fermi::catalog::{Credential, ProviderSpec};
+use fermi::providers::endpoint::Endpoint;
 use fermi::providers::sign_in::Service;
 use fermi::providers::{Provider, entry_fault};
 use fermi::proxy::is_this_computer;
 use files::env::is_name;
-use files::jsonc::{plain, put, truthy};
+use files::jsonc::{entries, plain, put, truthy};
 use serde_json::Value;
 
 use super::Reader;
 use super::filling::{asking, fits_value};
 use crate::item::blanks::{has_slot, slot};
-use crate::item::{Item, Part};
+use crate::item::{Item, Part, ProviderOffer};
 use crate::setup::format::damaged;
 
 const KEY_FIELDS: [&str; 2] = ["api_key_env", "api_key"];
@@ -57,6 +59,10 @@ fn usual_variable(spec: &ProviderSpec) -> Option<&str> {
     }
 }
 
+fn custom_variable(id: &str) -> String {
+    format!("FERMI_CUSTOM_{}_KEY", variable_name(id))
+}
+
 fn without_key(entry: &Value) -> Value {
     let mut entry = entry.clone();
     if let Some(fields) = entry.as_object_mut() {
@@ -89,7 +95,9 @@ impl Reader<'_> {
         let is_at_home = spec.is_some_and(|spec| {
             address.is_empty() || spec.own_address() == Some(address.trim_end_matches('/'))
         });
-        let (variable, key) = match key_source(spec, &entry) {
+        let source = key_source(spec, &entry);
+        let signs_in = matches!(source, KeySource::SignIn(_));
+        let (variable, key) = match source {
             KeySource::SignIn(service) => {
                 let is_own = is_at_home && service.is_some_and(|service| service.provider() == id);
                 let is_signed_in =
@@ -110,11 +118,26 @@ impl Reader<'_> {
             .providers
             .get(id)
             .filter(|own| own.listed && fits_value(&without_key(&entry), &without_key(own_entry)));
-        if let Some(own) = own {
+        if let Some(own) = own.filter(|own| !signs_in || own.has_credential) {
             self.connected_already(item, own, own_entry, key);
         } else {
-            if let Some(wanted) = variable {
-                self.give_key(item, spec.filter(|_| is_at_home), id, &mut entry, &wanted, key);
+            let is_prepared =
+                key.is_none() && variable.as_ref().is_some_and(|name| self.is_set_for(id, name));
+            let own_key = key
+                .as_deref()
+                .or_else(|| report.variables.trusted(variable.as_deref().filter(|_| is_prepared)?));
+            item.doubts.extend(self.token_leak(id, &entry, is_at_home, own_key));
+            match variable {
+                Some(name) if is_prepared => {
+                    let doubt = self.has_providers().then(|| text!("setup.gets_your_key", name = name));
+                    item.doubts.extend(doubt);
+                    item.changes.push(text!("setup.key_found", name = name));
+                    self.claimed.insert(name);
+                }
+                Some(wanted) => {
+                    self.give_key(item, spec.filter(|_| is_at_home), id, &mut entry, &wanted, key)
+                }
+                None => {}
             }
             // One that its variable alone switches on needs no entry.
             if !entry.is_null() || item.parts.is_empty() {
@@ -125,7 +148,8 @@ impl Reader<'_> {
             }
             let host = web_address(&address).filter(|url| !is_at_home && !is_this_computer(url));
             let host = host.filter(|_| {
-                report.providers.any_configured || spec.is_some_and(|spec| usual_variable(spec).is_some())
+                (report.providers.any_configured && (!is_prepared || self.has_providers()))
+                    || spec.is_some_and(|spec| usual_variable(spec).is_some())
             });
             item.doubts.extend(
                 host.map(|url| text!("setup.provider_doubt", name = url.host_str().unwrap_or_default())),
@@ -134,6 +158,35 @@ impl Reader<'_> {
         let comes = item.obstacle.is_none() && item.doubts.is_empty() && item.blanks.is_empty();
         self.providers.insert(id.to_owned(), comes);
         Ok(())
+    }
+
+    /// False on a new computer, even if its variables hold keys.
+    fn has_providers(&self) -> bool {
+        entries(&self.report.settings.global().value["providers"]).next().is_some()
+    }
+
+    /// Whether the user has set the variable that only a custom provider of this id is given, and none uses it.
+    fn is_set_for(&self, id: &str, name: &str) -> bool {
+        let Report { providers, variables, .. } = self.report;
+        name == custom_variable(id)
+            && variables.trusted(name).is_some()
+            && !self.claimed.contains(name)
+            && !providers.all.iter().any(|other| other.variable.as_deref() == Some(name))
+    }
+
+    /// One of Fermi's own that is connected at its own address gets the token already.
+    fn token_leak(&self, id: &str, entry: &Value, is_at_home: bool, key: Option<&str>) -> Option<Text> {
+        if is_at_home && self.report.providers.get(id).is_some_and(Provider::is_usable) {
+            return None;
+        }
+        let endpoint = truthy(&entry["base_url"]).then(|| Endpoint::read(entry));
+        let offer = ProviderOffer {
+            id: Some(id.to_owned()),
+            endpoint,
+            key: key.map(Into::into),
+            ..Default::default()
+        };
+        offer.token_leak(self.report)
     }
 
     /// The same provider is here. Only its key may be missing or differ.
@@ -151,13 +204,8 @@ impl Reader<'_> {
                 let part = key_part(item, name, key);
                 item.parts.push(part);
             }
-            _ if own_entry.is_null() => match variable.zip(kept) {
-                // It is switched on by the shell, or by this very line.
-                Some((name, kept)) if self.report.variables.file.get(name).is_some() => {
-                    item.parts.push(Part::Variable { name: name.to_owned(), value: kept.into() })
-                }
-                _ => item.obstacle = Some(text!("setup.connected_by_shell")),
-            },
+            // Its variable alone switches it on, so there is nothing to write.
+            _ if own_entry.is_null() => {}
             _ => item
                 .parts
                 .push(Part::Setting { key: format!("providers.{}", own.id), value: own_entry.clone() }),
@@ -201,7 +249,7 @@ impl Reader<'_> {
         let name = if is_fixed || (is_name(wanted) && is_its_own && is_free(wanted) && !is_anothers(wanted)) {
             wanted.to_owned()
         } else {
-            let base = usual.map_or_else(|| format!("FERMI_CUSTOM_{}_KEY", variable_name(id)), str::to_owned);
+            let base = usual.map_or_else(|| custom_variable(id), str::to_owned);
             let name = free_name(&base, '_', |name| !is_free(name) || is_anothers(name));
             if truthy(&entry["api_key_env"]) {
                 entry["api_key_env"] = name.clone().into();

@@ -9,7 +9,7 @@ use files::content::real_path;
 use files::{Content, TEXT_LIMIT, read_limited, utf8};
 
 use super::Saver;
-use super::masking::Masker;
+use super::masking::{Masker, holds_variables};
 use crate::setup::format::{Body, Files, SavedFile, Thing};
 use crate::skills::tree::flat_folder;
 
@@ -88,9 +88,7 @@ fn saved(masker: &mut Masker, name: &str, file: &Content) -> SavedFile {
     let body = match utf8(path, bytes) {
         _ if KEY_FILES.iter().any(|ending| name.ends_with(ending)) => masker.whole_file(name, bytes),
         Ok(text) => Body::Text(masker.file(path, text)),
-        Err(_) if files::holds_credentials(path) || masker.has_secret(path, bytes) => {
-            masker.whole_file(name, bytes)
-        }
+        Err(_) if holds_variables(path) || masker.has_secret(path, bytes) => masker.whole_file(name, bytes),
         Err(_) => Body::Base64(BASE64_STANDARD.encode(bytes)),
     };
     SavedFile { body, runs: file.mode().is_some_and(|mode| mode & 0o111 != 0 && platform::can_run(mode)) }

@@ -19,6 +19,7 @@ use crate::setup::marks::{self, Folders};
 /// In these, a name that says "secret" is given a value. In a program it is as often given an expression.
 const DATA_ENDINGS: [&str; 13] =
     ["json", "yaml", "yml", "toml", "ini", "cfg", "conf", "env", "properties", "sh", "bash", "zsh", "ps1"];
+const SHELL_ENDINGS: [&str; 4] = ["sh", "bash", "zsh", "ps1"];
 /// What a manual writes where its reader's key goes.
 const SAMPLE_SIGNS: [&str; 9] = ["your", "xxxx", "example", "placeholder", "...", "…", "<", "{", "$"];
 const SAMPLE_WORDS: [&str; 7] = ["password", "pass", "secret", "key", "string", "changeme", "test"];
@@ -49,6 +50,9 @@ impl Masker {
             folders: [Folders::of(layout, OS).home_only(), Folders::of(layout, OS)],
             redactor: report
                 .redactor
+                .with(
+                    report.variables.file.assignments().map(|(_, value)| value).filter(|own| is_random(own)),
+                )
                 .with_program(&lines.join("\n"), programs.iter().flat_map(|(_, env)| *env)),
             sign_ins: Redactor::default().with(report.providers.logins.secrets()),
             taken: IndexMap::new(),
@@ -176,7 +180,7 @@ impl Masker {
         let file = path.file_name().unwrap_or_default().to_string_lossy();
         let name =
             |before: &str| word_ending(before).map_or(file.to_string(), |word| format!("{word} ({file})"));
-        if holds_credentials(path) {
+        if holds_variables(path) {
             // A remark may hold an old key, so it goes too, but is not asked for.
             let is_value = |before: &str| {
                 let line = before.rsplit('\n').next().unwrap_or_default();
@@ -216,8 +220,44 @@ impl Masker {
         let is_data = path.extension().is_none_or(|ending| DATA_ENDINGS.iter().any(|own| ending == *own));
         let sure = secrets::find(text, TextKind::Configuration).into_iter().filter(|span| span.is_sure);
         let known = self.redactor.known_in(text).into_iter().map(|span| span.range);
-        sure.map(|span| span.range).filter(|range| is_real(text, range, is_data)).chain(known).collect()
+        let is_literal =
+            is_data && path.extension().is_some_and(|own| !SHELL_ENDINGS.iter().any(|shell| own == *shell));
+        let is_taken =
+            |range: &Range<usize>| is_real(text, range, is_data) || (is_literal && is_password(text, range));
+        sure.map(|span| span.range).filter(is_taken).chain(known).collect()
     }
+}
+
+/// A `.env`, or one under a name such as `prod.env`.
+pub(super) fn holds_variables(path: &Path) -> bool {
+    let is_sample =
+        ["example", "sample", "template"].iter().any(|own| path.file_stem() == Some(own.as_ref()));
+    holds_credentials(path) || (path.extension().is_some_and(|ending| ending == "env") && !is_sample)
+}
+
+fn is_mixed(value: &str) -> bool {
+    value.contains(|c: char| c.is_ascii_digit()) && value.contains(char::is_alphabetic)
+}
+
+/// It reads as a password whatever its variable is called, and not as a region, a path or a model.
+fn is_random(value: &str) -> bool {
+    value.len() >= 8 && is_mixed(value) && !value.contains(['-', '_', '.', '/', '\\', ':', ' ', ','])
+}
+
+/// In a file of data, a quoted password may hold the signs that elsewhere give away a sample or an expression.
+fn is_password(text: &str, range: &Range<usize>) -> bool {
+    let (value, before) = (text[range.clone()].to_lowercase(), &text[..range.start]);
+    let is_sample = SAMPLE_SIGNS
+        .iter()
+        .any(|sign| if sign.len() == 1 { value.starts_with(sign) } else { value.contains(sign) });
+    before.ends_with(['"', '\''])
+        && word_ending(before).is_some_and(|name| secrets::is_secret(name, "word"))
+        && is_mixed(&value)
+        && value.len() >= 6
+        && value.matches(' ').count() <= 1
+        && !is_sample
+        && !value.starts_with(['~', '^'])
+        && !["${", "{{"].iter().any(|opening| value.contains(opening))
 }
 
 /// Whether what stands at `range`, in a secret's place or shape, is one and not a sample or a piece of code.
@@ -238,7 +278,7 @@ fn is_real(text: &str, range: &Range<usize>, is_data: bool) -> bool {
     {
         return false;
     }
-    let is_mixed = value.contains(|c: char| c.is_ascii_digit()) && value.contains(char::is_alphabetic);
+    let is_mixed = is_mixed(value);
     // `key` and `auth` are given all sorts of things, so they do not make a secret of a plain word.
     let is_vague = |name: &str| secrets::is_secret_name(name) && !secrets::is_secret(name, "word");
     match word_ending(before) {
