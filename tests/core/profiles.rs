@@ -441,3 +441,18 @@ fn fuzz_the_file_of_profiles() {
         }
     }
 }
+
+#[test]
+fn the_reports_made_for_each_project_do_not_search_for_secrets() {
+    let server = json!({ "command": "sh", "env": { "API_TOKEN": KEY } });
+    let report = Sandbox::ready(json!({ "mcp_servers": { "tool": server } })).report();
+    let readers = fermi::report::Readers { servers: true, ..Default::default() };
+    let partial = fermi::Report::resolve_with(report.snapshot.clone(), readers);
+    let warns = |report: &fermi::Report| {
+        report
+            .problems
+            .iter()
+            .any(|problem| json!(problem.message).to_string().contains("problem.secret_in_settings"))
+    };
+    assert!(warns(&report) && !warns(&partial));
+}

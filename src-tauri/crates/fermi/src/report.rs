@@ -64,10 +64,12 @@ pub struct Readers {
     pub skills: bool,
     pub hooks: bool,
     pub rules: bool,
+    /// The search for secrets written in settings. It only gives warnings, and costs most of reading them.
+    pub secrets: bool,
 }
 
 impl Readers {
-    pub const ALL: Self = Self { servers: true, skills: true, hooks: true, rules: true };
+    pub const ALL: Self = Self { servers: true, skills: true, hooks: true, rules: true, secrets: true };
 }
 
 fn read_if<T: Default>(is_wanted: bool, read: impl FnOnce() -> T) -> T {
@@ -83,6 +85,7 @@ impl Report {
     /// What the other readers would find is left empty, so this compares only with a report made the same way.
     pub fn resolve_with(snapshot: Snapshot, readers: Readers) -> Self {
         let mut found = Problems::new(Area::General);
+        found.seeks_secrets = readers.secrets;
         let settings = Settings::load(&snapshot, &mut found);
         let variables = Variables::load(&snapshot, found.of(Area::Providers));
         proxy::problems::check(&snapshot, &variables, found.of(Area::Providers));

@@ -29,7 +29,9 @@ pub(super) fn check(found: &FoundServer, file: &JsonFile, variables: &Variables,
     let (keys, first_new) = (found.keys(), problems.found.len());
     let Some(entry) = file.get(&keys) else { return };
     check_shape(found, entry, file, problems);
-    check_secrets(found, file, problems);
+    if problems.seeks_secrets {
+        check_secrets(found, file, problems);
+    }
     if found.standing == Standing::Loaded {
         check_connection(found, entry, file, variables, problems);
         check_references(found, file, variables, problems);

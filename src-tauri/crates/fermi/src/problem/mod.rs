@@ -185,6 +185,7 @@ impl Problem {
 pub struct Problems {
     pub area: Area,
     pub found: Vec<Problem>,
+    pub(crate) seeks_secrets: bool,
     /// By the file's path.
     counts: HashMap<String, usize>,
     /// The latest of those past the limit, which is kept only if it is the first to stop Fermi.
@@ -193,7 +194,7 @@ pub struct Problems {
 
 impl Problems {
     pub fn new(area: Area) -> Self {
-        Self { area, found: Vec::new(), counts: HashMap::new(), excess: Vec::new() }
+        Self { area, found: Vec::new(), seeks_secrets: true, counts: HashMap::new(), excess: Vec::new() }
     }
 
     pub fn finish(mut self) -> Vec<Problem> {

@@ -23,7 +23,11 @@ pub(super) fn check(settings: &Settings, snapshot: &Snapshot, problems: &mut Pro
             }
         }
         let is_readable = snapshot.disk.mode(&file.path).is_some_and(platform::others_can_read);
-        if *layer != Layer::Project && is_readable && secrets::has_sure_secret(&file.text) {
+        if problems.seeks_secrets
+            && *layer != Layer::Project
+            && is_readable
+            && secrets::has_sure_secret(&file.text)
+        {
             let problem = problems.of(Area::General).warn(&file.path, text!("problem.readable_by_others"));
             problem.offer(text!("fix.owner_only"), Remedy::MakeOwnerOnly).certain(true);
         }
