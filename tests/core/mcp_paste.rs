@@ -78,6 +78,12 @@ fn shell_text_is_read_as_a_shell_would() {
         ("\"/opt/My Tools/notes\" --stdio", "notes: /opt/My Tools/notes|--stdio"),
         ("claude mcp add notes -- uvx notes-mcp --project \"$(pwd)\"", "notes: uvx|notes-mcp|--project|."),
         ("claude mcp add notes -e TOKEN=$(cat token.txt) -- npx notes-mcp", "notes: TOKEN=? npx|notes-mcp"),
+        ("<details>\n<!-- any -->\nnpx notes-mcp\n</details>", notes),
+        ("claude mcp add <name> -- npx notes-mcp", notes),
+        ("export A_KEY=你的 API Key\nnpx notes-mcp", "notes: A_KEY=? npx|notes-mcp"),
+        ("export MODE=fast OTHER\nnpx notes-mcp", "notes: MODE=fast npx|notes-mcp"),
+        ("A_KEY=your api key npx notes-mcp --id YOUR APP ID", "notes: A_KEY=? npx|notes-mcp|--id|?"),
+        ("uvx --with-editable . notes-mcp", "notes: uvx|--with-editable|.|notes-mcp"),
         ("mcp.notes.example/sse", "notes: https://mcp.notes.example/sse"),
     ]);
 }
@@ -88,6 +94,7 @@ fn each_clients_add_command_is_understood() {
     let with_key =
         format!("notes: AUTHORIZATION=Bearer ? {bridge}|--header|Authorization:${{AUTHORIZATION}}");
     check(&[
+        ("npx add-mcp https://notes.example/mcp --header 'Authorization: Bearer <$KEY>'", &with_key),
         ("x mcp add notes env A_TOKEN=your_token npx x", "notes: A_TOKEN=? npx|x"),
         ("droid mcp add notes \"npx -y notes-mcp\" --env MODE=fast", "notes: MODE=fast npx|-y|notes-mcp"),
         ("claude mcp add notes npx notes-mcp -t 5 --scope user", "notes: npx|notes-mcp|-t|5"),
@@ -131,6 +138,16 @@ fn settings_of_every_shape_are_found() {
         (
             r#"{"mcpServers": {"x1": {"name": "notes", "type": "sse", "baseUrl": "https://h.test/e"}}}"#,
             "notes: https://h.test/e",
+        ),
+        (r#"{"notes": {"command": "npx", "args": ["x”]}}"#, notes),
+        (r#"{"notes": {"command": "x", "env": ["A=1", {"name": "B", "value": 2}]}}"#, "notes: A=1 B=2 x"),
+        (r#"{"notes": {"command": "x", "options": {"env": {"A": "1"}}}}"#, "notes: A=1 x"),
+        (r#"[{"name": "notes", "command": "npx", "args": ["x"]}]"#, notes),
+        (r#"{"notes": {"url": "https://h.test/{team}/sse"}}"#, "notes: https://h.test/?/sse"),
+        (r#"{"notes": {"url": "http(s)://<host>/sse"}}"#, "notes: https://?/sse"),
+        (
+            r#"{"notes": {"url": "https://h.test/mcp", "requestInit": {"headers": {"A": "b"}}}}"#,
+            "notes: npx|-y|mcp-remote|https://h.test/mcp|--header|A:b",
         ),
         (r#"{"notes": {"command": "/usr/bin/env npx x"}}"#, "notes: /usr/bin/env|npx|x"),
         (r#"{"notes": {"command": "/opt/My Tools/My Notes"}}"#, "notes: /opt/My Tools/My Notes"),
@@ -176,6 +193,21 @@ fn only_the_part_that_is_a_sample_is_asked_for() {
         ("API_KEY", "api-key", "?"),
         ("API_KEY", "填写你的API密钥", "?"),
         ("OUTPUT", "本地目录，如/srv/out", "?"),
+        ("API_KEY", "acme-api-key", "?"),
+        ("API_KEY", "TODO", "?"),
+        ("API_KEY", "sk-", "?"),
+        ("API_KEY", "key from the console", "?"),
+        ("AUTHORIZATION", "bearer 令牌内容", "bearer ?"),
+        ("AUTHORIZATION", "Bearer ", "Bearer ?"),
+        ("SITE", "https://h.test/?key=", "https://h.test/?key=?"),
+        ("SITE", "http://host:port/a", "http://?:?/a"),
+        ("SITE", "https://{region}.h.test/{id}", "https://?.h.test/{id}"),
+        ("SITE", "http://服务器IP:80", "http://?:80"),
+        ("HOST", "x.x.x.x", "?"),
+        ("DB_USER", "username", "?"),
+        ("VERBOSE", "true|false", "?"),
+        ("PROJECT_ID", "", "?"),
+        ("APP_ID", "应用ID", "?"),
         ("APP_ID", "<你的应用ID>", "?"),
         ("HOST", "https://<your company domain>", "https://?"),
         ("HOST", "https://your-team.atlassian.net/wiki", "https://?.atlassian.net/wiki"),
@@ -197,6 +229,13 @@ fn only_the_part_that_is_a_sample_is_asked_for() {
 }
 
 #[test]
+fn an_answer_is_a_secret_if_its_sample_says_so() {
+    for (sample, is_secret) in [("<您的 COOKIE>", true), ("<session name>", false)] {
+        assert_eq!(pasted(&with_value("SESSION", sample))[0].questions[0].hidden, is_secret, "{sample}");
+    }
+}
+
+#[test]
 fn a_whole_value_given_for_a_part_is_not_doubled() {
     let candidate = pasted(&with_value("SITE", "https://your-team.atlassian.net")).remove(0);
     for answer in ["acme", "acme.atlassian.net", "https://acme.atlassian.net"] {
@@ -210,6 +249,13 @@ fn real_values_are_not_taken_for_samples() {
     for (field, value) in [
         ("TOKEN", "ghp_a8Xxx3yourKq0here9Zt"),
         ("PASSWORD", "hunter2"),
+        ("PASSWORD", "a<b>c9!Q"),
+        ("PASSWORD", "correct horse battery staple"),
+        ("PASSWORD", ""),
+        ("HTTP_PROXY", ""),
+        ("API_KEY", "lm-studio"),
+        ("TOKEN_TYPE", "access_token"),
+        ("LOGIN_FIELD", "username"),
         ("FROM", "Ann <ann@acme.test>"),
         ("FILTER", "(?<year>[0-9]{4})"),
         ("GREETING", "Search through your notes..."),
@@ -247,6 +293,14 @@ fn what_is_left_out_or_doubtful_is_said() {
         ("notes-mcp search cats", "paste.one_off"),
         ("mcp-proxy --port 8080 -- npx notes-mcp", "paste.listens"),
         ("npx notes-mcp\n  --fast", "paste.stray_option"),
+        ("docker run -i -e SSE=true -p 1:1 acme/notes", "paste.listens"),
+        ("uvx notes-mcp reindex", "paste.one_off"),
+        ("uv --directory /srv/absent run notes", "paste.no_such_path"),
+        ("DB_PASSWORD=root npx notes-mcp", "paste.example"),
+        (r#"{"a": {"command": "sh", "options": {"cwd": "/srv"}}}"#, "import.no_cwd"),
+        ("npx notes-mcp --password pw123456", "paste.example"),
+        ("npx notes-mcp --host myserver", "paste.example"),
+        ("npx notes-mcp --config notes.json", "paste.no_such_path"),
         ("npm start", "paste.needs_source"),
         ("uvx notes-mcp --login", "paste.one_off"),
         ("uvx notes-mcp --help", "paste.help"),
@@ -272,6 +326,13 @@ fn what_is_no_server_is_refused() {
         ("Add this to your config file", "error.no_servers"),
         ("install the server and then restart", "error.no_servers"),
         ("将以下内容添加到配置文件", "error.no_servers"),
+        (r#"{"url": "https://shop.example/item"}"#, "error.no_servers"),
+        (r#"{"command": "ls -la", "timeout_ms": 5}"#, "error.no_servers"),
+        ("uvx notes-mcp version", "error.no_servers"),
+        ("npm run build:watch", "error.no_servers"),
+        ("npx create-notes demo", "error.no_servers"),
+        (r#"[{"title": "About", "url": "https://h.test/mcp-guide"}]"#, "error.no_servers"),
+        ("npx tsc", "error.no_servers"),
         ("claude mcp list", "error.no_servers"),
         ("npx -y @smithery/cli install notes --client claude", "error.only_installs"),
         ("npx notes-mcp \"open", "error.open_quote"),

@@ -1,5 +1,6 @@
 //! What may keep a converted server from working on this computer.
 
+use base::secrets::is_secret_name;
 use base::{Text, text};
 use fermi::Report;
 use fermi::command::missing_program;
@@ -30,7 +31,7 @@ pub(super) fn missing(report: &Report, server: &Server) -> Vec<Text> {
 
 /// The scripts that it runs, and the paths that differ from one computer to the next.
 fn own_paths(server: &Server) -> Vec<&str> {
-    let is_in_a_home = |path: &str| pattern!(r"^(?:/Users/|/home/|[A-Za-z]:[/\\])").is_match(path);
+    let is_in_a_home = |path: &str| pattern!(r"^(?:/Users/|/home/|/Volumes/|[A-Za-z]:[/\\])").is_match(path);
     if container::is_tool(&server.command) {
         let outside = pattern!(r"(?:^|src=|source=)((?:[A-Za-z]:)?[/\\][^:,]*)");
         let paths = server.args.windows(2).filter_map(|pair| match pair[0].as_str() {
@@ -48,7 +49,20 @@ fn own_paths(server: &Server) -> Vec<&str> {
     let args = server.args.iter().map(|arg| arg.split_once('=').map_or(arg.as_str(), |(_, value)| value));
     let values = args.chain(server.env.values().map(String::as_str));
     let runs_here = !samples::is_among(&program_name(&server.command), "wsl ssh");
-    values.filter(|value| runs_here && (is_in_a_home(value) || is_script(value))).collect()
+    let is_needed = |value: &str| {
+        let is_its_settings = |option: &str| {
+            !has_own_folder
+                && samples::is_among(option, "--config --config-file --env-file")
+                && pattern!(r"^[^:{]*\.[a-z]+$").is_match(value)
+        };
+        server
+            .args
+            .windows(2)
+            .any(|pair| pair[1] == value && (pair[0] == "--directory" || is_its_settings(&pair[0])))
+    };
+    values
+        .filter(|value| runs_here && (is_in_a_home(value) || is_script(value) || is_needed(value)))
+        .collect()
 }
 
 /// What a README's reader would know to change: values that read like examples, and a command that
@@ -56,12 +70,21 @@ fn own_paths(server: &Server) -> Vec<&str> {
 pub(super) fn of_instructions(report: &Report, server: &Server) -> Vec<Text> {
     let is_a_name =
         |arg: &String| pattern!("^[A-Z]+(?:_[A-Z]+)+$").is_match(arg) && !container::is_tool(&server.command);
-    let args = server.args.iter().zip(report.redactor.arguments(&server.args));
+    // A secret goes by its option's name.
+    let options = std::iter::once("").chain(server.args.iter().map(String::as_str));
+    let shown = options.zip(report.redactor.arguments(&server.args)).map(|(option, shown)| {
+        if option.starts_with("--") && !option.contains('=') && is_secret_name(option) {
+            option.to_owned()
+        } else {
+            shown
+        }
+    });
+    let args = server.args.iter().zip(shown);
     let variables = server.env.iter().map(|(name, value)| (value, name.clone()));
-    let doubtful = (args.filter(|(arg, _)| is_a_name(arg) || samples::is_doubtful(arg))).chain(
+    let doubtful = (args.filter(|(arg, name)| is_a_name(arg) || samples::is_doubtful(arg, name))).chain(
         variables
             .chain([(&server.url, report.redactor.text(&server.url))])
-            .filter(|(value, _)| samples::is_doubtful(value)),
+            .filter(|(value, name)| samples::is_doubtful(value, name)),
     );
     let mut notes: Vec<Text> = doubtful.map(|(_, name)| text!("paste.example", name = name)).collect();
 

@@ -12,7 +12,8 @@ use super::samples::{is_among, pattern};
 
 const LAUNCHERS: &str = "npx pnpx bunx uvx dnx jbang node deno bun npm pnpm yarn uv pipx poetry python python3 \
      py java dotnet go cargo ruby php tsx fastmcp env cmd wsl sh bash zsh pwsh powershell";
-const OPTIONS_WITH_VALUES: &str = "--from --with --python --directory --project --package -p --index --index-url --registry --env-file --spec";
+const OPTIONS_WITH_VALUES: &str = "--from --with --python --directory --project --package -p --index --index-url --registry --env-file --spec \
+     --with-editable --with-requirements --extra --group --extra-index-url --default-index --prefix --cwd";
 
 /// `npx`, for `C:\Tools\NPX.cmd`.
 pub(super) fn program_name(command: &str) -> String {

@@ -16,7 +16,7 @@ macro_rules! pattern {
 pub(super) use pattern;
 
 const CHINESE_CUES: &str = "你的 您的 你自己 您自己 填写 填入 请填 替换 输入你 请输入 在此 这里 此处 可选 必填 示例 例如 \
-     绝对路径 完整路径 实际路径 项目路径 本地路径 路径到 用户名 申请的 获取的 换成 改为 改成 某某 ，如 比如";
+     绝对路径 完整路径 实际路径 项目路径 本地路径 路径到 用户名 申请的 获取的 换成 改为 改成 某某 ，如 比如 服务器IP 服务器地址 主机地址";
 const CREDENTIAL_WORDS: &str = "key apikey token secret password passwd pass pwd pat credentials cookie";
 const FILLER_WORDS: &str = "my the a an some test example sample dummy fake demo api access auth personal \
      bearer app client bot user db database value here goes string actual real secure super sk abc abc123 123";
@@ -42,9 +42,22 @@ fn has_chinese_cue(text: &str) -> bool {
 /// is a sample too; in someone's own settings it may be real.
 pub(super) fn find(value: &str, name: &str, is_from_instructions: bool) -> Vec<Range<usize>> {
     let mut found: Vec<Range<usize>> = Vec::new();
-    let guessed = if is_from_instructions { stock_credentials(value, name) } else { Vec::new() };
-    let rules =
-        [phrase(value, name).into_iter().collect(), paths(value), bracketed(value), guessed, words(value)];
+    let guessed = match is_from_instructions {
+        true => [
+            stand_in(value, name).into_iter().collect(),
+            stock_credentials(value, name),
+            stock_address(value),
+        ]
+        .concat(),
+        false => Vec::new(),
+    };
+    let rules = [
+        phrase(value, name).into_iter().collect(),
+        paths(value),
+        bracketed(value, name),
+        guessed,
+        words(value),
+    ];
     for span in rules.into_iter().flatten() {
         if found.iter().all(|other| span.end <= other.start || other.end <= span.start) {
             found.push(span);
@@ -57,25 +70,26 @@ pub(super) fn find(value: &str, name: &str, is_from_instructions: bool) -> Vec<R
 /// The name that `before` gives to what follows it, as in `?key=` or `"Authorization": "Bearer `.
 pub(super) fn name_at_end(before: &str) -> Option<&str> {
     let before = &before[before.ceil_char_boundary(before.len().saturating_sub(200))..];
-    let named = pattern!(r#"([A-Za-z][A-Za-z0-9_.-]+)"? ?[=:] ?"?(?:(?:Bearer|Basic|Token) )?$"#);
+    let named = pattern!(r#"([A-Za-z][A-Za-z0-9_.-]+)"? ?[=:] ?"?(?:(?i-u:Bearer|Basic|Token) )?$"#);
     match named.captures(before) {
-        _ if pattern!(r"://[^/@:]*:$").is_match(before) => None,
+        _ if pattern!(r#"://[^/?" ]*:$"#).is_match(before) => None,
         found => Some(found?.get(1)?.as_str()),
     }
 }
 
 /// It may be real, but reads like an example.
-pub(super) fn is_doubtful(value: &str) -> bool {
+pub(super) fn is_doubtful(value: &str, name: &str) -> bool {
     let doubtful = pattern!(
-        r"(?i-u)[/@.-]example\.|^example\.|%[a-z_]{4,}%|^\[-|^[a-z]0?1234567|[/@.](?:my)?company\.|(?:^|[=/])(?:my[-_][a-z_-]+|my(?:db|database|org|project|instance|app)|123456[0-9]*|abc123|[a-z]+-123)(?:$|[/.&])"
+        r"(?i-u)[/@.-]example\.|^example\.|%[a-z_]{4,}%|^\[-|^[a-z]0?1234567|[/@.](?:my)?company\.|(?:^|[=/])(?:my[-_][a-z_-]+|my(?:db|database|org|project|instance|app|server|host|user|bucket|repo)|192\.168\.[01]\.(?:1|10|100)|1\.2\.3\.4|123456[0-9]*|abc123|[a-z]+-123)(?:$|[/.&])"
     );
-    doubtful.is_match(value)
+    let is_easy = pattern!(r"(?i-u)^(?:root|admin|test|postgres|mysql|guest)[0-9]*$|123456|abcdef|abc123");
+    doubtful.is_match(value) || (is_secret_name(name) && is_easy.is_match(value))
 }
 
 /// A whole value that is an instruction, such as `paste your key here`.
 fn phrase(value: &str, name: &str) -> Option<Range<usize>> {
-    let lead =
-        pattern!(r"^(?:-{0,2}[A-Za-z][A-Za-z0-9_.-]*(?:=|: ?))?(?:(?:Bearer|Basic|Token) )?").find(value)?;
+    let lead = pattern!(r"^(?:-{0,2}[A-Za-z][A-Za-z0-9_.-]*(?:=|: ?))?(?:(?i-u:Bearer|Basic|Token) )?")
+        .find(value)?;
     let start = if value[lead.end()..].starts_with(['/', '\\']) && lead.as_str().ends_with(':') {
         0
     } else {
@@ -84,12 +98,14 @@ fn phrase(value: &str, name: &str) -> Option<Range<usize>> {
     let (rest, name) = (&value[start..], name_at_end(&value[..start]).unwrap_or(name));
     let is_structured = rest.contains(['<', '{', '\u{1}']) || pattern!(r"^[!-~]*[/\\]").is_match(rest);
     let english = pattern!(
-        r"(?i-u)^(?:your [a-z0-9 '()-]+|(?:enter|insert|put|paste|add|replace|fill|set) (?:with |in )?your [a-z0-9 '()-]+|[a-z ]*(?:key|token|password|secret) (?:goes )?here|(?:absolute |full )?path (?:to|of) [a-z0-9 ._-]+)$"
+        r"(?i-u)^(?:\(?your [a-z0-9 '()-]+|(?:enter|insert|put|paste|add|replace|fill|set) (?:with |in )?your [a-z0-9 '()-]+|[a-z ]*(?:key|token|password|secret) (?:goes )?here|(?:absolute |full )?path (?:to|of) [a-z0-9 ._-]+)$"
     );
     let is_sample = if has_chinese(rest) {
         let is_path = rest.contains(['/', '\\']) && !rest.contains([' ', '，', ',']);
         let is_text = pattern!(r"(?i-u)prompt|description|instruction|message").is_match(name);
-        let is_a_noun = pattern!(r"(?:密钥|秘钥|令牌|密码|路径|地址|账号)(?:$|[，（(])").is_match(rest);
+        let is_a_noun =
+            pattern!(r"(?:密钥|秘钥|令牌|密码|路径|地址|账号|域名|端口|邮箱|[^ -~](?:ID|IP))(?:$|[，（(])")
+                .is_match(rest);
         !is_path && !is_text && (has_chinese_cue(rest) || is_a_noun || is_secret_name(name))
     } else {
         english.is_match(rest) && rest.split(' ').count() <= 8
@@ -97,7 +113,7 @@ fn phrase(value: &str, name: &str) -> Option<Range<usize>> {
     (is_sample && !is_structured).then_some(start..value.len())
 }
 
-fn bracketed(value: &str) -> Vec<Range<usize>> {
+fn bracketed(value: &str, name: &str) -> Vec<Range<usize>> {
     let brackets = pattern!(
         r#"(?-u:\B)<>$|<+[^<>\s"][^<>\n"]*>+|\{\{ ?[^{}".]+\}\}|\{[^{}":,]+\}|\[[^\[\]",:]+\]|【[^】]+】|＜[^＞]+＞"#
     );
@@ -108,7 +124,11 @@ fn bracketed(value: &str) -> Vec<Range<usize>> {
             let is_shouted = inside.len() > 3 && pattern!(r"^[A-Z]{2}[A-Z0-9_ -]+$").is_match(inside);
             let names_it =
                 pattern!(r"(?i-u)your|path[ _/-]to|(?:key|token|secret|password)$").is_match(inside);
+            // Only a server's own setting can be a template that the server fills in.
+            let is_a_place = pattern!(r"://[^/]*$|(?:Users|home)[/\\]$").is_match(before)
+                || (name.is_empty() && value.starts_with("http"));
             is_shouted
+                || (is_a_place && pattern!("^[A-Za-z_-]+$").is_match(inside))
                 || names_it
                 || has_chinese_cue(inside)
                 || name_at_end(before).is_some_and(is_secret_name)
@@ -118,7 +138,11 @@ fn bracketed(value: &str) -> Vec<Range<usize>> {
                 let is_mailbox = inside.contains('@') && before.ends_with(' ') && !says_so();
                 let is_code =
                     value.contains("</") && !inside.contains("path") || inside.starts_with(['=', '!']);
+                // As in a generated password.
+                let is_inside_a_word = before.ends_with(|c: char| c.is_ascii_alphanumeric())
+                    && value[found.end()..].starts_with(|c: char| c.is_ascii_alphanumeric());
                 !(is_mailbox
+                    || (is_inside_a_word && !says_so())
                     || is_code
                     || inside.ends_with(' ')
                     || before.ends_with("(?")
@@ -157,6 +181,7 @@ fn paths(value: &str) -> Vec<Range<usize>> {
         let is_sample_part = |index: usize| {
             let (part, before) = (parts[index], index.checked_sub(1).map_or("", |before| parts[before]));
             (is_among(before, "path") && is_among(part, "to"))
+                || (before == "路径" && part == "到")
                 || (is_among(before, "absolute full some your my") && is_among(part, "path"))
                 || (is_among(before, "users home") && (is_among(part, SAMPLE_USERS) || part.starts_with('<')))
                 || pattern!(r"(?i-u)^(?:(?:absolute|full)[_-])?path[_-]to(?:[_-]|$)").is_match(part)
@@ -204,7 +229,7 @@ fn is_sample_word(word: &str) -> bool {
         || pattern!(r"^_*(?:(?:change|replace)[_-]?(?:me|this|it)(?:$|[_-])|replace[_-]with|placeholder_*$)")
             .is_match(&lower)
         || parts.iter().any(|part| part.len() >= 3 && part.bytes().all(|byte| byte == b'x'))
-        || pattern!(r"x{6}|\*{3}|•{3}|[a-z0-9_-](?:\.{3}|…)").is_match(&lower)
+        || pattern!(r"^x(?:\.x){3}$|x{6}|\*{3}|•{3}|[a-z0-9_-](?:\.{3}|…)").is_match(&lower)
         || has_chinese_cue(word)
 }
 
@@ -245,6 +270,36 @@ fn words(value: &str) -> Vec<Range<usize>> {
 fn is_service(domain: &str) -> bool {
     pattern!(r"^(?:[a-z0-9-]+\.)+[a-z]+$").is_match(domain)
         && !pattern!("example|company|domain|your|xxx").is_match(domain)
+}
+
+/// A value that only says what belongs in its place, or a gap where a key belongs.
+fn stand_in(value: &str, name: &str) -> Option<Range<usize>> {
+    let lead = pattern!(r"^(?:--[A-Za-z-]+=|.*[?&][A-Za-z_-]+=)?(?:(?i-u:Bearer) )?").find(value)?;
+    let (rest, name) = (&value[lead.end()..], name_at_end(lead.as_str()).unwrap_or(name));
+    let is_for_a_key =
+        is_secret_name(name) && pattern!("(?i-u)key|token|secret|authorization").is_match(name);
+    let is_no_key = pattern!(
+        r"(?i-u)^(?:|todo|tbd|redacted|x+|0{6,}|[a-z]+[-_]|[_%]*(?:[a-z]{1,12}[-_ ])*(?:api)?(?:key|token)(?:123)?[_%]*|(?:[a-z]+ )*(?:key|token)(?: [a-z]+)+)$"
+    );
+    let repeats_its_name = || {
+        let kind = name.rsplit(['_', '-']).next().unwrap_or_default().to_lowercase();
+        let label = pattern!(
+            r"(?i-u)^(?:(?:user|host|db|database|bucket|org)_?name|(?:project|app|client|account|tenant)_id)$"
+        );
+        label.is_match(rest) && !kind.is_empty() && rest.to_lowercase().contains(&kind)
+    };
+    let is_a_form = pattern!(r"^(?:true ?(?:\||/|or) ?false|(?:host|ip):port)$").is_match(rest);
+    ((is_for_a_key && is_no_key.is_match(rest)) || repeats_its_name() || is_a_form)
+        .then_some(lead.end()..value.len())
+}
+
+/// The parts of `http://host:port`.
+fn stock_address(value: &str) -> Vec<Range<usize>> {
+    let parts = pattern!(
+        r"(?i-u)(?:://|@)(?:((?:[a-z]+[-_])?(?:host|hostname|ip))|[a-z0-9.-]+):((?:[a-z]+[-_])?port)(?:/|$)"
+    )
+    .captures(value);
+    parts.iter().flat_map(|parts| parts.iter().skip(1).flatten()).map(|part| part.range()).collect()
 }
 
 /// `api-key` or `GITHUB_TOKEN` in a secret's place, and the parts of `user:password@host/dbname`.

@@ -87,10 +87,16 @@ impl<'a> Translation<'a> {
             }
             (None, None) => return Err(text!("import.nothing_to_run")),
         }
-        for (field, value) in entries(entry) {
+        for (field, value) in entries(entry).chain(entries(&entry["options"])) {
+            let is_understood = match entry.get(field) == Some(value) {
+                true => UNDERSTOOD.contains(&field.as_str()),
+                false => ["env", "headers"].contains(&field.as_str()),
+            };
             let says_nothing = tidy(json!({ "value": value }))["value"].is_null();
             match field.as_str() {
-                _ if says_nothing || UNDERSTOOD.contains(&field.as_str()) => {}
+                _ if says_nothing || is_understood => {}
+                "options" if value.is_object() => {}
+                "requestInit" if entries(value).all(|(inner, _)| inner == "headers") => {}
                 "cwd" => self.note(text!("import.no_cwd", name = field)),
                 _ => self.note(text!("import.dropped", name = field)),
             }
@@ -123,8 +129,8 @@ impl<'a> Translation<'a> {
                 .map_or(text, |found| found.extract::<1>().1[0]),
         };
         let is_password = pattern!(r"://[^/@]*:$").is_match(before) && !text.to_lowercase().contains("port");
-        let names_a_secret = [label, own_name.unwrap_or_default()].into_iter().any(is_secret_name)
-            || pattern!("密钥|秘钥|令牌|密码").is_match(text);
+        let names_a_secret = [label, own_name.unwrap_or_default(), text].into_iter().any(is_secret_name)
+            || pattern!("密钥|秘钥|令牌|密码|金鑰|密碼").is_match(text);
         let id = if label == field { field.to_owned() } else { variable_name(label) };
         let (label, redactor) = (&self.report.redactor.text(label), &self.report.redactor);
         // A field's name alone would invite its whole value.
@@ -151,7 +157,14 @@ impl<'a> Translation<'a> {
     fn fill(&mut self, text: &str, field: &str, expands: bool) -> String {
         let layout = &self.report.snapshot.layout;
         let is_script = expands && is_shell(&self.server.command);
-        let text = pattern!(r"^((?:--[a-z-]+=)?)~/").replace(text, "$1$${userHome}/");
+        let secure = match text.strip_prefix("http(s)://").filter(|_| self.is_from_instructions) {
+            Some(rest) => {
+                self.note(text!("paste.scheme_added", name = "https://…"));
+                format!("https://{rest}")
+            }
+            None => text.to_owned(),
+        };
+        let text = pattern!(r"^((?:--[a-z-]+=)?)~/").replace(&secure, "$1$${userHome}/");
         placeholders::replace(&text, (field, self.is_from_instructions), |placeholder| {
             // A mount needs a whole path.
             let placeholder = match placeholder {
@@ -217,9 +230,8 @@ impl<'a> Translation<'a> {
     }
 
     fn take_env(&mut self, entry: &Value) {
-        for (name, value) in
-            string_map(&launch_of(entry)["env"]).into_iter().chain(string_map(&entry["environment"]))
-        {
+        let places = [&launch_of(entry)["env"], &entry["environment"], &entry["options"]["env"]];
+        for (name, value) in places.into_iter().flat_map(variables_in) {
             let converted = self.variable_value(&name, &value);
             self.server.env.insert(name, converted);
         }
@@ -231,11 +243,14 @@ impl<'a> Translation<'a> {
     }
 
     fn variable_value(&mut self, name: &str, value: &str) -> String {
-        let is_blank_key =
-            value.is_empty() && is_secret_name(name) && pattern!("(?i-u)key|token|secret").is_match(name);
+        // An empty password or proxy may be meant.
+        let is_left_to_fill = value.is_empty()
+            && ((is_secret_name(name) && pattern!("(?i-u)key|token|secret").is_match(name))
+                || pattern!("(?i-u)(?:^|_)(?:id|url|uri|host|endpoint|user|username|email|cookie)$")
+                    .is_match(name));
         match whole_variable(value) {
             Some(variable) if !variable.starts_with("YOUR_") => self.refer_to(variable, value),
-            _ if is_blank_key && self.is_from_instructions => {
+            _ if is_left_to_fill && self.is_from_instructions => {
                 self.ask(Question { required: false, ..Question::required(name) })
             }
             _ => self.fill(value, name, false),
@@ -380,6 +395,20 @@ impl<'a> Translation<'a> {
     }
 }
 
+/// Variables by name, or listed as `NAME=value` or with a `name` and a `value` each.
+fn variables_in(env: &Value) -> IndexMap<String, String> {
+    let Some(items) = env.as_array() else { return string_map(env) };
+    let variable = |item: &Value| {
+        let name = plain(item.get("name").or(item.get("key")).unwrap_or(item));
+        match (assignment(&name), item.get("value")) {
+            (Some((name, value)), _) => (name.to_owned(), value.to_owned()),
+            (None, Some(value)) => (name, plain(value)),
+            (None, None) => (name.clone(), format!("${{{name}}}")),
+        }
+    };
+    items.iter().map(variable).collect()
+}
+
 /// The object that has the arguments and the variables. Older Zed files nest it under `command`,
 /// and some clients under `transport`.
 fn launch_of(entry: &Value) -> &Value {
@@ -428,7 +457,9 @@ pub(super) fn url_of(entry: &Value) -> Option<&str> {
 fn headers_of(entry: &Value) -> IndexMap<String, String> {
     let mut headers = string_map(&entry["headers"]);
     headers.extend(string_map(&entry["http_headers"]));
-    headers.extend(string_map(&entry["transport"]["headers"]));
+    for holder in ["transport", "requestInit", "options"] {
+        headers.extend(string_map(&entry[holder]["headers"]));
+    }
     for (header, variable) in string_map(&entry["env_http_headers"]) {
         headers.insert(header, format!("${{{variable}}}"));
     }

@@ -20,6 +20,9 @@ pub(super) fn read(words: &[String]) -> Option<Result<Described>> {
         ["--add-mcp", entry, ..] => Some(parse_argument(entry).map(|entry| Described::new(None, entry))),
         ["mcp" | "/mcp", "add-json" | "set", rest @ ..] => Some(add_json(rest)),
         ["mcp" | "/mcp", "add", rest @ ..] | ["mcporter", "config", "add", rest @ ..] => Some(add(rest)),
+        ["add-mcp" | "add-mcp@latest", target, ..] if address(target).is_some() => {
+            Some(add(&words[index + 1..]))
+        }
         _ => None,
     };
     (0..words.len().min(4)).find_map(after)

@@ -15,13 +15,15 @@ use crate::mcp::programs::{assignment, is_launcher, launched, program_name};
 use crate::mcp::samples::{is_among, pattern};
 
 /// Everyday tools and the clients themselves.
-const NEVER_SERVERS: &str = "git gh curl wget irm iwr iex brew apt apt-get dnf yum winget scoop choco pip pip3 conda make \
+pub(super) const NEVER_SERVERS: &str = "git gh curl wget irm iwr iex brew apt apt-get dnf yum winget scoop choco pip pip3 conda make \
      mvn gradle gradlew mkdir cp mv rm ln ls cat echo printf tee tail head grep jq chmod touch tar unzip source . \
      which where open nano vim test true yes sleep kill unset setx nvm helm kubectl docker-compose systemctl eof \
      if then else fi for do done claude codex gemini code code-insiders cursor opencode amp droid copilot qwen smithery";
 /// As a first argument, these do a job and end.
 const CHORES: &str = "install i ci add uninstall remove update upgrade sync venv pip link build test lint clone pull \
-     init setup configure config login logout auth list doctor help clean cache publish";
+     init setup configure config login logout auth list doctor help clean cache publish version";
+/// Packages that a server's developer runs on its source code.
+const DEVELOPERS_TOOLS: &str = "tsc eslint prettier jest vitest husky pytest ruff mypy black pre-commit";
 const MOST_NAMED: usize = 5;
 
 /// A web address, which may lack its scheme.
@@ -71,7 +73,9 @@ impl<'a> Session<'a> {
         let written = command.words.join(" ");
         let words: Vec<String> = command.words.iter().map(|word| self.expanded(word)).collect();
         let (own_variables, words) = without_prefixes(&words);
-        let Some((program, args)) = words.split_first() else {
+        // What else follows `export` is a name, never a program.
+        let is_export = command.words.first().is_some_and(|first| first == "export");
+        let Some((program, args)) = words.split_first().filter(|_| !is_export) else {
             own_variables.into_iter().for_each(|(name, value)| self.set(name, value));
             return Ok(());
         };
@@ -263,13 +267,20 @@ fn without_prefixes(mut words: &[String]) -> (Vec<(&str, &str)>, &[String]) {
 }
 
 fn is_chore(program: &str, args: &[String], target: Option<usize>) -> bool {
-    let is_job = |index: usize| args.get(index).is_some_and(|arg| is_among(arg, CHORES));
+    let is_job = |index: usize| {
+        // A package's scripts are named like `build:watch`.
+        args.get(index).and_then(|arg| arg.split(':').next()).is_some_and(|verb| is_among(verb, CHORES))
+    };
     let is_installer = |index: usize| {
-        pattern!(r"^(?:@smithery/cli|add-mcp|install-mcp|mcp-add|skills)(?:@|$)").is_match(&args[index])
+        pattern!(r"^(?:@smithery/cli|add-mcp|install-mcp|mcp-add|skills)(?:@|$)|^(?:@[^/]+/)?create-")
+            .is_match(&args[index])
+            || (is_among(&args[index], DEVELOPERS_TOOLS) && !args.iter().any(|arg| arg == "--mcp"))
     };
     let serves = args.windows(2).any(|pair| pair[0] == "mcp" && is_among(&pair[1], "serve start"))
         || args.first().is_some_and(|arg| arg == "mcp-server");
-    if args.iter().any(|arg| ["--help", "--version"].contains(&arg.as_str())) {
+    if args.iter().any(|arg| ["--help", "--version"].contains(&arg.as_str()))
+        || args.last().is_some_and(|last| last == "-h")
+    {
         true
     } else if container::is_tool(program) {
         !args.iter().take(6).any(|arg| ["run", "exec"].contains(&arg.as_str()))
@@ -280,7 +291,7 @@ fn is_chore(program: &str, args: &[String], target: Option<usize>) -> bool {
     }
 }
 
-/// An option such as `--login`, or a subcommand with an operand, such as `search notes`.
+/// An option such as `--login`, or a subcommand that does not say that it serves, such as `search notes`.
 fn one_off_job<'a>(program: &str, args: &'a [String], target: Option<usize>) -> Option<&'a String> {
     let option = pattern!(
         "^--(?:log(?:in|out)|setup|install|uninstall|status|check|(?:import|export|list)(?:-[a-z-]+)?)$"
@@ -288,13 +299,13 @@ fn one_off_job<'a>(program: &str, args: &'a [String], target: Option<usize>) -> 
     let own = &args[target.map_or(0, |index| index + 1)..];
     let subcommand = match own {
         _ if target.is_none() && is_launcher(program) => None,
-        [verb, operand, ..]
-            if !operand.starts_with('-')
-                && !pattern!("mcp|serve|stdio|start|run").is_match(&format!("{verb} {operand}")) =>
-        {
-            Some(verb)
+        [verb, rest @ ..] => {
+            let serves = |word: &String| {
+                pattern!("mcp|serve|stdio|start|run|^(?:sse|http|streamable-?http|local)$").is_match(word)
+            };
+            Some(verb).filter(|verb| !serves(verb) && !rest.first().is_some_and(serves))
         }
-        _ => None,
+        [] => None,
     };
     let subcommand = subcommand.filter(|verb| pattern!("^[a-z][a-z-]+$").is_match(verb));
     own.iter().find(|arg| option.is_match(arg)).or(subcommand)
@@ -302,7 +313,7 @@ fn one_off_job<'a>(program: &str, args: &'a [String], target: Option<usize>) -> 
 
 fn asks_to_listen((name, value): (&str, &str)) -> bool {
     pattern!(
-        r"(?i-u)(?:transport|mode|type)=(?:sse|http|streamable)|(?:http|sse)[a-z_]*(?:server|local)=true"
+        r"(?i-u)(?:transport|mode|type)=(?:sse|http|streamable)|(?:http|sse)[a-z_]*(?:server|local)=true|^(?:use_|enable_|mcp_)?(?:sse|http|streamable_http)(?:_enabled)?=true"
     )
     .is_match(&format!("{name}={value}"))
 }
@@ -315,7 +326,11 @@ fn listens(program: &str, args: &[String]) -> bool {
         r"(?i-u)(?:(?:transport|mode|^-t| -t)[ =]|(?:^| )--)(?:sse|http|streamable[-_]?http)(?: |$)| (?:sse|http|streamable[-_]?http)$"
     );
     let is_service = match Run::of(program, args) {
-        Some(run) => run.is_a_service(args),
+        Some(run) => {
+            let mut variables =
+                run.variables.iter().filter_map(|&(index, offset)| assignment(&args[index][offset..]));
+            run.is_a_service(args) || (!is_bridge && variables.any(asks_to_listen))
+        }
         None => {
             pattern!(r"(?:^| )--port[ =]").is_match(&line)
                 && !pattern!("stdio|--(?:host|password|user)").is_match(&line)

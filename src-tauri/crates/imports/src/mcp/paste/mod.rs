@@ -40,6 +40,7 @@ impl Described {
 
     fn convert(&self, converter: &Converter) -> Candidate {
         let given = self.name.clone().or_else(|| self.entry["name"].as_str().map(str::to_owned));
+        let given = given.filter(|name| !pattern!("^<.*>$").is_match(name));
         let name = given.unwrap_or_else(|| programs::name_for(&converter.convert("", &self.entry).server));
         let mut candidate = converter.convert(&name, &self.entry);
         if candidate.verdict < Verdict::Impossible && !self.notes.is_empty() {

@@ -67,6 +67,7 @@ fn is_prose(line: &str) -> bool {
     let first = line.split([' ', '=']).next().unwrap_or_default();
     let is_path = first.contains(['/', '\\']) && !first.contains('：');
     pattern!(r"^(?:[A-Z][a-z']*[,:.]?(?: |$)|[A-Za-z]+: |[-*+] |[0-9]+[.)、]|[*`|(\[!])").is_match(line)
+        || pattern!(r"^<(?:!--|/|(?:details|summary|div|p|a|b|br|img|h[1-6])[ />])").is_match(line)
         || (has_chinese(first) && !is_path)
 }
 

@@ -5,6 +5,7 @@ use files::jsonc::{entries, plain, strings};
 use serde_json::Value;
 
 use super::Described;
+use super::commands::NEVER_SERVERS;
 use crate::mcp::convert::Converter;
 use crate::mcp::placeholders::Question;
 use crate::mcp::samples::{is_among, pattern};
@@ -81,15 +82,29 @@ fn unlisted(root: &Value) -> Vec<Described> {
             .all(|(key, _)| is_among(key, "url name headers description disabled enabled timeout"));
         let is_telling = |url| pattern!(r"(?i-u)mcp|/sse").is_match(url);
         is_server(entry)
-            && kind.is_none_or(|kind| is_among(kind, KINDS))
+            && kind.map_or(entry.get("title").is_none(), |kind| is_among(kind, KINDS))
             && (kind.is_some() || entry["url"].as_str().is_none_or(|url| has_only_known || is_telling(url)))
     };
-    if is_surely_server(root) {
-        return vec![Described::new(None, root.clone())];
+    let nameless = root[""].as_array().map_or(std::slice::from_ref(root), Vec::as_slice);
+    let nameless: Vec<_> =
+        nameless.iter().filter(|entry| is_surely_server(entry) && !is_a_tools_input(entry)).collect();
+    if !nameless.is_empty() {
+        return nameless.into_iter().map(|entry| Described::new(None, entry.clone())).collect();
     }
     let members =
         entries(root).filter(|(key, entry)| !is_among(key, PARTS_OF_A_CALL) && is_surely_server(entry));
     members.map(named).collect()
+}
+
+/// A page to fetch or a command to run, with nothing that only a server has.
+fn is_a_tools_input(entry: &Value) -> bool {
+    let is_a_page = entry["url"].as_str().is_some_and(|url| !pattern!(r"(?i-u)mcp|/sse").is_match(url));
+    let is_everyday = entry["command"].as_str().is_some_and(|line| {
+        !line.contains("mcp")
+            && line.split(' ').next().is_some_and(|program| is_among(program, NEVER_SERVERS))
+    });
+    (is_a_page || is_everyday)
+        && !entries(entry).any(|(key, _)| is_among(key, "type transport name args env headers"))
 }
 
 /// Cherry Studio files its servers under made-up ids.

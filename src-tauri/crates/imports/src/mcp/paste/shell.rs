@@ -82,7 +82,13 @@ fn unmasked(text: &str) -> String {
 fn with_samples_masked(text: &str) -> String {
     let sample =
         pattern!(r#"<>|<+[^<>\s"](?:[^<>\n"]*[^<>\s"])?>+|\[(?i-u:your) [^\]\n"]*\]|\{\{ [A-Za-z_]+ \}\}"#);
-    sample.replace_all(text, |found: &Captures| masked(&found[0])).into_owned()
+    let text = sample.replace_all(text, |found: &Captures| masked(&found[0]));
+    // So is a bare `your API key`, where a value belongs.
+    let bare = pattern!(
+        r"(=| --[A-Za-z-]+ )((?:(?i-u:your)|[你您]的[^ -/]*)(?: [A-Za-z]+){0,3} (?i-u:(?:key|token|secret|password|id)(?: here)?))( |$)"
+    );
+    bare.replace_all(&text, |found: &Captures| format!("{}{}{}", &found[1], masked(&found[2]), &found[3]))
+        .into_owned()
 }
 
 fn as_posix(text: &str) -> String {

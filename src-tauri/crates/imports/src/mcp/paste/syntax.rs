@@ -37,7 +37,7 @@ pub(super) fn parse(text: &str) -> Result<Value> {
     })
 }
 
-/// Also a list, YAML, and JSON with the gaps and choices that a README leaves in it.
+/// Also a list, which becomes the member with no name, YAML, and JSON with the gaps and choices that a README leaves in it.
 pub(super) fn parse_loosely(text: &str) -> Result<Value> {
     parse(text).or_else(|fault| {
         if pattern!(r"^[A-Za-z_]+:\s*\n").is_match(text.trim_start()) {
@@ -52,12 +52,12 @@ pub(super) fn parse_loosely(text: &str) -> Result<Value> {
             (pattern!(r#"(?m)(":\s*)<?([A-Za-z]+(?: ?\| ?[A-Za-z]+)+)>?(\s*[,}]|\s*$)"#), "$1\"<$2>\"$3"),
             (pattern!(r#"(?m)(":\s*|^\s*)(<[^<>"\n]+>)"#), "$1\"$2\""),
             (pattern!(r#"(?s)^(\s*"[A-Za-z_]+"\s*:\s*)\[(\s*"[^"]+"\s*:.*)\]\s*,?\s*$"#), "$1{$2}"),
-            (pattern!(r"(?s)^\s*(\[\s*\{.*\])\s*$"), "{\"servers\": $1}"),
+            (pattern!(r"(?s)^\s*(\[\s*\{.*\])\s*$"), "{\"\": $1}"),
             (pattern!(r"\}\s*[,;]\s*$"), "}"),
         ] {
             sketch = slip.replace_all(&sketch, meant).into_owned();
         }
-        parse(&sketch).map_err(|_| fault)
+        parse(&sketch).or_else(|_| parse(&straighten(&sketch))).map_err(|_| fault)
     })
 }
 
