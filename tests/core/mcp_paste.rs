@@ -242,6 +242,9 @@ fn a_whole_value_given_for_a_part_is_not_doubled() {
         let pick = Pick { answers: [("SITE".into(), answer.into())].into(), ..Pick::default() };
         assert_eq!(candidate.answered(&pick).unwrap().server.env["SITE"], "https://acme.atlassian.net");
     }
+    let candidate = pasted(&with_value("AUTH", "bearer <key>")).remove(0);
+    let pick = Pick { answers: [("AUTH".into(), "Bearer k1".into())].into(), ..Pick::default() };
+    assert_eq!(candidate.answered(&pick).unwrap().server.env["AUTH"], "bearer k1");
 }
 
 #[test]

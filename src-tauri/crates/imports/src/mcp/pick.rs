@@ -101,7 +101,9 @@ impl Candidate {
 fn without_surroundings<'a>(answer: &'a str, text: &str, slot: &str) -> &'a str {
     let Some((before, after)) = text.split_once(slot) else { return answer };
     let lead = before.rsplit(['=', '"']).next().filter(|lead| lead.ends_with([' ', '/']));
-    let answer = lead.and_then(|lead| answer.strip_prefix(lead)).unwrap_or(answer);
+    let is_repeated =
+        |lead: &&str| answer.get(..lead.len()).is_some_and(|start| start.eq_ignore_ascii_case(lead));
+    let answer = &answer[lead.filter(is_repeated).map_or(0, str::len)..];
     answer.strip_suffix(after).filter(|_| after.len() > 3).unwrap_or(answer)
 }
 
