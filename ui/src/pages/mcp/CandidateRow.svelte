@@ -56,6 +56,8 @@
       </button>{/if}
   </div>
   <div class="stack details">
+    <!-- Beside its button: under the questions and the form it would be out of sight. -->
+    {#if choice.isChosen}<TestResult job={probe} />{/if}
     {#if candidate.target && !choice.form}<code class="muted">
         {candidate.target.replace(
           /\$\{input:([^}]*)\}/g,
@@ -116,7 +118,6 @@
       </div>
       {#if choice.clashes(layer)}<p class="small warn">{t("mcp.name_taken")}</p>{/if}
       {#if choice.sharesName(chosen)}<p class="small warn">{t("paste.name_twice")}</p>{/if}
-      <TestResult job={probe} />
     {/if}
   </div>
 </li>
