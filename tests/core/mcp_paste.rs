@@ -389,3 +389,16 @@ fn every_pattern_compiles() {
     assert_eq!(patterns.len(), source.matches("pattern!(").count());
     patterns.iter().for_each(|pattern| drop(regex::Regex::new(pattern).unwrap()));
 }
+
+#[test]
+fn an_entry_that_would_listen_or_joins_two_words_says_so_once() {
+    let entry = |args: Value| json!({ "mcpServers": { "a": { "command": "sh", "args": args } } }).to_string();
+    for (text, note) in [
+        (entry(json!(["--transport", "sse"])), "paste.listens"),
+        ("npx notes-mcp --transport sse".to_owned(), "paste.listens"),
+        (entry(json!(["-y notes-mcp"])), "paste.two_words"),
+    ] {
+        assert_eq!(pasted(&text)[0].notes.iter().filter(|own| own.key == note).count(), 1, "{text}");
+    }
+    assert!(pasted(&entry(json!(["-c", "run --fast now"])))[0].notes.is_empty());
+}

@@ -7,6 +7,7 @@ use fermi::command::missing_program;
 use fermi::mcp::server::{Server, Transport};
 
 use super::container;
+use super::listening::{asks_to_listen, listens};
 use super::programs::program_name;
 use super::samples::{self, pattern};
 
@@ -94,5 +95,11 @@ pub(super) fn of_instructions(report: &Report, server: &Server) -> Vec<Text> {
     let says_where = pattern!("--(?:directory|project|with|prefix|manifest-path)");
     notes
         .extend((builds.is_match(&line) && !says_where.is_match(&line)).then(|| text!("paste.needs_source")));
+    let is_two_words = |arg: &&String| pattern!(r"^--?[a-z][a-z-]* +\S").is_match(arg);
+    notes.extend(server.args.iter().filter(is_two_words).map(|arg| text!("paste.two_words", name = arg)));
+    let mut variables = server.env.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+    if listens(&server.command, &server.args) || variables.any(asks_to_listen) {
+        notes.push(text!("paste.listens"));
+    }
     notes
 }

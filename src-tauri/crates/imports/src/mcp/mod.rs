@@ -3,6 +3,7 @@
 mod container;
 pub mod convert;
 mod doubts;
+mod listening;
 pub mod paste;
 pub mod pick;
 pub mod placeholders;

@@ -159,7 +159,7 @@ impl<'a> Translation<'a> {
         let is_script = expands && is_shell(&self.server.command);
         let secure = match text.strip_prefix("http(s)://").filter(|_| self.is_from_instructions) {
             Some(rest) => {
-                self.note(text!("paste.scheme_added", name = "https://…"));
+                self.note(text!("paste.secure_scheme"));
                 format!("https://{rest}")
             }
             None => text.to_owned(),

@@ -48,6 +48,7 @@ impl Described {
             if candidate.verdict < least {
                 candidate.verdict = least;
             }
+            candidate.notes.retain(|note| !self.notes.contains(note));
             candidate
                 .notes
                 .splice(..0, self.notes.iter().map(|note| converter.report.redactor.message(note)));
