@@ -26,7 +26,7 @@ fn guards_arrive_in_the_chosen_layer_and_a_second_run_changes_nothing() {
 
         let folder = sandbox.path(root).join("hooks").read_dir().unwrap().next().unwrap().unwrap().path();
         let hook = sandbox.json(&format!("{root}/hooks/{}/hook.json", folder.file_name().unwrap().display()));
-        assert_eq!(sandbox.project.join(hook["args"][2].as_str().unwrap()), folder.join("runner.mjs"));
+        assert_eq!(sandbox.project.join(hook["args"][2].as_str().unwrap()), folder.join("runner.ts"));
 
         let rules = sandbox.json(&format!("{rules}/permissions.json"));
         let said = |rule: &serde_json::Value| json!([rule["action"], rule["tool"], rule["pattern"]]);
@@ -39,5 +39,51 @@ fn guards_arrive_in_the_chosen_layer_and_a_second_run_changes_nothing() {
                 json!(["allow", "bash_background", "make"]),
             ]
         );
+    }
+}
+
+#[test]
+fn an_allow_stays_behind_for_a_limit_in_a_project_that_claude_code_does_not_list() {
+    let rules = |list: &str, rules: &[&str]| json!({ "permissions": { list: rules } }).to_string();
+    let sandbox = Sandbox::ready(json!({}))
+        .with("~/.claude/settings.json", rules("allow", &["Bash(git:*)", "Bash(make:*)"]))
+        .with("project/.claude/settings.json", rules("deny", &["Bash(git push --force:*)"]));
+    sandbox.run(&["import", "claude-code"]);
+    let written = sandbox.read("~/.fermi/permissions.json");
+    assert!(written.contains("make") && !written.contains("git"), "{written}");
+}
+
+#[test]
+fn a_folder_on_this_computer_never_goes_to_shared_files() {
+    let settings = json!({ "permissions": { "additionalDirectories": ["~/notes"] } });
+    let sandbox = Sandbox::ready(json!({})).with("~/.claude/settings.json", settings.to_string());
+    sandbox.run(&["import", "claude-code", "--layer", "project"]);
+    assert!(!sandbox.exists("project/.fermi/permissions.json"));
+    assert!(sandbox.read("private/permissions.json").contains("notes"));
+}
+
+#[test]
+fn a_denial_that_is_half_there_in_the_chosen_layer_is_completed() {
+    let settings = |permissions| json!({ "permissions": permissions }).to_string();
+    let sandbox = Sandbox::ready(json!({}));
+    let rule = json!({ "id": "a", "type": "tool_pattern", "action": "deny", "tool": "edit_file" });
+    sandbox.write("private/permissions.json", json!({ "version": 1, "rules": [rule] }).to_string());
+    sandbox.write("~/.claude/settings.json", settings(json!({ "deny": ["Edit"] })));
+    sandbox.run(&["import", "claude-code", "--layer", "private"]);
+    assert!(sandbox.read("private/permissions.json").contains("write_file"));
+}
+
+#[test]
+fn the_users_own_allows_in_a_project_come_unasked_only_if_it_is_trusted() {
+    for is_trusted in [true, false] {
+        let allowing = |rule: &str| json!({ "permissions": { "allow": [rule] } }).to_string();
+        let sandbox = Sandbox::ready(json!({}))
+            .with("project/.claude/settings.local.json", allowing("Bash(make:*)"))
+            .with("project/.claude/settings.json", allowing("Bash(curl:*)"));
+        let projects = json!({ sandbox.project.to_str().unwrap(): { "hasTrustDialogAccepted": is_trusted } });
+        sandbox.write("~/.claude.json", json!({ "projects": projects }).to_string());
+        sandbox.run(&["import", "claude-code"]);
+        assert_eq!(sandbox.exists("private/permissions.json"), is_trusted);
+        assert!(!sandbox.exists("project/.fermi/permissions.json"));
     }
 }

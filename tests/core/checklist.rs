@@ -219,3 +219,35 @@ fn the_offer_stays_until_it_is_taken_or_declined() {
     home.window().get("decline_moving");
     assert_eq!(home.window().get("frame")["offers_moving"], false);
 }
+
+#[test]
+fn neither_a_line_nor_its_details_show_a_secret_and_a_hidden_default_is_still_used() {
+    let entry = json!({
+        "command": "sh",
+        "args": ["--password", "plainmarker"],
+        "env": { "GITHUB_TOKEN": format!("${{GH_TOKEN:-{TOKEN}}}") },
+    });
+    let hook =
+        json!({ "type": "command", "command": "sh", "args": ["-c", "exit 2", "--password", "hookmarker"] });
+    let home =
+        Sandbox::ready(json!({})).with(STATE, json!({ "mcpServers": { "github": entry } }).to_string()).with(
+            "~/.claude/settings.json",
+            json!({ "hooks": { "PreToolUse": [{ "hooks": [hook] }] } }).to_string(),
+        );
+    let window = home.window();
+    let list = checklist(&window, "claude-code");
+    let details =
+        |line: &Value| window.call("checklist_text", json!({ "id": list["id"], "line": line["number"] }));
+    let shown = json!([list, lines(&list).into_iter().map(details).collect::<Vec<_>>()]).to_string();
+    assert!(!shown.contains("marker"), "{shown}");
+    assert!(
+        shown.contains("exit 2") && !shown.contains("spawnSync"),
+        "our own script is not the hook's text"
+    );
+
+    let github = line(&list, "github");
+    let mut untouched = taken(github);
+    untouched["answers"]["GH_TOKEN"] = github["asks"][0]["default"].clone();
+    window.agreeing("bring_in", json!({ "id": list["id"], "taken": [untouched] }));
+    assert!(home.read("~/.fermi/.env").contains(TOKEN));
+}

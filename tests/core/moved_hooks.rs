@@ -1,4 +1,4 @@
-//! Claude Code's hooks, converted and then run. Node stands in for the runtime inside Fermi.
+//! Claude Code's hooks, converted and then run. Node with tsx stands in for the runtime inside Fermi.
 #![cfg(unix)]
 
 use fermi::Layer;
@@ -21,7 +21,8 @@ fn with_runtime() -> Sandbox {
     let path = std::env::var_os("PATH").unwrap();
     let node =
         std::env::split_paths(&path).map(|folder| folder.join("node")).find(|file| file.is_file()).unwrap();
-    let program = format!("#!/bin/sh\nshift 2\nexec '{}' \"$@\"\n", node.display());
+    let tsx = concat!(env!("CARGO_MANIFEST_DIR"), "/../../ui/node_modules/tsx/dist/loader.mjs");
+    let program = format!("#!/bin/sh\nshift 2\nexec '{}' --import '{tsx}' \"$@\"\n", node.display());
     let mut sandbox = Sandbox::empty().with("~/.fermi/bin/fermi", program);
     sandbox.chmod("~/.fermi/bin/fermi", 0o755);
     sandbox.env.insert("PATH".into(), format!("{}:/usr/bin:/bin", sandbox.path("~/.fermi/bin").display()));
@@ -175,7 +176,7 @@ async fn a_moved_hook_still_runs_and_only_our_own_script_is_seen_through() {
             .unwrap()
             .contains(sandbox.root.to_str().unwrap())
     );
-    std::fs::write(original().1.join("runner.mjs"), "console.log()").unwrap();
+    std::fs::write(original().1.join("runner.ts"), "console.log()").unwrap();
     assert_eq!(original().0, None);
 }
 

@@ -1,8 +1,8 @@
-//! Providers from other tools and from saved setups, judged by the files that they leave.
+//! Providers from other tools, judged by the files that they leave.
 
 mod cc_switch;
 mod fuzz;
-mod saved;
+mod replacing;
 mod tools;
 
 use std::collections::HashMap;

@@ -72,11 +72,12 @@ pub(crate) fn in_force(scope: Scope) -> Vec<SettingsFile> {
     users.into_iter().chain(own(scope)).collect()
 }
 
-/// The files that are somewhere in force together with those of `scope`. The user's meet every project's.
-pub(crate) fn alongside(scope: Scope) -> Vec<SettingsFile> {
+/// The files that are somewhere in force together with those of `scope`. The user's meet every project's,
+/// and the `open` one need not be in Claude Code's list.
+pub(crate) fn alongside(scope: Scope, open: Option<&Path>) -> Vec<SettingsFile> {
     let mut files = in_force(scope);
     if scope.layer == Layer::Global {
-        for project in projects(scope.report) {
+        for project in projects(scope.report).into_iter().chain(open.map(PathBuf::from)) {
             let folder = project.join(".claude");
             files.extend(own(Scope { folder: &folder, layer: Layer::Project, ..scope }));
         }
@@ -93,8 +94,7 @@ fn projects(report: &Report) -> Vec<PathBuf> {
     let state = state.unwrap_or_default();
     let state: Value =
         serde_json::from_slice(state.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&state)).unwrap_or_default();
-    let listed = entries(&state["projects"]).map(|(folder, _)| PathBuf::from(folder));
-    listed.chain(report.snapshot.layout.project.clone()).collect()
+    entries(&state["projects"]).map(|(folder, _)| PathBuf::from(folder)).collect()
 }
 
 /// The value at `pointer` in the last of `files` that has one.

@@ -7,25 +7,23 @@
   import { say, short, t } from "#/lib/words.svelte";
   import ChecklistSort from "./ChecklistSort.svelte";
   import TickAll from "./TickAll.svelte";
-  import { isSame, type Tick } from "./ticks.svelte";
+  import { inEvery, type Tick, without } from "./ticks.svelte";
 
   const { id, project, ticks }: { id: string; project: Project | null; ticks: Tick[] } = $props();
   const title = $derived(project?.name ?? t("bring.own"));
   const sorts = $derived([...new Set(ticks.map((tick) => tick.line.sort))]);
   const possible = $derived(ticks.filter((tick) => tick.isPossible).map((tick) => tick.line.warnings));
   // What holds for every line of a project is said once.
-  const said = $derived(
-    (project ? (possible[0] ?? []) : []).filter((one) =>
-      possible.every((own) => own.some((other) => isSame(one, other))),
-    ),
-  );
+  const said = $derived(project ? inEvery(possible) : []);
+  // The group may be folded, so its box takes nothing whose warning is out of sight.
+  const takes = (tick: Tick): boolean => !without(tick.line.warnings, said).length;
   let isOpened = $state<boolean>();
   const isOpen = $derived(isOpened ?? (!project || project.id === app.projectId));
 </script>
 
 <section class="card" data-group={project?.name ?? ""}>
   <div class="row">
-    <TickAll {ticks} label={title} />
+    <TickAll {ticks} {takes} label={title} />
     <button type="button" class="line grow" aria-expanded={isOpen} onclick={() => (isOpened = !isOpen)}>
       <strong>{title}</strong>
       <span class="small clip grow">{project ? short(project.path) : ""}</span>

@@ -7,7 +7,7 @@
   import { derivedJob } from "#/lib/loading.svelte";
   import { layerName, say, short, t } from "#/lib/words.svelte";
   import AlignedText from "../compare/AlignedText.svelte";
-  import { isSame, type Tick } from "./ticks.svelte";
+  import { type Tick, without } from "./ticks.svelte";
 
   const { id, tick, said }: { id: string; tick: Tick; said: Text[] } = $props();
   const TONES: Record<Prospect, string> = {
@@ -21,7 +21,9 @@
   const { line } = $derived(tick);
   const name = $derived(line.sort === "project" ? t("bring.add_to_list") : say(line.name));
   const clashes = $derived(line.prospect === "clashes");
-  const warnings = $derived(line.warnings.filter((own) => !said.some((other) => isSame(own, other))));
+  const warnings = $derived(without(line.warnings, said));
+  const changes = $derived(without(line.changes, said));
+  const answered = (): boolean => (tick.isOn ||= !clashes && !line.warnings.length);
   let isOpened = $state<boolean>();
   const isOpen = $derived(isOpened ?? clashes);
   const hasText = $derived(tick.isPossible && line.sort !== "project" && line.sort !== "rule");
@@ -47,15 +49,15 @@
   </div>
   <div class="stack details">
     {#each warnings as warning, index (index)}<p class="small">{say(warning)}</p>{/each}
-    {#if line.changes.length}
-      <ul class={["small", { bullets: line.changes.length > 1 }]}>
-        {#each line.changes as change, index (index)}<li>{say(change)}</li>{/each}
+    {#if changes.length}
+      <ul class={["small", { bullets: changes.length > 1 }]}>
+        {#each changes as change, index (index)}<li>{say(change)}</li>{/each}
       </ul>
     {/if}
     {#if line.choice}
       {const [question, options] = $derived(line.choice)}
       <Field label={say(question)}>
-        <select bind:value={() => tick.option, (option) => ([tick.option, tick.isOn] = [option, true])}>
+        <select bind:value={() => tick.option, (option) => (tick.option = option)} onchange={answered}>
           <option value={undefined} disabled>{t("bring.choose")}</option>
           {#each options as option, index (index)}<option value={index}>{say(option)}</option>{/each}
         </select>
@@ -66,7 +68,7 @@
         <input
           type={hidden ? "password" : "text"}
           bind:value={() => tick.answers[id], (answer = "") => (tick.answers[id] = answer)}
-          oninput={() => (tick.isOn ||= !clashes && !line.warnings.length)}
+          oninput={answered}
         />
       </Field>
     {/each}
@@ -93,6 +95,8 @@
     gap: 6px;
   }
   li[data-name] {
+    /* Or its words for screen readers lie outside the scrolling list, and the whole dialog scrolls. */
+    position: relative;
     padding: 6px var(--s4) 6px 40px;
   }
   .details {

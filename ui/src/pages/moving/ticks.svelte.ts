@@ -34,4 +34,11 @@ export class Tick {
   }
 }
 
-export const isSame = (one: Text, other: Text): boolean => JSON.stringify(one) === JSON.stringify(other);
+const isSame = (one: Text, other: Text): boolean => JSON.stringify(one) === JSON.stringify(other);
+
+export const without = (texts: Text[], said: Text[]): Text[] =>
+  texts.filter((own) => !said.some((other) => isSame(own, other)));
+
+/** What each of the lists says. */
+export const inEvery = (lists: Text[][]): Text[] =>
+  (lists[0] ?? []).filter((one) => lists.every((own) => own.some((other) => isSame(one, other))));

@@ -7,9 +7,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use base::secrets::{Secret, TextKind};
+use base::secrets::{Redactor, Secret, TextKind, hidden};
 use base::{Result, Text, bail, error, text};
 use fermi::compare::aligned::{self, AlignedLine};
+use fermi::permissions::rule::RuleKind;
 use fermi::settings::Key;
 use fermi::{Layer, Report};
 use imports::item::{Ask, Item, ItemSort, Part, Place};
@@ -80,6 +81,10 @@ pub fn send_to(items: &mut [Item], project: Option<&Path>, layer: Layer) -> Resu
                 item.doubts.push(text!("bring.other_layer", layer = item.place.layer))
             }
             Some(_) if is_personal => {}
+            Some(Part::Rule(rule)) if rule.kind == RuleKind::ExternalPath && layer == Layer::Project => {
+                item.place = Place { project: Some(project.to_owned()), layer: Layer::Private };
+                item.changes.push(text!("guard.folder_private"));
+            }
             Some(_) => item.place = Place { project: Some(project.to_owned()), layer },
         }
     }
@@ -138,6 +143,7 @@ fn line(report: &Arc<Report>, number: usize, item: &Item, namesake: Option<&Item
         Fit::New => Prospect::Changed,
     };
     let redacted = |texts: &[Text]| texts.iter().map(|text| report.redactor.message(text)).collect();
+    let asks = asks.into_iter().map(|ask| Ask { default: shown_default(&ask, &report.redactor), ..ask });
     let is_settled = matches!(prospect, Prospect::AlreadyThere | Prospect::Impossible);
     Line {
         number,
@@ -148,10 +154,19 @@ fn line(report: &Arc<Report>, number: usize, item: &Item, namesake: Option<&Item
         prospect,
         warnings: redacted(if is_settled { obstacle.as_slice() } else { &doubts }),
         changes: redacted(if is_settled { &[] } else { &item.changes }),
-        asks: if is_settled { Vec::new() } else { asks },
+        asks: if is_settled { Vec::new() } else { asks.collect() },
         choice: item.choice.as_ref().filter(|_| !is_settled).map(|choice| {
             (choice.question.clone(), choice.options.iter().map(|(label, _)| label.clone()).collect())
         }),
+    }
+}
+
+/// What an ask's field starts with. A source's fallback, as in `${TOKEN:-…}`, may be a real secret.
+fn shown_default(ask: &Ask, redactor: &Redactor) -> String {
+    match ask.default.as_str() {
+        "" => String::new(),
+        secret if ask.hidden => hidden(secret),
+        plain => redactor.text(plain),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use base::Result;
-use base::secrets::hidden;
+use base::secrets::{Redactor, hidden};
 use fermi::agents::ROOT;
 use fermi::found::Found;
 use fermi::mcp::LOADED;
@@ -29,7 +29,7 @@ pub(super) enum Fit {
     Clash([String; 2]),
 }
 
-/// An item is there if its first part is, whichever option was chosen then. Any part may clash.
+/// An item is there if its first part and all its rules are, whichever option was chosen then. Any part may clash.
 pub(super) fn fit(report: &Report, item: &Item) -> Fit {
     let (layer, options) = (item.place.layer, item.choice.as_ref().map_or(1, |choice| choice.options.len()));
     let presences = |option| {
@@ -37,7 +37,12 @@ pub(super) fn fit(report: &Report, item: &Item) -> Fit {
         parts.map(|part| (part, presence(report, layer, part))).collect::<Vec<_>>()
     };
     let ways: Vec<_> = (0..options).map(presences).collect();
-    if ways.iter().any(|parts| matches!(parts.first(), Some((_, Presence::Same)))) {
+    let is_missing_rule =
+        |(part, presence): &(&Part, Presence)| matches!(part, Part::Rule(_)) && *presence != Presence::Same;
+    if ways
+        .iter()
+        .any(|parts| matches!(parts.first(), Some((_, Presence::Same))) && !parts.iter().any(is_missing_rule))
+    {
         return Fit::Same;
     }
     let clash = ways.into_iter().flatten().find_map(|(part, presence)| match presence {
@@ -158,7 +163,7 @@ pub(super) fn shown(part: &Part) -> String {
 }
 
 fn shown_value(value: &Value) -> String {
-    value.as_str().map_or_else(|| format!("{value:#}"), str::to_owned)
+    value.as_str().map_or_else(|| format!("{:#}", Redactor::default().json("", value)), str::to_owned)
 }
 
 fn shown_variable(name: &str, value: &str) -> String {
@@ -172,10 +177,14 @@ fn shown_folder(folder: &Content) -> String {
             _ if files::holds_credentials(&path) => hidden(""),
             _ => {
                 let bytes = leaf.bytes().unwrap_or_default();
-                str::from_utf8(bytes).map_or_else(|_| format!("{} B", bytes.len()), str::to_owned)
+                match serde_json::from_slice(bytes) {
+                    Ok(entry) if path == Path::new(fermi::hooks::FILE_NAME) => shown_value(&entry),
+                    _ => str::from_utf8(bytes).map_or_else(|_| format!("{} B", bytes.len()), str::to_owned),
+                }
             }
         };
         format!("── {} ──\n{}\n", path.display(), text.trim_end())
     };
-    folder.leaves("".as_ref()).into_iter().map(file).collect()
+    let leaves = folder.leaves("".as_ref()).into_iter();
+    leaves.filter(|(path, leaf)| !runner::is_own_file(path, leaf)).map(file).collect()
 }

@@ -20,6 +20,7 @@ use serde_json::json;
 use ts_rs::TS;
 
 use super::presence::{Fit, fit, folder_for, holds, memory_file, presence, record_in};
+use super::shown_default;
 use crate::clashes::Presence;
 use crate::{Draft, folders, mcp, permissions, providers, settings};
 
@@ -44,12 +45,18 @@ pub fn plan(draft: &mut Draft, source: &str, items: &[Item], taken: &[Taken]) ->
     let mut answered = Vec::new();
     for taken in taken {
         let item = items.get(taken.line).ok_or_else(|| error!("error.item_gone"))?;
-        check_answers(item, taken)?;
+        let mut taken = taken.clone();
+        // A field that was left alone holds its default with the secrets hidden.
+        for ask in item.asks().iter().filter(|ask| !ask.default.is_empty()) {
+            let shown = shown_default(ask, &draft.report.redactor);
+            taken.answers.retain(|id, answer| *id != ask.id || answer.expose() != shown);
+        }
+        check_answers(item, &taken)?;
         answered.push((item.with_blanks_filled(&taken.answers), taken));
     }
     let secrets = answered.iter().flat_map(|(item, _)| &item.secrets);
     draft.redactor = draft.redactor.with(secrets.map(Secret::expose)).into();
-    let mut chosen: Vec<_> = answered.iter().map(|(item, taken)| (item, *taken)).collect();
+    let mut chosen: Vec<_> = answered.iter().map(|(item, taken)| (item, taken)).collect();
     chosen.sort_by_key(|(item, taken)| (item.place.project.is_some(), item.sort, taken.line));
     let mut left_out = LeftOut::new();
     loop {

@@ -1,10 +1,9 @@
-//! Bringing in a provider from another tool or from a saved setup.
+//! Bringing in a provider from another tool.
 
 use std::collections::HashMap;
 
 use base::secrets::Secret;
 use base::{Result, bail, error, text};
-use fermi::catalog::Credential;
 use fermi::models::{Source, entry_for};
 use fermi::providers::endpoint::{Endpoint, EndpointModel};
 use fermi::providers::{AUTH_TOKEN, Access, Model, Provider, key};
@@ -20,13 +19,13 @@ use crate::{Draft, own_models, selection};
 
 /// Whether Fermi has it, with at least its models, or has something else under its id.
 pub(crate) fn presence(report: &Report, offer: &ProviderOffer) -> Presence {
-    let (id, offer) = placed(report, offer);
-    let entry = &report.settings.global().value["providers"][&id];
-    let own = report.providers.get(&id);
+    let id = offer.id.as_str();
+    let entry = &report.settings.global().value["providers"][id];
+    let own = report.providers.get(id);
     let other = || {
         let endpoint = own.and_then(|own| own.endpoint.clone());
         let there = ProviderOffer {
-            id: Some(id.clone()),
+            id: id.to_owned(),
             endpoint: endpoint.or_else(|| entry.get("base_url").map(|_| Endpoint::read(entry))),
             key: own.and_then(|own| own.secret.clone()),
             ..ProviderOffer::default()
@@ -66,13 +65,13 @@ pub(crate) fn bring(
     let report = draft.report.clone();
     let path = &report.settings.global().path;
     draft.json(path)?;
-    let (id, offer) = placed(&report, offer);
-    match presence(&report, &offer) {
+    let id = offer.id.as_str();
+    match presence(&report, offer) {
         Presence::Same => return Ok(()),
         Presence::Other(_) if !replace => bail!("error.name_taken", name = id),
         _ => {}
     }
-    let own = report.providers.get(&id);
+    let own = report.providers.get(id);
     let there = own.filter(|own| own.listed).and_then(|own| own.endpoint.as_ref());
     let differs_only_in_key =
         there.zip(offer.endpoint.as_ref()).is_some_and(|(there, offered)| covers(there, offered));
@@ -84,34 +83,16 @@ pub(crate) fn bring(
         None => own.endpoint.is_none(),
     };
     if !own.is_some_and(is_same_kind) {
-        draft.remove_json(path, &["providers", &id])?;
+        draft.remove_json(path, &["providers", id])?;
     }
     draft.in_project(None, |draft| match &offer.endpoint {
         Some(_) if differs_only_in_key => {
             own.zip(key.as_deref()).map_or(Ok(()), |(own, key)| keep_key(draft, own, key))
         }
-        Some(endpoint) => write_endpoint(draft, &id, endpoint, key.as_deref()),
-        None => write_built_in(draft, &id, &offer.more_models, key.as_deref()),
+        Some(endpoint) => write_endpoint(draft, id, endpoint, key.as_deref()),
+        None => write_built_in(draft, id, &offer.more_models, key.as_deref()),
     })?;
-    settle_models(draft, &id, &offer.roles)
-}
-
-/// Its id, and the offer as the writers take it.
-fn placed(report: &Report, offer: &ProviderOffer) -> (String, ProviderOffer) {
-    let mut offer = offer.clone();
-    // Fermi splits a model's name at the first colon, and keeps its providers in a JavaScript object.
-    let is_sound = |id: &String| !id.is_empty() && !id.contains(':') && !id.starts_with("__");
-    let label = offer.endpoint.as_ref().map_or("", |endpoint| &endpoint.label);
-    let id = offer.id.clone().filter(is_sound).unwrap_or_else(|| report.providers.id_for(label));
-    let spec = report.providers.catalog.provider(&id);
-    let usual = spec.filter(|spec| !matches!(spec.credential, Credential::Local {}));
-    let usual = usual.and_then(|spec| spec.own_address());
-    // At its usual address it is the built-in provider, with models of its own.
-    if let Some(own) = offer.endpoint.take_if(|own| Some(own.base_url.trim_end_matches('/')) == usual) {
-        offer.more_models = own.models;
-    }
-    offer.id = Some(id.clone());
-    (id, offer)
+    settle_models(draft, id, &offer.roles)
 }
 
 fn lists(provider: &Provider, model: &EndpointModel) -> bool {

@@ -14,8 +14,8 @@ use serde_json::Value;
 use crate::hooks::{FILE_NAME, Hook};
 use crate::{Layer, Report};
 
-const SCRIPT: &str = include_str!("runner.mjs");
-const SCRIPT_NAME: &str = "runner.mjs";
+const SCRIPT: &str = include_str!("runner.ts");
+const SCRIPT_NAME: &str = "runner.ts";
 /// Takes the place of a project's own, which could run code and print into the reply.
 const CONFIG: &str = "# Empty, so that the project's own bunfig.toml does not apply to this hook.\n";
 const CONFIG_NAME: &str = "bunfig.toml";
@@ -84,6 +84,13 @@ pub fn placed(report: &Report, layer: Layer, folder: &Path, content: &Content) -
         placed.put(Path::new(FILE_NAME), Some(entry));
     }
     placed
+}
+
+/// Whether a file of a hook's folder is one of ours, unchanged.
+pub fn is_own_file(name: &Path, content: &Content) -> bool {
+    [(SCRIPT_NAME, SCRIPT), (CONFIG_NAME, CONFIG)]
+        .iter()
+        .any(|(own, text)| name == Path::new(own) && content.bytes() == Some(text.as_bytes()))
 }
 
 /// Where Fermi is, or where it will be installed.

@@ -21,8 +21,8 @@ const LOCAL_CONTEXT: u64 = 32_768;
 /// A provider in Fermi's form.
 #[derive(Clone, Default)]
 pub struct ProviderOffer {
-    /// A built-in provider's, or the id that a custom one is to have. With none, its name gives one.
-    pub id: Option<String>,
+    /// A built-in provider's, or the id that a custom one is to have.
+    pub id: String,
     /// Of a custom provider or a local server. A model with no context length is asked about.
     pub endpoint: Option<Endpoint>,
     pub key: Option<Secret>,
@@ -50,7 +50,7 @@ impl ProviderOffer {
     /// A context length that the model is unlikely to fall short of.
     pub fn assumed_context(&self, model: &str) -> u64 {
         let catalog = Catalog::built_in();
-        let spec = self.id.as_deref().and_then(|id| catalog.provider(id));
+        let spec = catalog.provider(&self.id);
         match catalog.model(model) {
             _ if spec.is_some_and(|spec| matches!(spec.credential, Credential::Local {})) => LOCAL_CONTEXT,
             Some(known) => known.context_length,
@@ -62,7 +62,7 @@ impl ProviderOffer {
     /// The warning that Fermi would send it another provider's key along with its own.
     pub fn token_leak(&self, report: &Report) -> Option<Text> {
         let token = report.variables.trusted(AUTH_TOKEN)?;
-        let (id, endpoint) = (self.id.clone().unwrap_or_default(), self.endpoint.clone());
+        let (id, endpoint) = (self.id.clone(), self.endpoint.clone());
         let gets_it = Provider { id, endpoint, ..Provider::default() }.speaks_anthropic();
         let is_its_own = self.key.as_ref().is_some_and(|key| key.expose() == token);
         (gets_it && !is_its_own).then(|| text!("relay.gets_token", name = AUTH_TOKEN))
@@ -116,7 +116,7 @@ impl ProviderOffer {
     pub fn shown(&self) -> String {
         let mut lines = vec![match &self.endpoint {
             Some(endpoint) => address(&endpoint.base_url, endpoint.protocol).request_url,
-            None => self.id.clone().unwrap_or_default(),
+            None => self.id.clone(),
         }];
         for model in self.models() {
             let context = model.context_length.unwrap_or_else(|| self.assumed_context(&model.id));

@@ -75,7 +75,12 @@ struct Converter<'a> {
 
 /// One item for each rule in the settings of `scope`, and one for the mode.
 pub fn of_claude(scope: Scope) -> Vec<Item> {
-    let all = claude_settings::alongside(scope);
+    of_claude_beside(scope, None)
+}
+
+/// The same, where the user's rules also meet those of the `open` project.
+pub(crate) fn of_claude_beside(scope: Scope, open: Option<&Path>) -> Vec<Item> {
+    let all = claude_settings::alongside(scope, open);
     let mut limits = Vec::new();
     for (file, list) in all.iter().flat_map(|file| [(file, List::Deny), (file, List::Ask)]) {
         limits.extend(list.of(file).into_iter().map(|text| Limit { list, text, file }));

@@ -229,7 +229,7 @@ fn as_built_in(report: &Report, relay: &mut Relay, vendor: &Provider) -> Provide
     let is_new = |model: &&EndpointModel| listed(model).is_none() && !relay.assumed.contains(&model.id);
     let more_models =
         relay.endpoint.models.iter().filter(is_new).map(|model| sized(model, catalog)).collect();
-    let (id, key) = (Some(vendor.id.clone()), relay.key.clone());
+    let (id, key) = (vendor.id.clone(), relay.key.clone());
     ProviderOffer { id, endpoint: None, key, needs_key: true, more_models, roles }
 }
 
@@ -247,7 +247,7 @@ fn as_custom(report: &Report, relay: &mut Relay, home: &Home) -> ProviderOffer {
         relay.changes.push(text!("relay.models_assumed", models = relay.assumed.join(", ")));
     }
     ProviderOffer {
-        id: Some(home.id.clone()),
+        id: home.id.clone(),
         endpoint: Some(endpoint),
         key: relay.key.clone(),
         needs_key: !relay.is_on_this_computer(),

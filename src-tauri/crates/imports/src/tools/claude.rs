@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::extensions::{servers, servers_under, skills};
 use super::{Listed, Reader};
 use crate::homes::{self, Scope};
-use crate::item::{Item, Place};
+use crate::item::{Item, ItemSort, Place};
 use crate::tool_file::read;
 use crate::{agents, commands, hooks, memory, permissions, providers};
 
@@ -49,17 +49,12 @@ impl<'a> ClaudeCode<'a> {
     }
 }
 
-fn in_folder(scope: Scope) -> Vec<Item> {
-    let converters = [
-        providers::of_claude,
-        commands::of_claude,
-        agents::of_claude,
-        hooks::of_claude,
-        permissions::of_claude,
-        memory::of_claude,
-    ];
+fn in_folder(scope: Scope, open: Option<&Path>) -> Vec<Item> {
+    let converters =
+        [providers::of_claude, commands::of_claude, agents::of_claude, hooks::of_claude, memory::of_claude];
     let mut items = skills(scope.report, &scope.folder.join("skills"), &Place::of(scope));
     items.extend(converters.iter().flat_map(|convert| convert(scope)));
+    items.extend(permissions::of_claude_beside(scope, open));
     items
 }
 
@@ -81,7 +76,8 @@ impl Reader for ClaudeCode<'_> {
     fn of_user(&self, report: &Report) -> Vec<Item> {
         let mut items =
             servers_under(self.report, &self.state, "mcpServers", &self.state_file, &Place::GLOBAL);
-        items.extend(in_folder(Scope { report, folder: &self.folder, layer: Layer::Global }));
+        let open = self.report.snapshot.layout.project.as_deref();
+        items.extend(in_folder(Scope { report, folder: &self.folder, layer: Layer::Global }, open));
         items.extend(self.of_plugins(report));
         items
     }
@@ -94,7 +90,8 @@ impl Reader for ClaudeCode<'_> {
         let mut items = servers_under(report, &read(report, &file), "mcpServers", &file, &shared);
         items.extend(servers(report, &project.entry["mcpServers"], &self.state_file, &private));
 
-        let local = read(report, &folder.join("settings.local.json")).unwrap_or_default();
+        let local_file = folder.join("settings.local.json");
+        let local = read(report, &local_file).unwrap_or_default();
         let lists = ["disabledMcpjsonServers", "disabledMcpServers"];
         let off: Vec<String> = [&project.entry, &local]
             .iter()
@@ -105,7 +102,12 @@ impl Reader for ClaudeCode<'_> {
         for item in items.iter_mut().filter(is_off) {
             item.doubts.push(text!("bring.off_there"));
         }
-        items.extend(in_folder(scope));
+        items.extend(in_folder(scope, None));
+        // In a project that the user trusts, that file holds their own answers to Claude Code's questions.
+        let is_users_rule = |item: &&mut Item| item.sort == ItemSort::Rule && item.origin == local_file;
+        for item in items.iter_mut().filter(|_| project.is_trusted).filter(is_users_rule) {
+            item.doubts.retain(|doubt| *doubt != text!("guard.allows_more"));
+        }
         items
     }
 }

@@ -1,19 +1,60 @@
 // Runs a hook that was not written for Fermi. Fermi Settings put this file here, and Fermi's own program runs it.
 //
-//   runner.mjs claude [--matcher=M] [--if=GLOB] [--shell=sh|bash|powershell|none] [--background] -- COMMAND [ARG…]
+//   runner.ts claude [--matcher=M] [--if=GLOB] [--shell=sh|bash|powershell|none] [--background] -- COMMAND [ARG…]
 //
 // It reads Fermi's event and prints Fermi's reply. If it fails it exits 1, which blocks where the hook is a guard.
 
-import { spawn, spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
-import path from "node:path";
-import { parseArgs } from "node:util";
+import type { SpawnSyncReturns } from "node:child_process";
+
+// Not imported, since `paths` in the project's tsconfig.json could put the project's own code in their place.
+const { spawn, spawnSync } = process.getBuiltinModule("node:child_process");
+const { existsSync, readFileSync } = process.getBuiltinModule("node:fs");
+const path = process.getBuiltinModule("node:path");
+const { parseArgs } = process.getBuiltinModule("node:util");
+
+type Fields = Record<string, unknown>;
+type Names = Record<string, string>;
+
+interface FermiEvent {
+  event: string;
+  toolName?: string;
+  toolArgs?: Fields;
+  toolCallId?: string;
+  userPrompt?: string;
+  agentId?: string;
+}
+
+interface FermiReply {
+  decision?: "deny";
+  reason?: string;
+  additionalContext?: string;
+  updatedInput?: Fields;
+}
+
+interface ClaudeAnswer {
+  decision?: string;
+  reason?: string;
+  continue?: boolean;
+  stopReason?: string;
+  hookSpecificOutput?: {
+    permissionDecision?: string;
+    permissionDecisionReason?: string;
+    additionalContext?: string;
+    updatedInput?: Fields;
+  };
+}
+
+/** What a hook reads. `back` turns a tool's changed input into Fermi's arguments. */
+interface Call {
+  input: Fields;
+  back?: (updated: Fields) => Fields;
+}
 
 const PROJECT = process.cwd();
 const MOST_OUTPUT = 64 * 1024 * 1024;
 
 /** Claude Code's names for Fermi's tools. Any other tool keeps its own. */
-const TOOL_NAMES = {
+const TOOL_NAMES: Record<string, string[]> = {
   bash: ["Bash"],
   bash_background: ["Bash"],
   bash_output: ["BashOutput", "TaskOutput"],
@@ -32,47 +73,51 @@ const TOOL_NAMES = {
 };
 
 /** Fermi's arguments that Claude Code calls something else. */
-const ARGUMENT_NAMES = {
+const ARGUMENT_NAMES: Record<string, Names> = {
   read_file: { path: "file_path" },
   write_file: { path: "file_path" },
   spawn: { task: "prompt", template: "subagent_type", id: "description" },
   skill: { name: "skill", arguments: "args" },
 };
 
-const renamed = (object, names) =>
+const renamed = (object: Fields, names: Names): Fields =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [names[key] ?? key, value]));
-const inverted = (names) => Object.fromEntries(Object.entries(names).map(([key, value]) => [value, key]));
-const absolute = (file) => path.resolve(PROJECT, String(file ?? ""));
-const deny = (reason) => ({ decision: "deny", reason: String(reason || "A hook blocked this.") });
+const inverted = (names: Names): Names =>
+  Object.fromEntries(Object.entries(names).map(([key, value]) => [value, key]));
+const absolute = (file: unknown): string => path.resolve(PROJECT, String(file ?? ""));
+const deny = (reason?: string): FermiReply => ({
+  decision: "deny",
+  reason: String(reason || "A hook blocked this."),
+});
 
 /** A matcher of plain names is a list. Any other is a regular expression. */
-function matches(matcher, name) {
+function matches(matcher: string | undefined, name: string): boolean {
   if (!matcher) return true;
   if (/^[\w|, -]+$/.test(matcher)) return matcher.split(/[|,]/).some((own) => own.trim() === name);
   return new RegExp(matcher).test(name);
 }
 
 /** Whether a part of `command` may fit `glob`. In doubt it does, so that a guard sees too much and not too little. */
-function mayFit(glob, command) {
-  const literal = (text) => text.replace(/[^\w\s]/g, "\\$&").replace(/\s+/g, "\\s+");
+function mayFit(glob: string, command: string): boolean {
+  const literal = (text: string): string => text.replace(/[^\w\s]/g, "\\$&").replace(/\s+/g, "\\s+");
   const pieces = glob.replace(/[: ]\*$/, "").split("*");
   return new RegExp(`(^|[\\s;&|(\`/])${pieces.map(literal).join("[^]*")}($|[\\s;&|)\`])`).test(command);
 }
 
 /** Fermi's one call holds several edits. Each becomes an Edit, or all become one MultiEdit. */
-function editCalls(name, args) {
+function editCalls(name: string, args: Fields): Call[] {
   const file_path = absolute(args.path);
-  const listed = Array.isArray(args.edits) ? args.edits : [];
+  const listed: Fields[] = Array.isArray(args.edits) ? args.edits : [];
   const names = { old_str: "old_string", new_str: "new_string" };
   const edits = listed.map((edit) => renamed(edit, names));
   if (args.append_str || !edits.length) edits.push({ old_string: "", new_string: args.append_str ?? "" });
-  const restore = (file) => {
+  const restore = (file: unknown): Fields => {
     const own = edits.map((edit) => renamed(edit, inverted(names)));
     const appended = own[listed.length]?.new_str;
     return { path: file, edits: own.slice(0, listed.length), ...(appended ? { append_str: appended } : {}) };
   };
-  const whole = (updated) => {
-    edits.splice(0, edits.length, ...(updated.edits ?? edits));
+  const whole = (updated: Fields): Fields => {
+    if (Array.isArray(updated.edits)) edits.splice(0, edits.length, ...updated.edits);
     return restore(updated.file_path ?? args.path);
   };
   if (name === "MultiEdit") return [{ input: { file_path, edits }, back: whole }];
@@ -85,8 +130,8 @@ function editCalls(name, args) {
   }));
 }
 
-/** The calls that Claude Code would have made. `back` turns a changed input into Fermi's arguments. */
-function toolCalls(tool, name, args) {
+/** The calls that Claude Code would have made. */
+function toolCalls(tool: string, name: string, args: Fields): Call[] {
   if (tool === "edit_file") return editCalls(name, args);
   const names = ARGUMENT_NAMES[tool] ?? {};
   const input = renamed(args, names);
@@ -94,18 +139,18 @@ function toolCalls(tool, name, args) {
   if (tool === "list_dir") input.path = absolute(args.path);
   if (tool === "grep" && Array.isArray(args.pattern)) input.pattern = args.pattern.join("|");
   if (tool === "bash_background") input.run_in_background = true;
-  if (tool === "bash" && args.timeout) input.timeout = args.timeout * 1000;
-  const back = (updated) => {
+  if (tool === "bash" && args.timeout) input.timeout = Number(args.timeout) * 1000;
+  const back = (updated: Fields): Fields => {
     const own = renamed(updated, inverted(names));
     if (name === "Bash") delete own.run_in_background;
-    if (tool === "bash" && own.timeout) own.timeout = Math.ceil(own.timeout / 1000);
+    if (tool === "bash" && own.timeout) own.timeout = Math.ceil(Number(own.timeout) / 1000);
     return own;
   };
   return [{ input, back }];
 }
 
 /** What the hook is to read, once for each run. There is none if the event is not for it. */
-function claudeEvents(event, options) {
+function claudeEvents(event: FermiEvent, options: { matcher?: string; if?: string }): Call[] {
   const common = {
     hook_event_name: event.event,
     session_id: `fermi-${process.ppid}`,
@@ -116,20 +161,25 @@ function claudeEvents(event, options) {
     agent_id: event.event.startsWith("Subagent") ? event.agentId : undefined,
     reason: event.event === "SessionEnd" ? "other" : undefined,
   };
-  if (event.toolName === undefined) return [{ payload: common }];
+  if (event.toolName === undefined) return [{ input: common }];
   const [tool, args] = [event.toolName, event.toolArgs ?? {}];
   const name = (TOOL_NAMES[tool] ?? [tool]).find((own) => matches(options.matcher, own));
   if (!name) return [];
   if (options.if && !(name === "Bash" && mayFit(options.if, String(args.command)))) return [];
   const cwd = name === "Bash" ? absolute(args.cwd) : PROJECT;
   return toolCalls(tool, name, args).map(({ input, back }) => ({
-    payload: { ...common, cwd, tool_name: name, tool_input: input, tool_use_id: event.toolCallId },
+    input: { ...common, cwd, tool_name: name, tool_input: input, tool_use_id: event.toolCallId },
     back,
   }));
 }
 
 /** On Windows, the `bash` on the PATH is usually that of WSL. */
-function gitBash({ CLAUDE_CODE_GIT_BASH_PATH, FERMI_GIT_BASH_PATH, PATH = "", ProgramFiles = "" }) {
+function gitBash({
+  CLAUDE_CODE_GIT_BASH_PATH,
+  FERMI_GIT_BASH_PATH,
+  PATH = "",
+  ProgramFiles = "",
+}: NodeJS.ProcessEnv): string | undefined {
   const besideGit = PATH.split(path.delimiter)
     .filter((folder) => existsSync(path.join(folder, "git.exe")))
     .map((folder) => path.join(folder, "..", "bin", "bash.exe"));
@@ -139,19 +189,21 @@ function gitBash({ CLAUDE_CODE_GIT_BASH_PATH, FERMI_GIT_BASH_PATH, PATH = "", Pr
 }
 
 /** The program and its arguments, as Claude Code would start them on this system. */
-function commandLine(shell, words) {
-  const withProject = (word, project) => word.replaceAll("${CLAUDE_PROJECT_DIR}", () => project);
-  if (shell === "none") return words.map((word) => withProject(word, PROJECT));
+function commandLine(shell: string, [command, ...args]: string[]): [string, ...string[]] {
+  if (!command) throw new Error("it names no command");
+  const withProject = (word: string, project = PROJECT): string =>
+    word.replaceAll("${CLAUDE_PROJECT_DIR}", () => project);
+  if (shell === "none") return [withProject(command), ...args.map((word) => withProject(word))];
   const isWindows = process.platform === "win32";
   const posix = shell !== "powershell" && (isWindows ? gitBash(process.env) : shell);
-  if (posix) return [posix, "-c", words[0]];
-  const line = withProject(words[0], "${env:CLAUDE_PROJECT_DIR}");
+  if (posix) return [posix, "-c", command];
+  const line = withProject(command, "${env:CLAUDE_PROJECT_DIR}");
   // Otherwise PowerShell turns a script's exit code 2 into 1.
   const script = `${line}\nexit $LASTEXITCODE`;
   return [isWindows ? "powershell.exe" : "pwsh", "-NoProfile", "-NonInteractive", "-Command", script];
 }
 
-function parsed(output) {
+function parsed(output: string): ClaudeAnswer | undefined {
   try {
     return output.startsWith("{") ? JSON.parse(output) : undefined;
   } catch {
@@ -160,34 +212,42 @@ function parsed(output) {
 }
 
 /** Fermi's reply for one run. As in Claude Code, a failure other than exit code 2 does not block. */
-function reply(eventName, { status, stdout, stderr }, back) {
+function reply(
+  eventName: string,
+  { status, stdout, stderr }: SpawnSyncReturns<string>,
+  back: Call["back"],
+): FermiReply {
   const answer = parsed(stdout.trim());
   const { permissionDecision, permissionDecisionReason, additionalContext, updatedInput } =
     answer?.hookSpecificOutput ?? {};
   const reason = permissionDecisionReason || answer?.reason;
   if (status === 2) return deny(stderr.trim() || reason);
   if (answer?.continue === false) return deny(answer.stopReason || reason);
-  if (permissionDecision === "deny" || ["block", "deny"].includes(answer?.decision)) return deny(reason);
-  if (["ask", "defer"].includes(permissionDecision)) {
+  if (permissionDecision === "deny" || ["block", "deny"].includes(answer?.decision ?? ""))
+    return deny(reason);
+  if (["ask", "defer"].includes(permissionDecision ?? "")) {
     return deny(`A hook wants the user to confirm this, and Fermi cannot ask for it. ${reason ?? ""}`.trim());
   }
   if (status !== 0) console.error(`The hook failed with exit code ${status}, which does not block.`);
   const plain = !answer && status === 0 && eventName === "UserPromptSubmit" ? stdout.trim() : "";
-  return { additionalContext: additionalContext || plain, updatedInput: updatedInput && back?.(updatedInput) };
+  return {
+    additionalContext: additionalContext || plain,
+    updatedInput: updatedInput && back?.(updatedInput),
+  };
 }
 
-function claude(event, args) {
-  const text = { type: "string" };
-  const known = { matcher: text, if: text, shell: text, background: { type: "boolean" } };
+function claude(event: FermiEvent, args: string[]): FermiReply {
+  const text = { type: "string" } as const;
+  const known = { matcher: text, if: text, shell: text, background: { type: "boolean" } } as const;
   const { values: options, positionals } = parseArgs({ args, options: known, allowPositionals: true });
   const [program, ...rest] = commandLine(options.shell ?? "sh", positionals);
-  const env = { ...process.env, CLAUDE_PROJECT_DIR: PROJECT };
+  const env: NodeJS.ProcessEnv = { ...process.env, CLAUDE_PROJECT_DIR: PROJECT };
   // A hook that starts Fermi, or any other program built with Bun, must get that program.
   delete env.BUN_BE_BUN;
-  const notes = new Set();
-  let updatedInput;
-  for (const { payload, back } of claudeEvents(event, options)) {
-    const [input, common] = [JSON.stringify(payload), { env, windowsHide: true }];
+  const notes = new Set<string>();
+  let updatedInput: Fields | undefined;
+  for (const call of claudeEvents(event, options)) {
+    const [input, common] = [JSON.stringify(call.input), { env, windowsHide: true }];
     if (options.background) {
       const child = spawn(program, rest, { ...common, detached: true, stdio: ["pipe", "ignore", "ignore"] });
       child.stdin.on("error", () => {}).end(input);
@@ -197,7 +257,7 @@ function claude(event, args) {
     const run = spawnSync(program, rest, { ...common, input, encoding: "utf8", maxBuffer: MOST_OUTPUT });
     if (typeof run.status !== "number") throw new Error(run.error?.message ?? `ended by ${run.signal}`);
     process.stderr.write(run.stderr);
-    const answer = reply(event.event, run, back);
+    const answer = reply(event.event, run, call.back);
     if (answer.decision) return answer;
     if (answer.additionalContext) notes.add(answer.additionalContext);
     updatedInput = answer.updatedInput ?? updatedInput;
@@ -206,12 +266,14 @@ function claude(event, args) {
 }
 
 /** Each takes Fermi's event and its own arguments, and gives Fermi's reply. */
-const JOBS = { claude };
+const JOBS: Record<string, (event: FermiEvent, args: string[]) => FermiReply> = { claude };
 
 try {
-  const [job, ...args] = process.argv.slice(2);
-  process.stdout.write(JSON.stringify(JOBS[job](JSON.parse(readFileSync(0, "utf8")), args)));
+  const [name = "", ...args] = process.argv.slice(2);
+  const job = JOBS[name];
+  if (!job) throw new Error(`there is no job "${name}"`);
+  process.stdout.write(JSON.stringify(job(JSON.parse(readFileSync(0, "utf8")), args)));
 } catch (error) {
-  console.error(`The hook could not be run: ${error.message}`);
+  console.error(`The hook could not be run: ${error instanceof Error ? error.message : error}`);
   process.exitCode = 1;
 }
