@@ -10,15 +10,5 @@ export default ts.config(
   svelte.configs.recommended,
   { files: ["ui/src/**", "tests/**", "bench/**"], languageOptions: { globals: globals.browser } },
   { files: ["ui/*", "tests/**", "bench/**"], languageOptions: { globals: globals.node } },
-  {
-    // Fermi's runtime resolves imports by the tsconfig.json of whatever project the hook runs in.
-    files: ["**/runner/runner.ts"],
-    rules: {
-      "@typescript-eslint/no-restricted-imports": [
-        "error",
-        { patterns: [{ regex: ".", allowTypeImports: true }] },
-      ],
-    },
-  },
   { files: ["**/*.svelte", "**/*.svelte.ts"], languageOptions: { parserOptions: { parser: ts.parser } } },
 );

@@ -26,7 +26,9 @@ fn guards_arrive_in_the_chosen_layer_and_a_second_run_changes_nothing() {
 
         let folder = sandbox.path(root).join("hooks").read_dir().unwrap().next().unwrap().unwrap().path();
         let hook = sandbox.json(&format!("{root}/hooks/{}/hook.json", folder.file_name().unwrap().display()));
-        assert_eq!(sandbox.project.join(hook["args"][2].as_str().unwrap()), folder.join("runner.ts"));
+        assert_eq!(sandbox.project.join(hook["args"][3].as_str().unwrap()), folder.join("runner.ts"));
+        let tsconfig = hook["args"][2].as_str().unwrap().strip_prefix("--tsconfig-override=").unwrap();
+        assert_eq!(std::fs::read_to_string(sandbox.project.join(tsconfig)).unwrap(), "{}\n");
 
         let rules = sandbox.json(&format!("{rules}/permissions.json"));
         let said = |rule: &serde_json::Value| json!([rule["action"], rule["tool"], rule["pattern"]]);

@@ -22,7 +22,7 @@ fn with_runtime() -> Sandbox {
     let node =
         std::env::split_paths(&path).map(|folder| folder.join("node")).find(|file| file.is_file()).unwrap();
     let tsx = concat!(env!("CARGO_MANIFEST_DIR"), "/../../ui/node_modules/tsx/dist/loader.mjs");
-    let program = format!("#!/bin/sh\nshift 2\nexec '{}' --import '{tsx}' \"$@\"\n", node.display());
+    let program = format!("#!/bin/sh\nshift 3\nexec '{}' --import '{tsx}' \"$@\"\n", node.display());
     let mut sandbox = Sandbox::empty().with("~/.fermi/bin/fermi", program);
     sandbox.chmod("~/.fermi/bin/fermi", 0o755);
     sandbox.env.insert("PATH".into(), format!("{}:/usr/bin:/bin", sandbox.path("~/.fermi/bin").display()));

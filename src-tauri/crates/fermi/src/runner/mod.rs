@@ -19,11 +19,17 @@ const SCRIPT_NAME: &str = "runner.ts";
 /// Takes the place of a project's own, which could run code and print into the reply.
 const CONFIG: &str = "# Empty, so that the project's own bunfig.toml does not apply to this hook.\n";
 const CONFIG_NAME: &str = "bunfig.toml";
+/// So does this one: `paths` in the project's could name another file to run in place of the script.
+const TSCONFIG: &str = "{}\n";
+const TSCONFIG_NAME: &str = "tsconfig.json";
+/// What stands beside `hook.json`.
+const OWN_FILES: [(&str, &str); 3] =
+    [(SCRIPT_NAME, SCRIPT), (CONFIG_NAME, CONFIG), (TSCONFIG_NAME, TSCONFIG)];
 /// Makes Fermi's program act as the runtime that it was built with.
 const AS_RUNTIME: &str = "BUN_BE_BUN";
 const PROGRAM: &str = "fermi";
 /// How many arguments come before those of the script.
-const LEAD_IN: usize = 3;
+const LEAD_IN: usize = 4;
 
 /// The program and the first arguments with which the script in a hook's `folder` is started.
 pub struct Start {
@@ -38,11 +44,7 @@ impl Start {
             Layer::Project => (PROGRAM.into(), ".fermi".into()),
             _ => (own_program(report), report.snapshot.layout.root(layer)?),
         };
-        let file = |name: &str| format!("{}/hooks/{folder}/{name}", root.display());
-        Ok(Self {
-            command,
-            args: ["--no-env-file".into(), format!("--config={}", file(CONFIG_NAME)), file(SCRIPT_NAME)],
-        })
+        Ok(Self { command, args: lead_in(&format!("{}/hooks/{folder}/", root.display())) })
     }
 
     /// Whether a shared hook, which finds Fermi by its name alone, would start here with these arguments.
@@ -53,6 +55,16 @@ impl Start {
     }
 }
 
+/// `place` is the script's folder, with a slash at its end.
+fn lead_in(place: &str) -> [String; LEAD_IN] {
+    [
+        "--no-env-file".into(),
+        format!("--config={place}{CONFIG_NAME}"),
+        format!("--tsconfig-override={place}{TSCONFIG_NAME}"),
+        format!("{place}{SCRIPT_NAME}"),
+    ]
+}
+
 /// The folder of `hook`, which is to do `job`: the script's arguments.
 pub fn folder(report: &Report, layer: Layer, mut hook: Hook, job: Vec<String>) -> Result<Content> {
     let start = Start::new(report, layer, &hook.name)?;
@@ -60,8 +72,8 @@ pub fn folder(report: &Report, layer: Layer, mut hook: Hook, job: Vec<String>) -
     hook.args = start.args.into_iter().chain(job).collect();
     hook.env.insert(AS_RUNTIME.into(), "1".into());
     let entry = format!("{:#}\n", hook.to_entry());
-    let files = [(FILE_NAME, entry.as_str()), (SCRIPT_NAME, SCRIPT), (CONFIG_NAME, CONFIG)];
-    Ok(Content::Folder(files.map(|(name, text)| (name.to_owned(), Content::text(text))).into()))
+    let files = [(FILE_NAME, entry.as_str())].into_iter().chain(OWN_FILES);
+    Ok(Content::Folder(files.map(|(name, text)| (name.to_owned(), Content::text(text))).collect()))
 }
 
 /// A hook's files as they must be in `folder`. One that starts the script may have been made for another layer or
@@ -88,9 +100,7 @@ pub fn placed(report: &Report, layer: Layer, folder: &Path, content: &Content) -
 
 /// Whether a file of a hook's folder is one of ours, unchanged.
 pub fn is_own_file(name: &Path, content: &Content) -> bool {
-    [(SCRIPT_NAME, SCRIPT), (CONFIG_NAME, CONFIG)]
-        .iter()
-        .any(|(own, text)| name == Path::new(own) && content.bytes() == Some(text.as_bytes()))
+    OWN_FILES.iter().any(|(own, text)| name == Path::new(own) && content.bytes() == Some(text.as_bytes()))
 }
 
 /// Where Fermi is, or where it will be installed.
@@ -107,11 +117,9 @@ impl Hook {
 
     /// The folder of the script that it starts, and the script's arguments.
     fn script_and_job(&self) -> Option<(&str, &[String])> {
-        let ([no_env, config, script], job) = self.args.split_first_chunk::<LEAD_IN>()?;
-        let place = script.strip_suffix(SCRIPT_NAME)?;
-        let is_ours = no_env == "--no-env-file"
-            && *config == format!("--config={place}{CONFIG_NAME}")
-            && self.env.contains_key(AS_RUNTIME);
+        let (start, job) = self.args.split_first_chunk::<LEAD_IN>()?;
+        let place = start.last()?.strip_suffix(SCRIPT_NAME)?;
+        let is_ours = *start == lead_in(place) && self.env.contains_key(AS_RUNTIME);
         is_ours.then_some((place, job))
     }
 
@@ -121,8 +129,7 @@ impl Hook {
         let start = Start::new(report, layer, folder.file_name()?.to_str()?).ok()?;
         let is_untouched = (layer != Layer::Project || self.command == start.command)
             && self.args.starts_with(&start.args)
-            && holds(&report.snapshot.disk, &folder.join(SCRIPT_NAME), SCRIPT)
-            && holds(&report.snapshot.disk, &folder.join(CONFIG_NAME), CONFIG);
+            && OWN_FILES.iter().all(|(name, text)| holds(&report.snapshot.disk, &folder.join(name), text));
         let words = &job[job.iter().position(|word| word == "--")? + 1..];
         is_untouched.then(|| shown_words(words, &report.redactor))
     }

@@ -4,13 +4,10 @@
 //
 // It reads Fermi's event and prints Fermi's reply. If it fails it exits 1, which blocks where the hook is a guard.
 
-import type { SpawnSyncReturns } from "node:child_process";
-
-// Not imported, since `paths` in the project's tsconfig.json could put the project's own code in their place.
-const { spawn, spawnSync } = process.getBuiltinModule("node:child_process");
-const { existsSync, readFileSync } = process.getBuiltinModule("node:fs");
-const path = process.getBuiltinModule("node:path");
-const { parseArgs } = process.getBuiltinModule("node:util");
+import { spawn, spawnSync, type SpawnSyncReturns } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { parseArgs } from "node:util";
 
 type Fields = Record<string, unknown>;
 type Names = Record<string, string>;
