@@ -180,12 +180,8 @@ impl Reader<'_> {
             return None;
         }
         let endpoint = truthy(&entry["base_url"]).then(|| Endpoint::read(entry));
-        let offer = ProviderOffer {
-            id: Some(id.to_owned()),
-            endpoint,
-            key: key.map(Into::into),
-            ..Default::default()
-        };
+        let offer =
+            ProviderOffer { id: id.to_owned(), endpoint, key: key.map(Into::into), ..Default::default() };
         offer.token_leak(self.report)
     }
 
