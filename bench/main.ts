@@ -9,7 +9,7 @@ import { commands } from "./commands.ts";
 import { costlyInputs } from "./costly.ts";
 import { firstAnswer } from "./first-answer.ts";
 import { profiles } from "./profiles.ts";
-import { savedSetup } from "./setup.ts";
+import { claudeSetup, savedSetup } from "./setup.ts";
 import { type Start, start } from "./startup.ts";
 import { median, table } from "./statistics.ts";
 
@@ -77,7 +77,8 @@ try {
   if (wants("profiles")) await forEachHome("Profiles (ms)", profiles);
   if (wants("cli")) await forEachHome("Command (ms)", commands);
   if (wants("costly")) table("Costly input", costlyInputs());
-  if (wants("setup")) table("A saved setup (ms)", { "1,000 skills": savedSetup() });
+  if (wants("setup"))
+    table("Moving a setup (ms)", { "Claude Code": claudeSetup(), "Saved setup": savedSetup() });
   if (wants("answer")) table("First answer", await firstAnswer());
 } finally {
   for (const home of [...Object.values(homes), withoutFermi]) home.remove();
