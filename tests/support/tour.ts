@@ -25,7 +25,7 @@ const STOPS: Record<string, string[][]> = {
   hooks: [["hooks.new"]],
   agents: [["agents.new"]],
   permissions: [["permissions.new"]],
-  memory: [["memory.global", "editor.preview"]],
+  memory: [["editor.preview"], ["memory.combined"]],
   moving: [["Claude Code"]],
   history: [],
   about: [],

@@ -49,11 +49,11 @@ scenario(
 );
 
 scenario(
-  "Every project follows edits to another project",
+  "Project list follows edits to another project",
   { home: differingHome },
   async ({ window, home }) => {
     await window.go("compare");
-    await window.click("Every project");
+    await window.click("Project list");
     await window.sees("Changed · release-notes", '[data-name="shop-api"]');
     const github = { ...home.json(SETTINGS).mcp_servers.github, env: { HOST: "example.test" } };
     home.write({

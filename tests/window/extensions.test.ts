@@ -273,7 +273,7 @@ scenario(
   { ...inProject, files: { ...ready(), "~/.fermi/AGENTS.md": "Be brief.\r\n" } },
   async ({ window, home }) => {
     await window.go("memory");
-    await window.click("This project");
+    await window.click("This project, shared");
     await window.paste("~/code/shop-api/AGENTS.md", "# Shop\nUse pnpm.\n");
     await window.go("general");
     await window.go("memory");

@@ -43,7 +43,7 @@ scenario(
     await window.undo();
     await window.sees("Everyday", "[data-profile-here]");
     await window.go("compare");
-    await window.click("Every project");
+    await window.click("Project list");
     await window.sees("Everyday", `[data-name="${OPEN}"]`);
   },
 );

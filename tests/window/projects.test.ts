@@ -28,14 +28,14 @@ scenario("changes are personal until the user says otherwise", inProject, async 
     ["anthropic:claude-haiku-4-5", "dark", before, false],
   );
 
-  await window.click("Shared", "header");
+  await window.click("This project, shared");
   await window.go("memory");
   await window.sees("~/.fermi/AGENTS.md");
-  await window.click("This project");
+  await window.click("This project, shared");
   await window.launchAgain(home.path("~/other"));
   await window.sees("~/.fermi/AGENTS.md");
   await window.go("general");
-  await window.sees("Only me", CHOSEN);
+  await window.sees("only me", CHOSEN);
 });
 
 scenario("an open question is withdrawn when the project changes", inProject, async ({ window, home }) => {
@@ -53,7 +53,7 @@ scenario(
   inProject,
   async ({ window, home }) => {
     await window.go("general");
-    await window.click("Shared", "header");
+    await window.click("This project, shared");
     await window.click("Dark");
     await window.sees(SHARES);
     assert.ok(!home.exists("project/.fermi"));
@@ -66,7 +66,7 @@ scenario(
     await window.launchAgain(home.path("~/other"));
     await window.sees("other", "header");
     await window.go("general");
-    await window.click("Shared", "header");
+    await window.click("This project, shared");
     await window.click("Dark");
     await window.sees(SHARES);
     assert.ok(!home.exists("~/other/.fermi"));
@@ -118,7 +118,7 @@ scenario(
     await window.go("memory");
     await window.click("As Fermi gets it");
     await window.sees("Project Memory");
-    await window.click("This project");
+    await window.click("This project, shared");
     await window.sees("so it is not shown unasked");
     assert.doesNotMatch((await window.run("return driven.received")).join(), /Dear diary/);
     await window.click("Show it anyway");

@@ -77,7 +77,7 @@ scenario(
   { home: typicalHome },
   async ({ window, home }) => {
     await window.go("compare");
-    await window.click("Every project");
+    await window.click("Project list");
     await window.sees("Folder gone");
     await window.click("Only yolo (1)");
     await window.sees(/^search-deploy-1\s+Don’t ask/, "tbody");

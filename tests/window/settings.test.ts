@@ -21,7 +21,7 @@ scenario(
     await window.sees("shop-api", "header");
     await window.go("general");
     await window.sees("Inherited from All projects", row("theme_mode"));
-    await window.click("Shared", "header");
+    await window.click("This project, shared");
     await window.sees("~/code/shop-api/.fermi/settings.json", "header");
     assert.ok(!home.exists("project/.fermi"), "looking creates nothing");
     assert.deepEqual(services.seen, [], "nothing is asked of any service at start-up");
@@ -88,7 +88,7 @@ scenario(
   { files: ready(), project: true },
   async ({ window, home }) => {
     await window.go("general");
-    await window.click("Shared", "header");
+    await window.click("This project, shared");
     await window.type("Context budget (%)", "7");
     for (const theme of ["dark", "light"]) {
       rmSync(home.path("project/.fermi"), { recursive: true, force: true });

@@ -64,7 +64,7 @@ scenario(
   { ...inProject, files: { ...inProject.files, "project/AGENTS.md": "# Shop\n" } },
   async ({ window, home }) => {
     await window.go("memory");
-    await window.click("This project");
+    await window.click("This project, shared");
     await window.paste("~/code/shop-api/AGENTS.md", "# Shop\nMine.\n");
     await window.launchAgain(home.path("~/other"));
     await window.sees("Not saved yet: AGENTS.md", ".drafts");

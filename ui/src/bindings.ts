@@ -65,7 +65,11 @@ layers: Array<Layer>, choices: AgentChoices, };
 
 export type AlignedLine = { sides: [NumberedLine | null, NumberedLine | null], differs: boolean, };
 
-export type Appearance = { language: Language | null, theme: Theme | null, };
+export type Appearance = { language: Language | null, theme: Theme | null,
+/**
+ * Raw keys, paths and command lines are shown.
+ */
+details: boolean, };
 
 export type Area = "general" | "providers" | "models" | "mcp" | "skills" | "hooks" | "agents" | "permissions" | "memory";
 

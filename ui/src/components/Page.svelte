@@ -2,7 +2,7 @@
   import type { Snippet } from "svelte";
   import type { Text } from "#/bindings";
   import { app } from "#/lib/app.svelte";
-  import { say, t } from "#/lib/words.svelte";
+  import { say, short, showsDetails, t } from "#/lib/words.svelte";
   import Note from "./Note.svelte";
 
   interface Props {
@@ -14,6 +14,7 @@
   }
 
   const { view, broad, actions, children }: Props = $props();
+  const IN_SETTINGS = ["models", "general", "mcp", "skills", "permissions"];
   const isReady = $derived(!view || view.value !== undefined);
 </script>
 
@@ -24,6 +25,13 @@
       {#if isReady}{@render actions?.()}{/if}
     </div>
     <p class="muted purpose">{t(`page.${app.page}.purpose`)}</p>
+    {#if app.lacksChosenLayer}<p class="small purpose">{t("frame.no_private_layer")}</p>{/if}
+    {#if showsDetails() && app.file && IN_SETTINGS.includes(app.page)}
+      {const { file } = $derived(app.file)}
+      <button type="button" class="link mono" title={t("word.open_file")} onclick={() => app.edit(file)}>
+        {short(file.path)}
+      </button>
+    {/if}
   </div>
   {#if view?.error}<Note tone="bad">{say(view.error)}</Note>{:else if isReady}{@render children()}{/if}
 </div>

@@ -1,7 +1,7 @@
 <script lang="ts" generics="T">
   interface Props {
     label: string;
-    options: { value: T; label: string }[];
+    options: { value: T; label: string; disabled?: boolean }[];
     value: T | undefined;
     disabled?: boolean;
     onchange: (value: T) => unknown;
@@ -15,7 +15,7 @@
     <button
       type="button"
       aria-pressed={option.value === value}
-      {disabled}
+      disabled={disabled || option.disabled}
       onclick={() => onchange(option.value)}
     >
       {option.label}

@@ -14,7 +14,7 @@
     skills: "skills",
   };
 
-  const pages: Option[] = NAVIGATION.flat().map(({ page }) => ({
+  const pages: Option[] = NAVIGATION.flatMap((group) => group.pages).map(({ page }) => ({
     label: t(`page.${page}`),
     keywords: `${page} ${t(`page.${page}.purpose`)} ${t(`page.${page}.keywords`)}`,
     aside: t("frame.page"),

@@ -14,9 +14,10 @@
   <button type="button" class="search line" onclick={() => (app.overlay = { kind: "search" })}>
     <Search size={14} /><span class="grow">{t("word.search")}</span><kbd>{shortcut}</kbd>
   </button>
-  {#each NAVIGATION as group, index (index)}
-    <ul>
-      {#each group as { page, icon: Icon } (page)}
+  {#each NAVIGATION as { name, pages }, index (index)}
+    {#if name}<p id="pages-{name}" class="small">{t(`frame.group.${name}`)}</p>{/if}
+    <ul aria-labelledby={name && `pages-${name}`}>
+      {#each pages as { page, icon: Icon } (page)}
         {const problems = $derived(
           pressing.filter((problem) => page === "overview" || problem.area === page),
         )}
@@ -56,11 +57,28 @@
     display: flex;
     flex-direction: column;
     grid-row: span 2;
-    gap: var(--s3);
+    --entry: 30px;
+    --gap: 14px;
     padding: 10px;
     overflow: auto;
     border-right: 1px solid var(--line);
     background: var(--sidebar);
+  }
+  @media (height < 680px) {
+    nav {
+      --entry: 26px;
+      --gap: 7px;
+    }
+  }
+  p {
+    margin: var(--gap) var(--s2) 0;
+    font-size: 11px;
+    font-weight: 600;
+    line-height: 20px;
+  }
+  .search + ul,
+  ul:last-child {
+    padding-top: var(--gap);
   }
   ul:last-child {
     margin-top: auto;
@@ -69,7 +87,7 @@
     flex: none;
     gap: 10px;
     width: 100%;
-    height: 30px;
+    height: var(--entry);
     padding: 0 var(--s2);
     border-radius: var(--radius);
     outline-offset: -2px;

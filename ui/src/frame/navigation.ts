@@ -15,33 +15,48 @@ import Sparkles from "@lucide/svelte/icons/sparkles";
 import Zap from "@lucide/svelte/icons/zap";
 import type { PageName } from "#/lib/app.svelte";
 
-export interface Destination {
-  page: PageName;
-  icon: typeof House;
-  /** What is changed there goes to the layer that is being edited. */
-  layered?: boolean;
+interface Group {
+  name?: "models" | "abilities" | "control";
+  pages: { page: PageName; icon: typeof House }[];
 }
 
-export const NAVIGATION: Destination[][] = [
-  [
-    { page: "overview", icon: House },
-    { page: "providers", icon: KeyRound },
-    { page: "models", icon: Cpu, layered: true },
-    { page: "general", icon: Sliders, layered: true },
-    { page: "compare", icon: Columns },
-    { page: "profiles", icon: Layers },
-  ],
-  [
-    { page: "mcp", icon: Plug, layered: true },
-    { page: "skills", icon: Sparkles, layered: true },
-    { page: "hooks", icon: Zap, layered: true },
-    { page: "agents", icon: Bot },
-    { page: "permissions", icon: ShieldCheck },
-    { page: "memory", icon: BookOpen },
-  ],
-  [
-    { page: "moving", icon: ArrowDownUp },
-    { page: "history", icon: History },
-    { page: "about", icon: Info },
-  ],
+export const NAVIGATION: Group[] = [
+  {
+    pages: [
+      { page: "overview", icon: House },
+      { page: "compare", icon: Columns },
+      { page: "profiles", icon: Layers },
+    ],
+  },
+  {
+    name: "models",
+    pages: [
+      { page: "providers", icon: KeyRound },
+      { page: "models", icon: Cpu },
+    ],
+  },
+  {
+    name: "abilities",
+    pages: [
+      { page: "mcp", icon: Plug },
+      { page: "skills", icon: Sparkles },
+      { page: "agents", icon: Bot },
+      { page: "memory", icon: BookOpen },
+    ],
+  },
+  {
+    name: "control",
+    pages: [
+      { page: "permissions", icon: ShieldCheck },
+      { page: "hooks", icon: Zap },
+      { page: "general", icon: Sliders },
+    ],
+  },
+  {
+    pages: [
+      { page: "moving", icon: ArrowDownUp },
+      { page: "history", icon: History },
+      { page: "about", icon: Info },
+    ],
+  },
 ];

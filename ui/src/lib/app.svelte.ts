@@ -29,6 +29,19 @@ export type Overlay =
     }
   | { kind: "change"; entry: string; title: string };
 
+const EVERY_LAYER: Layer[] = ["global", "private", "project"];
+/** The pages whose changes go to the chosen layer, each with the layers that Fermi has for it. */
+const LAYERS_OF: Partial<Record<PageName, Layer[]>> = {
+  models: EVERY_LAYER,
+  general: EVERY_LAYER,
+  mcp: EVERY_LAYER,
+  skills: EVERY_LAYER,
+  hooks: EVERY_LAYER,
+  permissions: EVERY_LAYER,
+  agents: ["global", "project"],
+  memory: ["global", "project"],
+};
+
 function bySubject(problems: Problem[]): Record<string, Problem[] | undefined> {
   const index: Record<string, Problem[]> = {};
   for (const problem of problems) (index[`${problem.area}/${problem.subject}`] ??= []).push(problem);
@@ -55,8 +68,15 @@ class App {
   // A project's own files reach everyone who shares it, so they are never where a change goes by default.
   #chosenLayer = $state<Layer>("private");
   #problems = $derived(bySubject(this.frame.problems));
+  readonly pageLayers = $derived(LAYERS_OF[this.page] ?? []);
+  /** Fermi has nothing of this page's in the chosen layer, so changes go to all projects. */
+  readonly lacksChosenLayer = $derived(
+    this.pageLayers.length > 0 &&
+      this.layers.includes(this.#chosenLayer) &&
+      !this.pageLayers.includes(this.#chosenLayer),
+  );
   file: LayerFile | undefined = $derived(
-    this.frame.layers.find((file) => file.layer === this.#chosenLayer) ??
+    this.frame.layers.find((file) => file.layer === this.#chosenLayer && !this.lacksChosenLayer) ??
       this.frame.layers.find((file) => file.layer === "global"),
   );
 
@@ -70,11 +90,6 @@ class App {
 
   get layers(): Layer[] {
     return this.frame.layers.map((file) => file.layer);
-  }
-
-  /** Where a change goes if the user has not said. */
-  get personalLayer(): Layer {
-    return this.layers.includes("private") ? "private" : "global";
   }
 
   problemsOf(area: Area, subject: string): Problem[] {

@@ -27,6 +27,11 @@ import type profiles from "../../../locales/profiles.json";
 import type movedProviders from "../../../locales/moved-providers.json";
 import type movedPrompts from "../../../locales/moved-prompts.json";
 import type movedGuards from "../../../locales/moved-guards.json";
+import type overview from "../../../locales/overview.json";
+import type homes from "../../../locales/homes.json";
+import type directory from "../../../locales/directory.json";
+import type gallery from "../../../locales/gallery.json";
+import type recipes from "../../../locales/recipes.json";
 
 export type MessageKey =
   | keyof typeof agents
@@ -56,4 +61,9 @@ export type MessageKey =
   | keyof typeof profiles
   | keyof typeof movedProviders
   | keyof typeof movedPrompts
-  | keyof typeof movedGuards;
+  | keyof typeof movedGuards
+  | keyof typeof overview
+  | keyof typeof homes
+  | keyof typeof directory
+  | keyof typeof gallery
+  | keyof typeof recipes;

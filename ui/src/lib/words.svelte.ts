@@ -7,6 +7,9 @@ let current = $state.raw(boot.wording);
 
 export const wording = (): Wording => current;
 
+/** Raw keys, paths and command lines stay out of sight until the user asks for them. */
+export const showsDetails = (): boolean => current.appearance.details;
+
 export function t(key: MessageKey, args: Record<string, string | number | Text | undefined> = {}): string {
   const fill = (slot: string, name: string, one?: string, many?: string): string => {
     const arg = args[name];

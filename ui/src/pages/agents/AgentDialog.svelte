@@ -1,11 +1,12 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import type { AgentChoices, AgentForm, Found, Layer, ListedAgent } from "#/bindings";
+  import type { AgentChoices, AgentForm, Found, ListedAgent } from "#/bindings";
   import Dialog from "#/components/Dialog.svelte";
   import Field from "#/components/Field.svelte";
-  import LayerField from "#/components/LayerField.svelte";
+  import SavesTo from "#/components/SavesTo.svelte";
   import MarkdownEditor from "#/editor/MarkdownEditor.svelte";
   import { call } from "#/lib/api";
+  import { app } from "#/lib/app.svelte";
   import { submit } from "#/lib/changes.svelte";
   import { type Place, placeOf } from "#/lib/drafts.svelte";
   import { Form } from "#/lib/forms.svelte";
@@ -19,20 +20,18 @@
     item?: Found<ListedAgent>;
     copyOf?: Found<ListedAgent>;
     place?: Place;
-    layers: Layer[];
     choices: AgentChoices;
     onclose: () => void;
   }
 
   const props: Props = $props();
-  const { stored, item, copyOf, place, layers, choices, onclose } = untrack(() => ({ ...props }));
-  const form = new Form<{ fields: AgentForm; layer: Layer }>(
-    { fields: stored, layer: "global" },
+  const { stored, item, copyOf, place, choices, onclose } = untrack(() => ({ ...props }));
+  const form = new Form(
+    { fields: stored },
     place ?? placeOf("agent", item?.file.path, copyOf && `${copyOf.layer}/${copyOf.name}`),
   );
   const was = form.was.fields;
   const now = $derived(form.now.fields);
-  if (!layers.includes(form.now.layer)) form.now.layer = "global";
   const models = derivedJob(() => call("models", { layer: "global" }));
   const isListed = $derived(
     models.value?.usable.some(([, listed]) => listed.some(({ name }) => name === stored.agent.model)),
@@ -42,7 +41,7 @@
     return submit(
       item
         ? { of: "agent", do: "save", id: item.file.id, was, now }
-        : { of: "agent", do: "create", layer: form.now.layer, copy_of: copyOf?.file.id ?? null, now },
+        : { of: "agent", do: "create", layer: app.layer, copy_of: copyOf?.file.id ?? null, now },
     );
   }
 </script>
@@ -101,6 +100,6 @@
   </div>
   {#if item}<Knowledge id={item.file.id} />{/if}
   {#snippet tools()}
-    {#if !item}<LayerField bind:layer={form.now.layer} {layers} />{/if}
+    {#if !item}<SavesTo />{/if}
   {/snippet}
 </Dialog>

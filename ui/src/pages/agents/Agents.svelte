@@ -60,7 +60,6 @@
 
 {#if open && view.value}<AgentDialog
     {...open}
-    {layers}
     choices={view.value.choices}
     onclose={() => (open = undefined)}
   />{/if}

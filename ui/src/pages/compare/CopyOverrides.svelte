@@ -1,10 +1,9 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import type { Column, Layer, ProjectRow } from "#/bindings";
+  import type { Column, ProjectRow } from "#/bindings";
   import Check from "#/components/Check.svelte";
   import Dialog from "#/components/Dialog.svelte";
   import Field from "#/components/Field.svelte";
-  import LayerField from "#/components/LayerField.svelte";
   import { call } from "#/lib/api";
   import { perform } from "#/lib/changes.svelte";
   import { t } from "#/lib/words.svelte";
@@ -16,7 +15,8 @@
       () => (projects.find((row) => Object.keys(row.overrides).length) ?? projects[0])?.project.id ?? "",
     ),
   );
-  let layer = $state<Layer>("private");
+  let isShared = $state(false);
+  const layer = $derived(isShared ? "project" : "private");
   const leftOut = $state<Record<string, boolean>>({});
   const overrides = $derived(projects.find((row) => row.project.id === from)?.overrides ?? {});
   const keys = $derived(Object.keys(overrides).filter((key) => !leftOut[key]));
@@ -54,5 +54,5 @@
     {/each}
     {#if !Object.keys(overrides).length}<p class="muted">{t("compare.nothing_to_copy")}</p>{/if}
   </div>
-  <LayerField bind:layer layers={["private", "project"]} />
+  <Check bind:checked={isShared} label={t("frame.copy_shared")} />
 </Dialog>

@@ -6,7 +6,7 @@
   import Dialog from "#/components/Dialog.svelte";
   import EnvField from "#/components/EnvField.svelte";
   import Field from "#/components/Field.svelte";
-  import LayerField from "#/components/LayerField.svelte";
+  import SavesTo from "#/components/SavesTo.svelte";
   import NamesField from "#/components/NamesField.svelte";
   import { app } from "#/lib/app.svelte";
   import { submit } from "#/lib/changes.svelte";
@@ -30,7 +30,7 @@
   };
   const form = new Form(item?.details.form ?? BLANK);
   const event = $derived(events.find(({ name }) => name === form.now.event));
-  let layer = $state(app.layer);
+  const { layer } = $derived(app);
   let tries = $state(false);
 
   const onsubmit = (): Promise<boolean> =>
@@ -105,6 +105,6 @@
     >
       {t("hooks.try")}
     </button>
-    {#if !item}<LayerField bind:layer />{/if}{/snippet}
+    {#if !item}<SavesTo />{/if}{/snippet}
 </Dialog>
 {#if tries}<TryHook id={item?.file.id ?? null} hook={form.now} onclose={() => (tries = false)} />{/if}

@@ -6,7 +6,7 @@
   import Empty from "#/components/Empty.svelte";
   import Field from "#/components/Field.svelte";
   import JobStatus from "#/components/JobStatus.svelte";
-  import LayerField from "#/components/LayerField.svelte";
+  import SavesTo from "#/components/SavesTo.svelte";
   import Note from "#/components/Note.svelte";
   import Segmented from "#/components/Segmented.svelte";
   import { call } from "#/lib/api";
@@ -21,7 +21,7 @@
   const { onclose, onmanual }: { onclose: () => void; onmanual: () => void } = $props();
   const WAYS = ["paste", "import", "registry"] as const;
   let way = $state<(typeof WAYS)[number]>("paste");
-  let layer = $state(app.layer);
+  const { layer } = $derived(app);
   let text = $state("");
   const typed = paused(() => text, 120);
   const pasted = derivedJob(async () =>
@@ -131,7 +131,7 @@
       </div>
     {/if}
   {/each}
-  {#if chosen.length}<LayerField bind:layer />{/if}
+  {#if chosen.length}<SavesTo />{/if}
   {#snippet tools(leave)}
     {#if way === "import"}
       <button

@@ -2,7 +2,7 @@
   import { untrack } from "svelte";
   import type { Found, Probe, ServerForm, ServerView } from "#/bindings";
   import Dialog from "#/components/Dialog.svelte";
-  import LayerField from "#/components/LayerField.svelte";
+  import SavesTo from "#/components/SavesTo.svelte";
   import { app } from "#/lib/app.svelte";
   import { submit } from "#/lib/changes.svelte";
   import { Form } from "#/lib/forms.svelte";
@@ -27,7 +27,7 @@
   const form = new Form(item?.details.form ?? BLANK);
   const { was } = form;
   let name = $state(item?.name ?? "");
-  let layer = $state(app.layer);
+  const { layer } = $derived(app);
   const probe = job<Probe>();
 
   const onsubmit = (): Promise<boolean> =>
@@ -60,7 +60,7 @@
     >
       {t("mcp.test")}
     </button>
-    {#if !item}<LayerField bind:layer />{/if}{/snippet}
+    {#if !item}<SavesTo />{/if}{/snippet}
 </Dialog>
 
 <style>

@@ -1,13 +1,7 @@
-<script lang="ts" module>
-  /** Holds in the project where it was made. Any other opens on the personal file. */
-  let choice = $state.raw<{ project: string | null; tab: string }>();
-</script>
-
 <script lang="ts">
   import AreaProblems from "#/components/AreaProblems.svelte";
-  import Empty from "#/components/Empty.svelte";
+  import Dialog from "#/components/Dialog.svelte";
   import Page from "#/components/Page.svelte";
-  import Segmented from "#/components/Segmented.svelte";
   import TextEditor from "#/editor/TextEditor.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
@@ -17,49 +11,32 @@
   import MemoryFile from "./MemoryFile.svelte";
 
   const view = live(() => call("memory", {}));
-  const files = $derived(view.value?.files ?? []);
-  const chosen = $derived(choice?.project === app.projectId ? choice.tab : "global");
-  const [layer, file] = $derived(
-    chosen === "combined" ? [] : (files.find(([layer]) => layer === chosen) ?? files[0] ?? []),
-  );
-
-  function choose(tab = "global"): void {
-    choice = { project: app.projectId, tab };
-  }
+  const [, file] = $derived(view.value?.files.find(([layer]) => layer === app.layer) ?? []);
+  let showsCombined = $state(false);
 
   drafts.onResume(
     () => view.value?.files,
-    ({ path }, files) => choose(files.find(([, file]) => file.path === path)?.[0]),
+    ({ path }, files) => (app.layer = files.find(([, file]) => file.path === path)?.[0] ?? "global"),
   );
 </script>
 
 <Page {view}>
   {#snippet actions()}
-    <Segmented
-      label={t("page.memory")}
-      options={[
-        ...files.map(([value]) => ({
-          value,
-          label: t(value === "global" ? "memory.global" : "memory.project"),
-        })),
-        { value: "combined", label: t("memory.combined") },
-      ]}
-      value={layer ?? "combined"}
-      onchange={choose}
-    />
+    <button type="button" class="button" disabled={!view.value?.text} onclick={() => (showsCombined = true)}>
+      {t("memory.combined")}
+    </button>
   {/snippet}
   <AreaProblems area="memory" />
-  {#if file}
-    {#key file.id}<MemoryFile {file} />{/key}
-  {:else if view.value?.text}
+  {#if file}{#key file.id}<MemoryFile {file} />{/key}{/if}
+</Page>
+{#if showsCombined && view.value}
+  <Dialog title={t("memory.combined")} size="wide" onclose={() => (showsCombined = false)}>
     <TextEditor
       text={view.value.text}
       label={t("memory.combined")}
       syntax="markdown"
       readonly
-      height="max(240px, 100vh - 190px)"
+      height="max(240px, 100vh - 220px)"
     />
-  {:else}
-    <Empty title={t("memory.empty")} hint={t("memory.hint")} />
-  {/if}
-</Page>
+  </Dialog>
+{/if}

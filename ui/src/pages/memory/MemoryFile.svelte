@@ -6,11 +6,15 @@
   import { OpenDocument } from "#/editor/document.svelte";
   import MarkdownEditor from "#/editor/MarkdownEditor.svelte";
   import Unopened from "#/editor/Unopened.svelte";
+  import { app } from "#/lib/app.svelte";
   import { reporting, save } from "#/lib/changes.svelte";
-  import { short, t } from "#/lib/words.svelte";
+  import { short, showsDetails, t } from "#/lib/words.svelte";
 
   const { file }: { file: FileRef } = $props();
   const opened = untrack(() => new OpenDocument(file));
+  const title = $derived(
+    app.layer === "project" ? t("memory.project", { project: app.frame.project?.name }) : t("memory.global"),
+  );
   const loaded = opened.watch();
 
   function onkeydown(event: KeyboardEvent): void {
@@ -28,7 +32,7 @@
   <div class="stack">
     <MarkdownEditor
       bind:text={opened.text}
-      label={short(file.path)}
+      label={showsDetails() ? short(file.path) : title}
       hint={t("memory.hint")}
       height="max(160px, 100vh - 330px)"
     />

@@ -1,11 +1,10 @@
 <!-- The one checklist, for another tool or for a saved setup. -->
 <script lang="ts">
   import { onDestroy, onMount } from "svelte";
-  import type { Checklist, ChecklistSource, Layer } from "#/bindings";
+  import type { Checklist, ChecklistSource } from "#/bindings";
   import Dialog from "#/components/Dialog.svelte";
   import Field from "#/components/Field.svelte";
   import JobStatus from "#/components/JobStatus.svelte";
-  import LayerField from "#/components/LayerField.svelte";
   import More from "#/components/More.svelte";
   import Note from "#/components/Note.svelte";
   import { call } from "#/lib/api";
@@ -18,7 +17,6 @@
   const { name, source, onclose }: { name: string; source: ChecklistSource; onclose: () => void } = $props();
   const COUNTED = ["needs_answer", "clashes", "impossible", "already_there"] as const;
   const reading = job<Checklist | undefined>();
-  let layer = $state<Layer>("global");
   let isLocked = $state(false);
   let passphrase = $state("");
   let shown = $state(20);
@@ -41,7 +39,7 @@
 
   async function read(): Promise<void> {
     const opened = source.from === "file" ? { ...source, passphrase: passphrase || null } : source;
-    if (await reading.run((control) => call("checklist", { source: opened, layer }, control)))
+    if (await reading.run((control) => call("checklist", { source: opened, layer: "global" }, control)))
       isLocked = false;
   }
 
@@ -82,9 +80,6 @@
       <Note tone="good">{t("bring.all_there")}</Note>
     {:else if counts.length}
       <p class="muted">{[t("bring.count.all", { count: all.length }), ...counts].join(" · ")}</p>
-    {/if}
-    {#if source.from === "file"}
-      <LayerField bind:layer={() => layer, (chosen) => ((layer = chosen), void read())} />
     {/if}
     <div class="stack">
       {#each groups.slice(0, shown) as { project, ticks } (ticks)}<ChecklistGroup

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import type { Layer, RuleForm, RuleRef } from "#/bindings";
+  import type { RuleForm, RuleRef } from "#/bindings";
   import Dialog from "#/components/Dialog.svelte";
   import Field from "#/components/Field.svelte";
-  import LayerField from "#/components/LayerField.svelte";
+  import SavesTo from "#/components/SavesTo.svelte";
   import Segmented from "#/components/Segmented.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
@@ -15,7 +15,7 @@
   const KINDS = ["command", "tool", "folder"] as const;
   const typed = $state(form);
   let kind = $state(form.subject);
-  let layer = $state<Layer>(app.personalLayer);
+  const { layer } = $derived(app);
   const id = $props.id();
 
   const now = $derived(typed[kind]);
@@ -77,5 +77,5 @@
       onchange={(chosen) => (typed.command.action = typed.tool.action = chosen)}
     />
   {/if}
-  {#if !was}<LayerField bind:layer />{/if}
+  {#if !was}<SavesTo />{/if}
 </Dialog>

@@ -4,7 +4,7 @@
   import Empty from "#/components/Empty.svelte";
   import Field from "#/components/Field.svelte";
   import JobStatus from "#/components/JobStatus.svelte";
-  import LayerField from "#/components/LayerField.svelte";
+  import SavesTo from "#/components/SavesTo.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { perform } from "#/lib/changes.svelte";
@@ -17,7 +17,7 @@
   const offers = job<SkillOffer[]>();
   let url = $state("");
   let chosen = $state<number[]>([]);
-  let layer = $state(app.layer);
+  const { layer } = $derived(app);
 
   async function find(source: SkillSource): Promise<void> {
     chosen = [];
@@ -96,7 +96,7 @@
         </li>
       {/each}
     </ul>
-    <LayerField bind:layer />
+    <SavesTo />
   {:else if offers.value}
     <Empty title={t("skills.none_in_tools")} />
   {/if}

@@ -4,7 +4,7 @@
   import Check from "#/components/Check.svelte";
   import Dialog from "#/components/Dialog.svelte";
   import Field from "#/components/Field.svelte";
-  import LayerField from "#/components/LayerField.svelte";
+  import SavesTo from "#/components/SavesTo.svelte";
   import Note from "#/components/Note.svelte";
   import Markdown from "#/editor/Markdown.svelte";
   import MarkdownEditor from "#/editor/MarkdownEditor.svelte";
@@ -16,16 +16,15 @@
 
   const props: { stored: SkillForm; item?: Found<Skill>; place?: Place; onclose: () => void } = $props();
   const { stored, item, place, onclose } = untrack(() => ({ ...props }));
-  const form = new Form({ fields: stored, layer: app.layer }, place ?? placeOf("skill", item?.file.path));
+  const form = new Form({ fields: stored }, place ?? placeOf("skill", item?.file.path));
   const was = form.was.fields;
   const now = $derived(form.now.fields);
-  if (!app.layers.includes(form.now.layer)) form.now.layer = app.layer;
 
   const onsubmit = (): Promise<boolean> =>
     submit(
       item
         ? { of: "skill", do: "save", id: item.file.id, was, now }
-        : { of: "skill", do: "create", layer: form.now.layer, now },
+        : { of: "skill", do: "create", layer: app.layer, now },
     );
 </script>
 
@@ -68,7 +67,7 @@
         {item.details.departures.map(say).join(" ")}
       </Note>{/if}
     {#snippet tools()}
-      {#if !item}<LayerField bind:layer={form.now.layer} />{/if}
+      {#if !item}<SavesTo />{/if}
     {/snippet}
   </Dialog>
 {/if}

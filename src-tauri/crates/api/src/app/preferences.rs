@@ -29,6 +29,9 @@ pub enum Theme {
 pub struct Appearance {
     pub language: Option<Language>,
     pub theme: Option<Theme>,
+    /// Raw keys, paths and command lines are shown.
+    #[serde(default)]
+    pub details: bool,
 }
 
 /// What the app remembers between runs. None of it is Fermi's.
@@ -70,6 +73,7 @@ impl Preferences {
             appearance: Appearance {
                 language: read(&appearance["language"]),
                 theme: read(&appearance["theme"]),
+                details: read(&appearance["details"]),
             },
             project: read(&stored["project"]),
             opened: read(&stored["opened"]),
