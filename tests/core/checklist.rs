@@ -115,6 +115,14 @@ fn a_server_whose_questions_were_answered_is_there_the_second_time() {
 }
 
 #[test]
+fn with_no_project_open_what_comes_for_all_is_not_said_again_of_other_projects() {
+    let home = claude_user();
+    let window = Window::open(&home, &home.data(), None);
+    let notes = take_ticked(&window, &checklist(&window, "claude-code"))["notes"].to_string();
+    assert!(notes.contains("deploy") && !notes.contains("place.others"), "{notes}");
+}
+
+#[test]
 fn nothing_is_written_before_the_preview() {
     let home = claude_user();
     let (window, before) = (home.window(), home.fermi_files());

@@ -54,6 +54,10 @@ window.driven = (() => {
       found?.scrollIntoView({ block: "center" });
       return found ?? null;
     },
+    unfold: () =>
+      top()
+        .querySelectorAll("button[aria-expanded=false]")
+        .forEach((fold) => fold.click()),
     call: (request) =>
       window.__TAURI_INTERNALS__.invoke("call", { id: ++lastCall, request }).catch((error) => ({ error })),
   };

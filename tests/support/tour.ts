@@ -26,7 +26,7 @@ const STOPS: Record<string, string[][]> = {
   agents: [["agents.new"]],
   permissions: [["permissions.new"]],
   memory: [["editor.preview"], ["memory.combined"]],
-  moving: [["Claude Code"]],
+  moving: [["Claude Code"], ["bring.export"]],
   history: [],
   about: [],
 };

@@ -232,9 +232,13 @@ export class Window {
     await this.click(item);
   }
 
+  /** Opens all that is folded in the topmost dialog. */
+  unfold = (): Promise<void> => this.run("driven.unfold()");
+
   /** Says yes to the preview of a change. */
   async confirm(caution: string | RegExp = ""): Promise<void> {
     await this.sees("Make this change?");
+    await this.unfold();
     await this.sees(caution);
     await this.click("Apply");
   }

@@ -10,11 +10,10 @@ import { tour } from "../support/tour.ts";
 const AXE = readFileSync(join(ROOT, "ui/node_modules/axe-core/axe.min.js"), "utf8");
 const AUDIT = `
   const { violations } = await axe.run(document.querySelector("dialog[open]") ?? document, { resultTypes: ["violations"], preload: false });
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   const untranslated = document.body.innerText.match(new RegExp(args[0], "g")) ?? [];
   const main = document.querySelector("main");
   return [
-    ...serious.flatMap(({ id, nodes }) => nodes.map((node) => id + " " + node.html.slice(0, 120) + " " + (node.any[0]?.message ?? ""))),
+    ...violations.flatMap(({ id, nodes }) => nodes.map((node) => id + " " + node.html.slice(0, 120) + " " + (node.any[0]?.message ?? ""))),
     ...untranslated,
     ...(main.scrollWidth > main.clientWidth ? ["scrolls sideways"] : []),
   ]`;

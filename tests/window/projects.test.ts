@@ -30,10 +30,9 @@ scenario("changes are personal until the user says otherwise", inProject, async 
 
   await window.click("This project, shared");
   await window.go("memory");
-  await window.sees("~/.fermi/AGENTS.md");
-  await window.click("This project, shared");
+  await window.sees("Notes for everyone on shop-api");
   await window.launchAgain(home.path("~/other"));
-  await window.sees("~/.fermi/AGENTS.md");
+  await window.sees("Your notes for all projects");
   await window.go("general");
   await window.sees("only me", CHOSEN);
 });

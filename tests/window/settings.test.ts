@@ -22,7 +22,6 @@ scenario(
     await window.go("general");
     await window.sees("Inherited from All projects", row("theme_mode"));
     await window.click("This project, shared");
-    await window.sees("~/code/shop-api/.fermi/settings.json", "header");
     assert.ok(!home.exists("project/.fermi"), "looking creates nothing");
     assert.deepEqual(services.seen, [], "nothing is asked of any service at start-up");
 
@@ -30,7 +29,8 @@ scenario(
     await window.confirm("Everyone who gets the project");
     await window.saved("Theme: Light");
     assert.equal(home.read(SHARED), '{\n  "theme_mode": "light"\n}\n');
-    await window.click("View change");
+    await window.click("Details", ".toast");
+    await window.click("Show the changes to 1 file");
     await window.sees('"theme_mode": "light"');
     await window.click("Close");
     await window.go("compare");

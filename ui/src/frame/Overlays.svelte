@@ -9,6 +9,7 @@
   import ChangeDialog from "#/pages/history/ChangeDialog.svelte";
   import ChecklistDialog from "#/pages/moving/ChecklistDialog.svelte";
   import ProxyDialog from "#/pages/providers/ProxyDialog.svelte";
+  import OutcomeDialog from "./OutcomeDialog.svelte";
   import QuestionDialog from "./QuestionDialog.svelte";
   import SearchAll from "./SearchAll.svelte";
   import Toast from "./Toast.svelte";
@@ -29,6 +30,8 @@
     <ProxyDialog {onclose} />
   {:else if overlay.kind === "checklist"}
     <ChecklistDialog name={overlay.name} source={overlay.source} {onclose} />
+  {:else if overlay.kind === "outcome"}
+    <OutcomeDialog outcome={overlay.outcome} {onclose} />
   {:else if overlay.kind === "document"}
     <DocumentDialog file={overlay.file} line={overlay.line} template={overlay.template} {onclose} />
   {:else if overlay.kind === "stranded"}

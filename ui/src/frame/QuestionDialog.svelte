@@ -1,14 +1,17 @@
 <script lang="ts">
   import Dialog from "#/components/Dialog.svelte";
   import Diff from "#/components/Diff.svelte";
+  import Fold from "#/components/Fold.svelte";
   import Note from "#/components/Note.svelte";
   import { app } from "#/lib/app.svelte";
   import type { Question } from "#/lib/changes.svelte";
   import { say, t } from "#/lib/words.svelte";
+  import Sentences from "./Sentences.svelte";
   import Unportable from "./Unportable.svelte";
 
   const { question }: { question: Question } = $props();
-  const MOST_SHOWN = 50;
+  /** More would push the cautions out of sight. */
+  const LEADING = 5;
   const onclose = (): void => question.answer(false);
 
   function agree(): boolean {
@@ -28,41 +31,36 @@
     <p>{say(question.clash)}</p>
   </Dialog>
 {:else}
-  {const { summary, results, differences, cautions, notes, diffs } = $derived(question.proposal)}
+  {const { summary, results, differences, cautions, notes, files, diffs } = $derived(question.proposal)}
   {const { instead } = $derived(question)}
   <Dialog
     title={t("question.title")}
-    subtitle={t("question.result", { summary })}
     action={t(instead ? "question.save_shared" : "question.apply")}
     {onclose}
     onsubmit={agree}
   >
-    {#if cautions.length}<Note tone="warn">
-        <ul class={{ bullets: cautions.length > 1 }}>
-          {#each cautions.slice(0, MOST_SHOWN) as caution, index (index)}<li>{say(caution)}</li>{/each}
-          {#if cautions.length > MOST_SHOWN}<li>
-              {t("word.and_more", { count: cautions.length - MOST_SHOWN })}
-            </li>{/if}
-        </ul>
-      </Note>{/if}
-    <Unportable found={question.proposal.unportable} onportable={() => question.answer("portable")} />
-    <!-- The notes and the lines are those of the layer first chosen, which the main button leaves alone. -->
+    {const project = $derived(app.frame.project?.name)}
+    <!-- The results, notes and lines are those of the layer first chosen, which the main button leaves alone. -->
     {#if instead}
-      <p>{t("question.save_shared_hint")}</p>
+      <p class="effect">{t("question.save_shared_hint")}</p>
+    {:else if differences.length}
+      <div>
+        {#if project}<p class="small">{t("question.results_in", { project })}</p>{/if}
+        <div class="effect"><Sentences all={results} first={LEADING} /></div>
+      </div>
     {:else}
-      {#if differences.length}
-        {const project = $derived(app.frame.project?.name)}
-        <div>
-          <p><strong>{project ? t("question.results_in", { project }) : t("question.results")}</strong></p>
-          <ul class={{ bullets: results.length > 1 }}>
-            {#each results as result, index (index)}<li>{say(result)}</li>{/each}
-          </ul>
-        </div>
-      {:else}
-        {#each results as result, index (index)}<p><strong>{say(result)}</strong></p>{/each}
-      {/if}
-      {#each notes as note, index (index)}<p>{say(note)}</p>{/each}
-      <Diff {diffs} />
+      <div>
+        <p class="effect">{t("question.result", { summary })}</p>
+        <Sentences all={results} />
+      </div>
+    {/if}
+    {#if cautions.length}<Note tone="warn"><Sentences all={cautions} /></Note>{/if}
+    <Unportable found={question.proposal.unportable} onportable={() => question.answer("portable")} />
+    {#if !instead}
+      {#if notes.length}<div class="muted"><Sentences all={notes} /></div>{/if}
+      {#if diffs.length}<Fold label={t("question.files", { count: files.length })}>
+          <Diff {diffs} />
+        </Fold>{/if}
     {/if}
     {#snippet tools()}
       {#if instead}<button type="button" class="button" onclick={() => question.answer(true)}>
@@ -71,3 +69,10 @@
     {/snippet}
   </Dialog>
 {/if}
+
+<style>
+  .effect {
+    font-size: 14px;
+    font-weight: 500;
+  }
+</style>

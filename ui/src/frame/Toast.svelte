@@ -1,3 +1,4 @@
+<!-- One line on what was just done. The rest is behind Details, and is read out to screen readers. -->
 <script lang="ts">
   import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import CircleCheck from "@lucide/svelte/icons/circle-check";
@@ -7,8 +8,7 @@
   import { feedback, undo } from "#/lib/changes.svelte";
   import { say, t } from "#/lib/words.svelte";
 
-  const MOST_RESULTS = 3;
-  const MOST_NOTES = 3;
+  const MOST_READ_OUT = 3;
   const toast = $derived(feedback.toast);
   let isHeld = $state(false);
   const close = (): void => (feedback.toast = undefined);
@@ -19,7 +19,21 @@
     const timer = setTimeout(close, "outcome" in toast ? 12_000 : 3000);
     return () => clearTimeout(timer);
   });
+
+  /** Spares the keyboard a walk through the whole page to reach Undo. */
+  function onkeydown(event: KeyboardEvent): void {
+    const entry = toast && "outcome" in toast && toast.outcome.entry;
+    const isUndo = event.key === "z" && (event.metaKey || event.ctrlKey) && !event.shiftKey && !event.repeat;
+    const isTyping = (event.target as Element).closest(
+      "input:not([type=checkbox], [type=range]), textarea, [contenteditable]",
+    );
+    if (!entry || !isUndo || isTyping || document.querySelector("dialog")) return;
+    event.preventDefault();
+    void undo(entry);
+  }
 </script>
+
+<svelte:window {onkeydown} />
 
 <div class="place" role="status">
   {#if toast}
@@ -36,41 +50,36 @@
         <CircleAlert size={16} class="bad" />
         <p class="grow" role="alert"><ErrorText error={toast.error} /></p>
       {:else if "message" in toast}
-        <p class="grow">{say(toast.message)}</p>
+        <p class="clip">{say(toast.message)}</p>
       {:else}
-        {const { summary, differences, results, files, notes, needs_restart, entry } = $derived(
-          toast.outcome,
-        )}
-        <!-- One result says it all. A few come under what was done, and many are left to the summary. -->
+        {const { outcome } = $derived(toast)}
+        {const { summary, differences, results, notes, entry } = $derived(outcome)}
+        <!-- One result says it all. Several are left to the summary. -->
         {const only = $derived(differences.length === 1 ? results[0] : undefined)}
-        {const lines = $derived(only || results.length > MOST_RESULTS ? [] : results)}
+        {const headline = $derived(say(only ?? summary))}
+        {const unseen = $derived([
+          ...(only ? [summary] : results.slice(0, MOST_READ_OUT)),
+          ...notes.slice(0, MOST_READ_OUT),
+        ])}
         <CircleCheck size={16} class="good" />
-        <div class="grow">
-          <p><strong>{say(only ?? summary)}</strong></p>
-          {#each [...lines, ...notes.slice(0, MOST_NOTES)] as line, index (index)}<p>{say(line)}</p>{/each}
-          {#if notes.length > MOST_NOTES}<p>
-              {t("word.and_more", { count: notes.length - MOST_NOTES })}
-            </p>{/if}
-          {#if files.length}
-            <p class="small">
-              {only ? `${say(summary)} · ` : ""}{files.length === 1
-                ? t("word.saved_to", { file: files[0] })
-                : t("toast.saved_files", { count: files.length })}
-            </p>
-            {#if needs_restart && !app.frame.verdict.needs_install}<p class="small">
-                {t("toast.restart")}
-              </p>{/if}
-          {/if}
-        </div>
+        <p class="clip" title={headline}>{headline}</p>
+        <p class="for-readers">{unseen.map(say).join("\n")}</p>
+        <button
+          type="button"
+          class={["quiet", { noted: notes.length }]}
+          onclick={() => (app.overlay = { kind: "outcome", outcome })}
+        >
+          {notes.length ? t("toast.notes", { count: notes.length }) : t("toast.details")}
+        </button>
         {#if entry}
           <button
             type="button"
-            class="quiet"
-            onclick={() => (app.overlay = { kind: "change", entry, title: say(summary) })}
+            class="button"
+            aria-keyshortcuts="Control+Z Meta+Z"
+            onclick={() => undo(entry)}
           >
-            {t("word.view_change")}
+            {t("word.undo")}
           </button>
-          <button type="button" class="button" onclick={() => undo(entry)}>{t("word.undo")}</button>
         {/if}
       {/if}
       <button type="button" class="quiet" aria-label={t("word.close")} onclick={close}>
@@ -89,13 +98,20 @@
     pointer-events: none;
   }
   .toast {
-    gap: 10px;
+    position: relative;
     max-width: 720px;
-    padding: var(--s2) var(--s2) var(--s2) var(--s4);
+    padding: 6px 6px 6px var(--s3);
     border: 1px solid var(--edge);
     border-radius: var(--radius-large);
     background: var(--surface);
-    box-shadow: 0 2px 6px #0002;
+    box-shadow: var(--shadow);
     pointer-events: auto;
+  }
+  .clip {
+    font-weight: 500;
+  }
+  .noted {
+    color: var(--warn);
+    font-weight: 500;
   }
 </style>

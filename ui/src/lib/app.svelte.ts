@@ -7,6 +7,7 @@ import type {
   LayerFile,
   Opened,
   Opening,
+  Outcome,
   Problem,
   Project,
 } from "#/bindings";
@@ -27,6 +28,7 @@ export type Overlay =
       folder: string | null;
       opened: Exclude<Opened, { result: "started" }>;
     }
+  | { kind: "outcome"; outcome: Outcome }
   | { kind: "change"; entry: string; title: string };
 
 const EVERY_LAYER: Layer[] = ["global", "private", "project"];

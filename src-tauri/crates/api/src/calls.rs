@@ -257,6 +257,7 @@ calls! {
     }
     about {
         set_appearance(appearance: Appearance) -> Wording;
+        search_words() -> Vec<(&'static str, [&'static str; 2])>;
     }
     install {
         install_fermi(file: Option<String>).await -> Receipt;

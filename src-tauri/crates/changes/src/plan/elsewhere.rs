@@ -109,14 +109,19 @@ impl Elsewhere {
         let crashes = crashes.named(here.crash.as_slice());
         let unknown = groups.unknown_stores.iter().filter(|_| reach.concerns_guards());
         let unknown = unknown.map(|store| text!("effect.unknown_project", name = store));
+        let usual = usual.map(|[before, after]| between(&before, &after));
+        // With no project open, what differs in most folders is the result itself.
+        let results =
+            usual.iter().flatten().filter(|_| draft.layout().project.is_none()).map(results::planned);
+        let said: Vec<Text> = here.crash.iter().cloned().chain(results).collect();
         Self {
             crashes: crashes
                 .map(|(cause, projects)| text!("effect.breaks_in", projects = projects, cause = cause))
                 .collect(),
             stops_a_bystander,
             cautions: cautions.named(&here.cautions).map(placed).chain(unknown).collect(),
-            notes: results::at_most(MOST_NOTES, notes.named(here.crash.as_slice()).map(placed).collect()),
-            usual: usual.map(|[before, after]| between(&before, &after)),
+            notes: results::at_most(MOST_NOTES, notes.named(&said).map(placed).collect()),
+            usual,
         }
     }
 }

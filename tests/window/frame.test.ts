@@ -1,0 +1,76 @@
+// The frame: the layer control, the toast, the confirmation, search, and the keyboard.
+import assert from "node:assert/strict";
+import { ready, SETTINGS } from "../support/home.ts";
+import { scenario } from "../support/scenario.ts";
+import { KEYS } from "../support/window.ts";
+
+const CHOSEN = "header [aria-pressed=true]";
+
+scenario(
+  "one control chooses the layer on every page, and says where Fermi has no such layer",
+  { files: ready(), project: true },
+  async ({ window, home }) => {
+    await window.go("memory");
+    await window.sees("changes here apply to all projects");
+    await window.sees("All projects", CHOSEN);
+    assert.equal(await window.run("return driven.find('This project, only me', 'button')"), null);
+    await window.go("skills");
+    await window.sees("This project, only me", CHOSEN);
+
+    await window.click("This project, shared");
+    await window.go("memory");
+    await window.type("Notes for everyone on shop-api", "Be brief.");
+    await window.click("Save");
+    await window.confirm("Everyone who gets the project");
+    await window.saved("AGENTS.md");
+    assert.deepEqual(
+      [home.read("project/AGENTS.md").trim(), home.exists("~/.fermi/AGENTS.md")],
+      ["Be brief.", false],
+    );
+  },
+);
+
+scenario(
+  "a confirmation leads with the effect and folds the files, and the toast is one line with a key for Undo",
+  { files: ready(), project: true, size: [800, 560] },
+  async ({ window, home }) => {
+    await window.go("general");
+    await window.click("This project, shared");
+    await window.click("Dark");
+    await window.sees(/Theme goes from .* to Dark[^]*Everyone who gets the project/);
+    assert.doesNotMatch(await window.text(), /theme_mode/);
+    await window.confirm('"theme_mode": "dark"');
+    await window.saved("Theme is now Dark in shop-api");
+    assert.ok((await window.run("return document.querySelector('.toast').offsetHeight")) < 48);
+    await window.press(KEYS.control, "z");
+    await window.saved("Undid");
+    assert.ok(!home.exists("project/.fermi"));
+  },
+);
+
+scenario("technical details are off at first, and stay as chosen", { files: ready() }, async ({ window }) => {
+  await window.go("general");
+  assert.doesNotMatch(await window.text(), /settings\.json/);
+  await window.click("Technical details");
+  await window.sees("~/.fermi/settings.json");
+  await window.restart();
+  await window.go("general");
+  await window.sees("~/.fermi/settings.json");
+});
+
+scenario(
+  "search knows both languages, and a setting changes by keyboard alone",
+  { files: ready() },
+  async ({ window, home }) => {
+    await window.sees("Overview");
+    await window.go("about");
+    await window.press(KEYS.control, "k");
+    await window.paste("Search settings and pages", "主题");
+    await window.sees(/^Theme/, "[role=option][aria-selected=true]");
+    await window.keys(KEYS.enter);
+    await window.sees("Theme", ".lit");
+    await window.keys(`${KEYS.tab}${KEYS.enter}`);
+    await window.saved("Theme is now");
+    assert.ok(home.json(SETTINGS).theme_mode);
+  },
+);
