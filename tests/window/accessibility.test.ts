@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { sleep } from "../support/desktop.ts";
-import { Home, ROOT } from "../support/home.ts";
+import { Home, ROOT, skill } from "../support/home.ts";
 import { typicalHome } from "../support/homes.ts";
 import { scenario } from "../support/scenario.ts";
 import { tour } from "../support/tour.ts";
@@ -26,6 +26,8 @@ for (const [contents, home, theme, language] of [
   const before = (made) =>
     made.write({
       "~/.local/share/fermi-settings/preferences.json": { version: 1, appearance: { theme, language } },
+      "~/.claude/commands/fix.md": "Fix issue $1.",
+      "~/.claude/skills/release-notes/SKILL.md": skill("release-notes"),
     });
   scenario(
     `each page of ${contents} home is accessible, worded and fits the smallest window (${theme}, ${language})`,

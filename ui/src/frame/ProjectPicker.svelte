@@ -55,7 +55,8 @@
 
 <style>
   button {
-    max-width: min(220px, 20vw);
+    flex: 0 1 auto;
+    max-width: 220px;
     padding: 0 var(--s2);
   }
   button :global(svg) {

@@ -30,6 +30,7 @@
   <Unopened error={loaded.error} onfollow={() => (opened.followsLink = true)} />
 {:else if loaded.value}
   <div class="stack">
+    <h2 class="for-readers">{title}</h2>
     <MarkdownEditor
       bind:text={opened.text}
       label={showsDetails() ? short(file.path) : title}
