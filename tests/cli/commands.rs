@@ -56,7 +56,7 @@ fn bad_input_gets_a_clear_error_and_nothing_is_written() {
         (&["set", "theme_mode", "dark"], "not valid JSON"),
         (&["set", "mcp_servers.a", r#"{"url": "http://127.0.0.1:9"}"#], "no transport"),
         (&["set", "providers.x", "null"], "group of fields"),
-        (&["set", "diff_display", "\"full\"", "--layer", "project"], "only from the global settings"),
+        (&["set", "diff_display", "\"full\"", "--layer", "project"], "only from All projects"),
         (&["set", "theme_mode", "\"dark\"", "--layer", "private"], "line 2, column 9"),
         (&["set", "theme_mode", "\"dark\"", "--layer", "project"], "leads out of the project"),
         (&["set-key", "openai"], "No key was given"),

@@ -96,3 +96,18 @@ fn the_messages_that_released_history_names_are_kept() {
     let released = include_str!("../fixtures/version-1/message-keys.txt").lines();
     assert_eq!(released.filter(|key| !messages.contains_key(key)).collect::<Vec<_>>(), [""; 0]);
 }
+
+/// The glossary in `docs/architecture.md` has the word to use for each.
+#[test]
+fn no_message_has_a_second_word_for_a_thing() {
+    let banned = Regex::new(r"(?i)helper|sub-?agent|agent template|子智能体|助手|全部项目").unwrap();
+    let messages = [Language::English, Language::Chinese].into_iter().flat_map(Language::messages);
+    assert_eq!(messages.filter(|(_, words)| banned.is_match(words)).collect::<Vec<_>>(), []);
+}
+
+#[test]
+fn chinese_has_full_width_punctuation_and_spaces_around_latin_text() {
+    let cramped = Regex::new(r"\p{sc=Han}[A-Za-z0-9,;?!(]|[A-Za-z0-9,;?!)]\p{sc=Han}").unwrap();
+    let messages = Language::Chinese.messages().into_iter();
+    assert_eq!(messages.filter(|(_, words)| cramped.is_match(words)).collect::<Vec<_>>(), []);
+}

@@ -50,7 +50,7 @@ scenario(
   "first run offers a key that only the login shell has",
   { files: { "~/.profile": `echo Welcome\nexport DEEPSEEK_API_KEY=${KEY}\n` } },
   async ({ window, home }) => {
-    await window.sees("from DEEPSEEK_API_KEY in your shell");
+    await window.sees("from DEEPSEEK_API_KEY in your terminal");
     await window.click("Use this key");
     await window.sees("DeepSeek V4 Pro from DeepSeek");
     assert.equal(home.inspect().effective.startup, "ready");
@@ -61,7 +61,7 @@ scenario(
   "a login shell that hangs is given up on",
   { files: { ...ready(), [ENV]: "", "~/.profile": "sleep 60\n" } },
   async ({ window }) => {
-    await window.sees("Your shell did not answer");
+    await window.sees("Your terminal did not answer");
     await window.sees("Fermi will not start");
     assert.equal(await window.run("return JSON.parse(boot.textContent).frame.startup"), "checking");
   },

@@ -75,7 +75,7 @@ scenario(
     );
     await window.click("Set it in All projects", row("diff_display"));
     await window.click("Full", row("diff_display"));
-    await window.saved("Diff display: Full");
+    await window.saved("File edits: Full");
     assert.deepEqual(
       [home.json(PRIVATE), home.json(SETTINGS).diff_display],
       [{ accent_color: "#ff8800" }, "full"],
