@@ -6,6 +6,7 @@ use std::thread::JoinHandle;
 
 use api::pages::compare::differences;
 use api::pages::frame::{frame, wording};
+use api::pages::installed::conversations;
 use api::{App, Context, Folders, Notice, Preferences, TestOverrides, Theme};
 use base::log::{self, OrLog};
 use base::platform::{self, OS};
@@ -42,6 +43,7 @@ pub fn run(project: Option<PathBuf>) -> Result<()> {
             "wording": wording(&app),
             "frame": frame(Context::headless(&app))?,
             "differences": differences(Context::headless(&app), None)?,
+            "conversations": conversations(Context::headless(&app))?,
         });
         // With no `<` in it, nothing that a file says can end the element.
         let boot = boot.to_string().replace('<', "\\u003c");

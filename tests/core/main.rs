@@ -35,6 +35,7 @@ mod moved_prompts;
 mod moved_prompts_fuzz;
 mod moved_providers;
 mod moved_rules;
+mod overview;
 mod permissions;
 mod platform;
 mod problem_codes;

@@ -74,6 +74,16 @@ export function typicalHome(): Home {
     },
     "~/.fermi/agent_templates/tester/agent.yaml":
       "type: agent\nname: tester\ndescription: Writes tests for new code.\nsystem_prompt: You write tests.\ntool_tier: reversible\nmax_tool_rounds: 100\n",
+    "private/0197a3c0-0000-7000-8000-000000000001/meta.json": {
+      last_active_at: "2026-12-01T12:00:00.000Z",
+      summary: "Round the cart’s total once",
+      turn_count: 12,
+    },
+    "private/0197a3c0-0000-7000-8000-000000000002/meta.json": {
+      last_active_at: "2026-11-28T09:30:00.000Z",
+      summary: "Add an index for order search",
+      turn_count: 4,
+    },
     "private/.fermi/settings.json": { context_budget_percent: 60, theme_mode: "dark" },
     "project/.fermi/settings.json": {
       permission_mode: "read_only",

@@ -61,7 +61,6 @@ async function serve() {
 
 if (argv.includes("--version")) console.log("0.3.15");
 else if (argv.includes("--server")) void serve();
-else if (argv.includes("sessions")) console.log("[]");
 else {
   // The terminal interface. It notes how it was started, and stays until its terminal closes.
   const started = { folder: process.cwd(), args: argv.slice(2), isTerminal: process.stdin.isTTY === true };

@@ -3,7 +3,7 @@ import type { Window } from "./window.ts";
 
 /** For each page, the buttons to press in turn, by message key. Each list starts from the page again. */
 const STOPS: Record<string, string[][]> = {
-  overview: [["word.search"], ["frame.project_named"]],
+  overview: [["word.search"], ["frame.project_named"], ["way.where"]],
   providers: [["providers.add_custom", "providers.add_model"], ["Qwen"], ["form.add_variable"]],
   models: [["tier.high"]],
   general: [["value.permission_mode.yolo"]],
@@ -27,7 +27,7 @@ const STOPS: Record<string, string[][]> = {
   permissions: [["permissions.new"]],
   memory: [["editor.preview"], ["memory.combined"]],
   moving: [["Claude Code"]],
-  history: [],
+  history: [["history.view"], ["history.clear"]],
   about: [],
 };
 

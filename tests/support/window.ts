@@ -44,6 +44,8 @@ export interface Options {
   project?: boolean;
   env?: Record<string, string>;
   size?: [number, number];
+  /** With `false`, the test begins at the first frame. */
+  waitsForShell?: boolean;
   /** Runs before the app starts. */
   prepare?: (desktop: Desktop, home: Home) => Promise<void>;
 }
@@ -63,7 +65,7 @@ export class Window {
 
   static async open(
     home: Home,
-    { project, env, size = [1080, 720], prepare }: Options = {},
+    { project, env, size = [1080, 720], prepare, waitsForShell }: Options = {},
   ): Promise<Window> {
     const window = new Window(home, await Desktop.start(size.join("x")));
     try {
@@ -86,6 +88,7 @@ export class Window {
       await window.#connect(
         { ...home.env, FERMI_SETTINGS_DETOUR: detour, ...env },
         project ? [home.project] : [],
+        waitsForShell,
       );
     } catch (error) {
       await window.desktop.stop();
@@ -94,7 +97,7 @@ export class Window {
     return window;
   }
 
-  async #connect(env: Record<string, string>, args: string[]): Promise<void> {
+  async #connect(env: Record<string, string>, args: string[], waitsForShell = true): Promise<void> {
     this.#env = env;
     const port = await freePort();
     const driver = this.desktop.run("WebKitWebDriver", [`--port=${port}`], {
@@ -111,6 +114,7 @@ export class Window {
     this.#session += `/session/${(await this.send("/session", { capabilities })).sessionId}`;
     await until(() => this.run("return Boolean(document.querySelector('.app'))"), "the first frame");
     await this.run(HELPERS);
+    if (!waitsForShell) return;
     await until(
       () => this.run("return document.querySelector('.app').dataset.shell !== 'checking'"),
       "the login shell",

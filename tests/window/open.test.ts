@@ -47,9 +47,9 @@ scenario(
   },
 );
 
+const SESSION = "0197a3c0-0000-7000-8000-000000000001";
 const LASTING = `case "$1" in
   --version) echo 0.3.15;;
-  sessions) echo '[{"sessionId": "a b", "lastActiveAt": "2026-06-01T00:00:00Z", "summary": "Fix the cart", "turns": 3}]';;
   *) printf '%s|' "$@" "$FROM_PROFILE" "$WEBKIT_DISABLE_DMABUF_RENDERER" "$DESKTOP_STARTUP_ID" > ~/started
      while [ -f ~/started ] && [ ! -f ~/ping ]; do sleep 0.1; done; touch ~/pong;;
 esac`;
@@ -57,7 +57,11 @@ esac`;
 scenario(
   "a conversation resumes in the shell's environment, past a broken terminal, and outlives the app",
   {
-    files: { ...ready(), "~/.profile": "export FROM_PROFILE=yes\n" },
+    files: {
+      ...ready(),
+      "~/.profile": "export FROM_PROFILE=yes\n",
+      [`private/${SESSION}/meta.json`]: { summary: "Fix the cart", turn_count: 3 },
+    },
     project: true,
     env: { TERMINAL: "broken", DESKTOP_STARTUP_ID: "ours" },
     before: (home) => {
@@ -67,9 +71,8 @@ scenario(
     },
   },
   async ({ window, home }) => {
-    await window.go("about");
     await window.click("Resume");
-    assert.equal(await until(() => home.read("~/started")), "--resume|a b|yes|||");
+    assert.equal(await until(() => home.read("~/started")), `--resume|${SESSION}|yes|||`);
     await window.restart();
     home.write({ "~/ping": "" });
     await until(() => home.exists("~/pong"));

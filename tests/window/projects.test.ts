@@ -139,7 +139,7 @@ scenario(
   async ({ window }) => {
     await window.go("history");
     await window.sees("A change made by a newer version");
-    assert.equal(await window.run("return driven.find('Restore', 'button')"), null);
+    assert.equal(await window.run("return driven.find('Undo this change', 'button')"), null);
   },
 );
 

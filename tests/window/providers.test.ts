@@ -72,6 +72,7 @@ scenario(
   { files: { ...ready(), [SETTINGS]: '{"providers": {},}' } },
   async ({ window }) => {
     await window.sees("Fermi cannot read your settings file");
+    await window.click("Where?");
     await window.sees("line 1, column 17");
   },
 );

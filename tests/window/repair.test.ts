@@ -102,7 +102,6 @@ scenario(
 const FERMI = `case "$*" in
   --version) echo 0.4.0;;
   fix) echo "No such folder" >&2; exit 1;;
-  "sessions --json --work-dir "*/shop-api) echo '[{"sessionId": "a b", "lastActiveAt": "2026-06-01T00:00:00Z", "summary": "Fix the cart", "turns": 3}]';;
 esac`;
 
 scenario(
@@ -112,8 +111,7 @@ scenario(
     await window.go("about");
     await window.sees(/Fermi 0.4.0[^]*newer than 0.3.15/);
     await window.click("Actions for Fermi");
-    await window.click("Repair records");
+    await window.click("Repair conversation records");
     await window.sees("No such folder");
-    await window.sees("Fix the cart");
   },
 );

@@ -43,8 +43,8 @@ scenario(
     renameSync(home.path(`${SHARED}.tmp`), home.path(SHARED));
     await window.sees("42%", cell("context_budget_percent", "project"));
     await window.go("history");
-    await window.sees("Changed context_budget_percent");
-    await window.click("Restore");
+    await window.sees("Changed Context budget");
+    await window.click("Undo this change");
     await window.saved("Undid “Theme: Light”");
     assert.equal(home.read(SHARED), '{\n  // by hand\n  "context_budget_percent": 42\n}\n');
   },

@@ -108,7 +108,7 @@
               />
             </div>
             {#if problemsOf(item)}
-              <Problems {area} subject={subject(item)} path={item.file.path} />
+              <Problems {area} subject={subject(item)} path={item.file.path} onedit={() => onopen(item)} />
             {:else if item.why}
               <p class="small">{say(item.why)}</p>
             {/if}

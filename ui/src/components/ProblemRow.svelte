@@ -5,21 +5,25 @@
   import type { Problem } from "#/bindings";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
-  import { repair, reporting, showInFolder } from "#/lib/changes.svelte";
-  import { say, short, t } from "#/lib/words.svelte";
+  import { openFileOf, repair, reporting } from "#/lib/changes.svelte";
+  import { say, short, showsDetails, t } from "#/lib/words.svelte";
+  import ProblemWay from "./ProblemWay.svelte";
 
   interface Props {
     problem: Problem;
     /** It stands beside the thing that it is about, so it need not say where. */
     inline?: boolean;
     dismissed?: boolean;
+    /** Opens the form of the thing that it is about. */
+    onedit?: () => unknown;
   }
 
-  const { problem, inline, dismissed }: Props = $props();
+  const { problem, inline, dismissed, onedit }: Props = $props();
+  const { way } = $derived(problem);
   const Icon = $derived({ error: CircleAlert, warning: TriangleAlert, note: Info }[problem.severity]);
   const tone = $derived({ error: "bad", warning: "warn", note: "muted" }[problem.severity]);
   const position = $derived(problem.position ? t("word.position", problem.position) : "");
-  const hasPage = $derived(!problem.repair && app.page !== problem.area && problem.subject !== null);
+  let asksWhere = $state(false);
 
   async function dismiss(): Promise<void> {
     await reporting(call("dismiss", { id: problem.id, dismissed: !dismissed }));
@@ -31,34 +35,41 @@
   <span class="icon {tone}" role="img" aria-label={t(`severity.${problem.severity}`)}>
     <Icon size={15} />
   </span>
-  <div class="grow">
-    <p>{say(problem.message)}</p>
-    <div class="line wrap small actions">
-      {#if problem.repair}<button type="button" class="link" onclick={() => repair(problem.id)}>
-          {say(problem.repair.label)}
-        </button>{/if}
-      {#if hasPage}
-        <button type="button" class="link" onclick={() => app.go(problem.area)}>
-          {t("word.go_to", { name: t(`page.${problem.area}`) })}
-        </button>
+  <div class="grow line wrap body">
+    <div class="words">
+      <p>{say(problem.message)}</p>
+      {#if way?.kind === "variable"}
+        {#each way.receivers as receiver, index (index)}<p class="small">{say(receiver)}</p>{/each}
+        {#if way.count > way.receivers.length}
+          <p class="small">{t("word.and_more", { count: way.count - way.receivers.length })}</p>
+        {/if}
       {/if}
-      {#if !inline}
-        <button
-          type="button"
-          class="where"
-          title={t(problem.editable ? "word.open_file" : "word.show_in_folder")}
-          onclick={() =>
-            problem.editable ? app.edit(problem.file, problem.position?.line) : showInFolder(problem.file.id)}
-        >
-          {short(problem.file.path)}{position}
-        </button>
-      {/if}
-      {#if problem.severity !== "error"}
-        <button type="button" class="dismiss" onclick={dismiss}>
-          {t(dismissed ? "word.show_again" : "word.dismiss")}
-        </button>
-      {/if}
+      <div class="line wrap small actions">
+        {#if !showsDetails()}
+          <button type="button" aria-expanded={asksWhere} onclick={() => (asksWhere = !asksWhere)}>
+            {t("way.where")}
+          </button>
+        {/if}
+        {#if asksWhere || showsDetails()}
+          <button
+            type="button"
+            title={t(problem.editable ? "word.open_file" : "word.show_in_folder")}
+            onclick={() => openFileOf(problem)}
+          >
+            {short(problem.file.path)}{position}
+          </button>
+        {/if}
+        {#if problem.severity !== "error"}
+          <button type="button" onclick={dismiss}>{t(dismissed ? "word.show_again" : "word.dismiss")}</button>
+        {/if}
+      </div>
     </div>
+    {#if way}<ProblemWay {problem} {way} {inline} {onedit} />{/if}
+    {#if problem.repair}
+      <button type="button" class="button repair" onclick={() => repair(problem.id)}>
+        {say(problem.repair.label)}
+      </button>
+    {/if}
   </div>
 </div>
 
@@ -87,13 +98,28 @@
   .inline.is-error {
     background: var(--bad-soft);
   }
-  .where {
+  .words {
+    flex: 1 1 240px;
+    min-width: 0;
+    overflow-wrap: anywhere;
+  }
+  .body {
+    gap: var(--s2) var(--s3);
+  }
+  /* A repair's label may quote a long value. */
+  .repair {
+    max-width: 100%;
+    height: auto;
+    min-height: var(--control);
+    white-space: normal;
+    overflow-wrap: anywhere;
+  }
+  .actions button {
     text-decoration: underline;
     text-decoration-color: var(--edge);
     text-underline-offset: 3px;
   }
-  .where:hover,
-  .dismiss:hover {
+  .actions button:hover {
     color: var(--text);
   }
 </style>

@@ -4,10 +4,15 @@
   import { app } from "#/lib/app.svelte";
   import ProblemRow from "./ProblemRow.svelte";
 
-  const { area, subject, path }: { area: Area; subject: string; path?: string } = $props();
+  const {
+    area,
+    subject,
+    path,
+    onedit,
+  }: { area: Area; subject: string; path?: string; onedit?: () => unknown } = $props();
   const problems = $derived(
     app.problemsOf(area, subject).filter((problem) => !path || problem.file.path === path),
   );
 </script>
 
-{#each problems as problem (problem.id)}<ProblemRow {problem} inline />{/each}
+{#each problems as problem (problem.id)}<ProblemRow {problem} inline {onedit} />{/each}

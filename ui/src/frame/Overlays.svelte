@@ -8,6 +8,7 @@
   import OpeningDialog from "#/pages/about/OpeningDialog.svelte";
   import ChangeDialog from "#/pages/history/ChangeDialog.svelte";
   import ChecklistDialog from "#/pages/moving/ChecklistDialog.svelte";
+  import ConnectNeeded from "#/pages/providers/ConnectNeeded.svelte";
   import ProxyDialog from "#/pages/providers/ProxyDialog.svelte";
   import QuestionDialog from "./QuestionDialog.svelte";
   import SearchAll from "./SearchAll.svelte";
@@ -27,6 +28,8 @@
     <SearchAll {onclose} />
   {:else if overlay.kind === "proxy"}
     <ProxyDialog {onclose} />
+  {:else if overlay.kind === "connect"}
+    <ConnectNeeded id={overlay.provider} custom={null} {onclose} />
   {:else if overlay.kind === "checklist"}
     <ChecklistDialog name={overlay.name} source={overlay.source} {onclose} />
   {:else if overlay.kind === "document"}

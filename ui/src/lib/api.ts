@@ -12,6 +12,7 @@ export interface Control {
 
 /** What the window was opened with, so that its first frame waits for nothing. */
 export const boot = JSON.parse(document.getElementById("boot")?.textContent ?? "") as {
+  conversations: Replies["conversations"];
   differences: Replies["differences"];
   wording: Wording;
   frame: Frame;

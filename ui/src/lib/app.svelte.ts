@@ -18,6 +18,7 @@ export type PageName = Area | "overview" | "compare" | "profiles" | "moving" | "
 export type Overlay =
   | { kind: "search" }
   | { kind: "proxy" }
+  | { kind: "connect"; provider: string }
   | { kind: "checklist"; name: string; source: ChecklistSource }
   | { kind: "document"; file: FileRef; line?: number; template?: string }
   | { kind: "stranded"; path: string; text: string }

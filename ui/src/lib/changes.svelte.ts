@@ -1,5 +1,5 @@
 // Every change goes through here: the question first if there is one, then the toast with Undo.
-import type { Change, Consent, Layer, Outcome, Text } from "#/bindings";
+import type { Change, Consent, Layer, Outcome, Problem, Text } from "#/bindings";
 import { asText, call } from "./api";
 import { app } from "./app.svelte";
 
@@ -96,6 +96,14 @@ export const repair = (id: string): Promise<boolean | undefined> =>
 export const openAddress = (url: string): void => void reporting(call("open_address", { url }));
 
 export const showInFolder = (id: string): void => void reporting(call("show_in_folder", { id }));
+
+export const openFileOf = ({ editable, file, position }: Problem): void =>
+  editable ? app.edit(file, position?.line) : showInFolder(file.id);
+
+export async function chooseProject(): Promise<void> {
+  const folder = await reporting(call("pick", { what: "folder" }));
+  if (folder) await reporting(app.openProject(folder.id));
+}
 
 export async function copy(text: string): Promise<void> {
   if ((await reporting(call("copy", { text }))) !== undefined)

@@ -16,6 +16,7 @@ use fermi::compare::aligned::AlignedLine;
 use fermi::compare::details::Details;
 use fermi::compare::listing::Listing;
 use fermi::compare::matrix::Matrix;
+use fermi::conversations::Conversation;
 use fermi::differences::{Difference, ItemKind};
 use fermi::documents::Document;
 use fermi::memory::Memory;
@@ -37,7 +38,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use services::hooks::Trial;
 use services::install::Receipt;
-use services::installed::{Conversation, Installation, Ran};
+use services::installed::{Installation, Ran};
 use services::mcp::probe::Probe;
 use services::providers::check::KeyCheck;
 use services::providers::relay::Relay;
@@ -250,7 +251,7 @@ calls! {
         export_setup(choice: SetupChoice) -> Option<Exported>;
     }
     history {
-        history() -> Vec<EntryView>;
+        history(described: Option<usize>) -> Vec<EntryView>;
         history_diff(id: String) -> Vec<FileDiff>;
         undo(id: String, consent: Consent) -> Outcome;
         clear_history() -> ();
@@ -270,7 +271,7 @@ calls! {
     installed {
         installation().await -> Option<Installation>;
         repair_records().await -> Ran;
-        conversations().await -> Vec<Conversation>;
+        conversations() -> Vec<Conversation>;
     }
 }
 

@@ -30,6 +30,7 @@ pub mod web_search;
 // The report, and what is read off it.
 pub mod capabilities;
 pub mod compare;
+pub mod conversations;
 pub mod differences;
 pub mod documents;
 pub mod namesakes;

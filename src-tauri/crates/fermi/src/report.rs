@@ -53,6 +53,8 @@ pub struct Report {
     pub rules: Rules,
     /// Gravest first.
     pub problems: Vec<Problem>,
+    /// Those that the login shell may yet make go away.
+    pub(crate) doubts: Vec<Problem>,
     /// Knows the user's keys, tokens and secret variables.
     pub redactor: Arc<Redactor>,
 }
@@ -107,9 +109,9 @@ impl Report {
 
         let mut problems = found.finish();
         let would_crash = problems.iter().any(|problem| problem.stops_fermi);
-        if snapshot.shell.state == ShellState::Checking {
-            problems.retain(|problem| !problem.needs_shell);
-        }
+        let is_checking = snapshot.shell.state == ShellState::Checking;
+        let mut doubts: Vec<_> =
+            problems.extract_if(.., |problem| is_checking && problem.needs_shell).collect();
         let startup = match problems.iter().any(|problem| problem.stops_fermi) {
             _ if !providers.any_configured => Startup::Setup,
             true => Startup::Crash,
@@ -119,6 +121,7 @@ impl Report {
         problems.sort_by_key(|problem| (!problem.stops_fermi, problem.severity));
         let redactor = Arc::new(redactor_for(&variables, &providers));
         prepare_for_showing(&mut problems, &snapshot, &redactor);
+        prepare_for_showing(&mut doubts, &snapshot, &redactor);
         Self {
             snapshot,
             startup,
@@ -133,6 +136,7 @@ impl Report {
             agents,
             rules,
             problems,
+            doubts,
             redactor,
         }
     }

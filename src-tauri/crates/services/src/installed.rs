@@ -8,9 +8,7 @@ use fermi::installed::on_path;
 use fermi::version::{MODELLED_VERSION, version_numbers};
 use fermi::{Launch, Report, Snapshot};
 use files::content::real_path;
-use files::jsonc::plain;
 use serde::Serialize;
-use serde_json::Value;
 use ts_rs::TS;
 
 use crate::process::{Finished, Process, Program};
@@ -33,15 +31,6 @@ pub struct Installation {
 pub struct Ran {
     pub succeeded: bool,
     pub output: String,
-}
-
-/// One of Fermi's saved sessions.
-#[derive(Serialize, TS)]
-pub struct Conversation {
-    pub id: String,
-    pub title: String,
-    pub last_active: String,
-    pub turns: u64,
 }
 
 async fn run(report: &Report, args: &[&str], patience: Duration) -> Result<Finished> {
@@ -83,26 +72,6 @@ pub async fn repair_records(report: &Report) -> Result<Ran> {
         succeeded: finished.code == Some(0),
         output: report.redactor.text(format!("{}\n{}", finished.output, finished.errors).trim()),
     })
-}
-
-/// Asks Fermi for the sessions of the open project.
-pub async fn conversations(report: &Report) -> Result<Vec<Conversation>> {
-    let layout = &report.snapshot.layout;
-    let project = layout.project.as_ref().ok_or_else(|| error!("error.no_project"))?;
-    let finished =
-        run(report, &["sessions", "--json", "--work-dir", &project.to_string_lossy()], QUICK).await?;
-    let mut listed: Vec<Value> = serde_json::from_str(&finished.output)
-        .map_err(|_| error!("error.fermi_failed", cause = finished.errors))?;
-    listed.sort_by_cached_key(|session| std::cmp::Reverse(plain(&session["lastActiveAt"])));
-    let describe = |session: &Value| Conversation {
-        title: (report.redactor).prose(&plain(
-            session.get("title").filter(|title| title.is_string()).unwrap_or(&session["summary"]),
-        )),
-        last_active: plain(&session["lastActiveAt"]),
-        turns: session["turns"].as_u64().unwrap_or(0),
-        id: plain(&session["sessionId"]),
-    };
-    Ok(listed.iter().take(20).map(describe).collect())
 }
 
 /// Fermi's program and `args`. It is named by its whole path, since it may not be on `PATH`.

@@ -22,11 +22,12 @@
 
 <Page>
   <InstalledFermi />
-  <Section
-    title={t("about.this_app")}
-    hint={t("about.version", { version: wording().version, modelled: wording().modelled_version })}
-  >
+  <Section title={t("about.this_app")}>
     <div class="card">
+      <div class="cell">
+        <strong>Fermi Settings {wording().version}</strong>
+        <p class="small">{t("about.made_for", { modelled: wording().modelled_version })}</p>
+      </div>
       <div class="row">
         <strong class="grow">{t("about.language")}</strong>
         <Segmented

@@ -5,14 +5,14 @@
   import Note from "#/components/Note.svelte";
   import Section from "#/components/Section.svelte";
   import { call } from "#/lib/api";
-  import { app } from "#/lib/app.svelte";
   import { job, lastingJob, live } from "#/lib/loading.svelte";
-  import { say, short, t, wording } from "#/lib/words.svelte";
-  import Conversations from "./Conversations.svelte";
+  import { say, short, showsDetails, t, wording } from "#/lib/words.svelte";
   import { installFermi, installing } from "./installing.svelte";
   import InstallStatus from "./InstallStatus.svelte";
   import OpenFermi from "./OpenFermi.svelte";
+  import { openFermi } from "./opening";
 
+  const hasVsCode = live((control) => call("has_vs_code", {}, control));
   const installation = live((control) => call("installation", {}, control));
   const check = job<UpdateCheck>();
   const repair = lastingJob<Ran>("repair_records");
@@ -42,8 +42,13 @@
         {#if own}
           <div class="grow name">
             <strong>Fermi {own.version ?? t("about.unknown_version")}</strong>
-            <p class="small">{short(own.path)}</p>
+            <p class="small">{showsDetails() ? short(own.path) : t("about.installed")}</p>
           </div>
+          {#if hasVsCode.value}
+            <button type="button" class="button" onclick={() => openFermi({ what: "vs_code" })}>
+              {t("open.vs_code")}
+            </button>
+          {/if}
           <OpenFermi />
           <button type="button" class="button" disabled={installing.running} onclick={checkForUpdate}>
             {t("about.check_for_update")}
@@ -95,7 +100,6 @@
     </div>
   </div>
 </Section>
-{#if own && app.frame.project}<Conversations />{/if}
 
 <style>
   .name {

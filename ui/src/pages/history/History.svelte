@@ -1,18 +1,39 @@
 <script lang="ts">
+  import type { EntryView } from "#/bindings";
   import Dialog from "#/components/Dialog.svelte";
   import Empty from "#/components/Empty.svelte";
   import More from "#/components/More.svelte";
   import Page from "#/components/Page.svelte";
+  import Section from "#/components/Section.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
-  import { undo } from "#/lib/changes.svelte";
   import { live } from "#/lib/loading.svelte";
-  import { say, short, t, when } from "#/lib/words.svelte";
+  import { t, wording } from "#/lib/words.svelte";
+  import HistoryRow from "./HistoryRow.svelte";
 
-  const view = live(() => call("history", {}));
-  const entries = $derived(view.value ?? []);
   let shown = $state(20);
+  const view = live(() => call("history", { described: shown }));
+  const entries = $derived(view.value ?? []);
+  const days = $derived.by(() => {
+    const all: { name: string; entries: EntryView[] }[] = [];
+    for (const entry of entries.filter(({ subject }) => subject)) {
+      const [name, last] = [dayName(entry.time), all.at(-1)];
+      if (last?.name === name) last.entries.push(entry);
+      else all.push({ name, entries: [entry] });
+    }
+    return all;
+  });
   let asksToClear = $state(false);
+
+  function dayName(time: number): string {
+    const [day, now] = [new Date(time), new Date()];
+    const isDaysAgo = (count: number): boolean =>
+      day.toDateString() ===
+      new Date(now.getFullYear(), now.getMonth(), now.getDate() - count).toDateString();
+    if (isDaysAgo(0)) return t("history.today");
+    if (isDaysAgo(1)) return t("history.yesterday");
+    return day.toLocaleDateString(wording().language, { dateStyle: "long" });
+  }
 
   async function clear(): Promise<boolean> {
     await call("clear_history", {});
@@ -28,42 +49,14 @@
       </button>{/if}
   {/snippet}
   {#if entries.length}
-    <ol class="card">
-      {#each entries.slice(0, shown) as { id, time, summary, files, outside, undone, lost, is_newer } (id)}
-        <li class="row">
-          <time class="small">{when(time)}</time>
-          <div class="grow">
-            <p class={{ muted: undone }}>
-              {say(summary)}
-              {#if outside}<span class="tag">{t("history.outside")}</span>{/if}
-              {#if undone}<span class="tag">{t("history.undone")}</span>{/if}
-            </p>
-            {#if lost}<p class="warn">{t("problem.lost_in_save", { lost })}</p>{/if}
-            <p class="small clip">{files.map(short).join(", ")}</p>
-          </div>
-          {#if is_newer}
-            <span class="small">{t("history.newer")}</span>
-          {:else}
-            <button
-              type="button"
-              class="quiet"
-              onclick={() => (app.overlay = { kind: "change", entry: id, title: say(summary) })}
-            >
-              {t("word.view_change")}
-            </button>
-            <button
-              type="button"
-              class="button"
-              title={t("history.restore_hint")}
-              disabled={undone}
-              onclick={() => undo(id)}
-            >
-              {t("history.restore")}
-            </button>{/if}
-        </li>
-      {/each}
-    </ol>
-    <More bind:shown total={entries.length} />
+    {#each days as day, index (index)}
+      <Section title={day.name}>
+        <ol class="card">
+          {#each day.entries as entry (entry.id)}<HistoryRow {entry} />{/each}
+        </ol>
+      </Section>
+    {/each}
+    <More bind:shown total={entries.length} eager={!view.running} />
   {:else}
     <Empty title={t("history.empty")} hint={t("history.empty_hint")} />
   {/if}
@@ -81,10 +74,3 @@
     <p>{t("history.clear_hint")}</p>
   </Dialog>
 {/if}
-
-<style>
-  time {
-    flex: none;
-    width: 104px;
-  }
-</style>

@@ -8,12 +8,10 @@
   const { capabilities } = $derived(app.frame);
 </script>
 
-<Section title={t("overview.powers")} hint={capabilities.length ? t("overview.powers_hint") : undefined}>
-  <ul class="card">
-    {#each capabilities as group (group.area ?? "start")}
-      <CapabilityGroup {group} />
-    {:else}
-      <li class="row muted">{t("overview.no_powers")}</li>
-    {/each}
-  </ul>
-</Section>
+{#if capabilities.length}
+  <Section title={t("overview.powers")} hint={t("overview.powers_hint")}>
+    <ul class="card">
+      {#each capabilities as group (group.area ?? "start")}<CapabilityGroup {group} />{/each}
+    </ul>
+  </Section>
+{/if}

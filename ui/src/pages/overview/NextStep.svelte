@@ -27,7 +27,8 @@
   }
 </script>
 
-{#if key_check}
+<!-- A failed test has the newer word on the same trouble. -->
+{#if key_check && !(stage === "failed" && key_check.verdict === "limited")}
   <CheckNote found={key_check} isSaved>
     {#if key_check.verdict !== "unreachable"}
       <div>
@@ -38,7 +39,7 @@
     {/if}
   </CheckNote>
 {/if}
-{#if test && !testing.running}
+{#if test && !testing.running && !testing.error}
   <TestReply result={test}>
     {#if next_model}
       <button type="button" class="link" onclick={() => tryInstead(next_model.name)}>
@@ -68,7 +69,7 @@
   <div class="line wrap">
     <button
       type="button"
-      class={["button", { primary: stage === "untested" }]}
+      class={["button", { primary: stage !== "answered" }]}
       onclick={() => sendTest(model)}
     >
       {t(test ? "test.again" : "test.send")}
@@ -76,4 +77,17 @@
     <OpenFermi primary={stage === "answered"} />
   </div>
   <p class="small">{test ? `${t("test.last", { time: when(test.time) })} ` : ""}{t("test.cost")}</p>
+{:else if stage === "checking"}
+  <!-- The room that the buttons will take. -->
+  <div class="room"></div>
+  <p class="small room-for-words" aria-hidden="true">{t("test.cost")}</p>
 {/if}
+
+<style>
+  .room {
+    height: var(--control);
+  }
+  .room-for-words {
+    visibility: hidden;
+  }
+</style>

@@ -2,9 +2,11 @@
   import Page from "#/components/Page.svelte";
   import Section from "#/components/Section.svelte";
   import { app } from "#/lib/app.svelte";
+  import { chooseProject } from "#/lib/changes.svelte";
   import { t } from "#/lib/words.svelte";
   import MovingOffer from "../moving/MovingOffer.svelte";
   import Capabilities from "./Capabilities.svelte";
+  import Conversations from "./Conversations.svelte";
   import Needs from "./Needs.svelte";
   import ProblemsSection from "./ProblemsSection.svelte";
   import ProfileHere from "./ProfileHere.svelte";
@@ -12,8 +14,10 @@
   import Verdict from "./Verdict.svelte";
   import Welcome from "./Welcome.svelte";
 
-  const AREAS = ["providers", "mcp", "skills", "hooks", "agents", "permissions"] as const;
   const { frame } = $derived(app);
+  // Warnings that come only with the login shell's answer go last, where they push nothing aside.
+  const hadProblems = app.frame.problems.some(({ severity }) => severity !== "note");
+  const problemsLead = $derived(hadProblems || frame.problems.some(({ severity }) => severity === "error"));
 </script>
 
 {#if frame.is_first_run}
@@ -21,45 +25,26 @@
 {:else}
   <Page>
     <Verdict />
-    {#key app.projectId}<Needs />{/key}
-    <ProblemsSection />
-    {#if frame.project}{#key app.projectId}<Capabilities /><UsualSetup />{/key}{/if}
-    <Section title={t("overview.loaded")}>
-      <div class="tiles">
-        {#each AREAS as area (area)}
-          <button type="button" class="tile" onclick={() => app.go(area)}>
-            <span class="count">{frame.counts[area]}</span>
-            <span class="muted">{t(`overview.count.${area}`, { count: frame.counts[area] })}</span>
-          </button>
-        {/each}
-      </div>
-    </Section>
+    <Needs />
+    {#if problemsLead}<ProblemsSection />{/if}
+    {#if frame.project}
+      <UsualSetup />
+      <Capabilities />
+      <Conversations />
+    {:else}
+      <Section title={t("overview.no_project")}>
+        <div class="card">
+          <div class="row">
+            <p class="grow muted">{t("overview.no_project_hint")}</p>
+            <button type="button" class="button" onclick={chooseProject}>
+              {t("overview.choose_project")}
+            </button>
+          </div>
+        </div>
+      </Section>
+    {/if}
+    {#if !problemsLead}<ProblemsSection />{/if}
     <ProfileHere />
     <MovingOffer />
   </Page>
 {/if}
-
-<style>
-  .tiles {
-    display: grid;
-    grid-template-columns: repeat(3, 1fr);
-    gap: var(--s2);
-  }
-  .tile {
-    display: flex;
-    gap: var(--s2);
-    align-items: baseline;
-    padding: 10px var(--s4);
-    border: 1px solid var(--line);
-    border-radius: var(--radius-large);
-    background: var(--surface);
-  }
-  .tile:hover {
-    border-color: var(--track);
-  }
-  .count {
-    flex: none;
-    font-size: 16px;
-    font-weight: 600;
-  }
-</style>

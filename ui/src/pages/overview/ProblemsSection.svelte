@@ -19,7 +19,13 @@
   <Section title={t("word.problem_count", { count: pressing.length })}>
     {#snippet actions()}
       {#if pressing.some((problem) => problem.repair?.certain)}
-        <button type="button" class="button primary" onclick={fixAll}>{t("overview.fix_all")}</button>
+        <button
+          type="button"
+          class={["button", { primary: app.frame.startup === "crash" || app.frame.startup === "setup" }]}
+          onclick={fixAll}
+        >
+          {t("overview.fix_all")}
+        </button>
       {/if}
     {/snippet}
     <ProblemList problems={pressing} first={6} />

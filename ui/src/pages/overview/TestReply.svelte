@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
   import type { TestResult } from "#/bindings";
+  import Fold from "#/components/Fold.svelte";
   import Note from "#/components/Note.svelte";
   import ProxyLink from "#/components/ProxyLink.svelte";
   import { app } from "#/lib/app.svelte";
@@ -14,8 +15,11 @@
   <blockquote>{result.reply.answer}</blockquote>
 {:else}
   {const { cause, advice } = $derived(result.reply.failure)}
+  <!-- Fermi speaks only English, and in a programmer's terms. -->
+  {const isRaw = $derived(cause.key === "test.fermi_says")}
+  {const isUnreached = $derived(advice === "check_network" || advice === "start_server")}
   <Note tone="bad">
-    <p>{say(cause)}</p>
+    <p>{isRaw ? t(isUnreached ? "test.no_connection" : "test.went_wrong") : say(cause)}</p>
     <p>{t(`advice.${advice}`)}</p>
     <div class="line wrap">
       {#if ["replace_key", "sign_in_again", "check_account", "start_server"].includes(advice)}
@@ -30,6 +34,7 @@
       {@render children?.()}
     </div>
   </Note>
+  {#if isRaw}<Fold label={t("test.own_words")}><p class="small">{say(cause)}</p></Fold>{/if}
 {/if}
 
 <style>

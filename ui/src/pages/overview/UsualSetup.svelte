@@ -23,7 +23,7 @@
   }
 </script>
 
-{#if rows.length}
+{#if view.value ?? atStart}
   <Section title={t("overview.differs")}>
     {#snippet actions()}
       <button type="button" class="link" onclick={open}>{t("page.compare")} ›</button>
@@ -37,11 +37,15 @@
               {say(sides[0].words)} → {say(sides[1].words)}
             {:else}
               {t(`compare.kind.${difference.kind}`)} ·
-              {difference.change === "changed" ? say(sides[1].words) : t(`compare.fate.${difference.change}`)}
+              {difference.change === "changed" && sides[1].words.key !== "word.verbatim"
+                ? say(sides[1].words)
+                : t(`compare.fate.${difference.change}`)}
             {/if}
           </span>
           {#if alert}<span class="tag warn"><TriangleAlert size={11} />{say(alert)}</span>{/if}
         </li>
+      {:else}
+        <li class="row muted">{t("overview.same")}</li>
       {/each}
       {#if rows.length > MOST}<li class="small">{t("word.and_more", { count: rows.length - MOST })}</li>{/if}
     </ul>

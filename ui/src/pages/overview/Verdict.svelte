@@ -5,9 +5,9 @@
   import CircleDashed from "@lucide/svelte/icons/circle-dashed";
   import Clock from "@lucide/svelte/icons/clock";
   import Download from "@lucide/svelte/icons/download";
-  import type { Stage } from "#/bindings";
+  import type { Source, Stage } from "#/bindings";
   import { app } from "#/lib/app.svelte";
-  import { say, sourceName, t } from "#/lib/words.svelte";
+  import { say, showsDetails, sourceName, t } from "#/lib/words.svelte";
   import ModelPicker from "../models/ModelPicker.svelte";
   import NextStep from "./NextStep.svelte";
 
@@ -26,6 +26,10 @@
   };
   const [tone, Icon] = $derived(LOOKS[stage]);
 </script>
+
+{#snippet origin(source: Source)}
+  {#if source !== "default" || showsDetails()}<dd class="small">{sourceName(source)}</dd>{/if}
+{/snippet}
 
 <section class="card" aria-labelledby="verdict">
   <div class="top">
@@ -53,7 +57,7 @@
             plain
           />
         </dd>
-        <dd class="small">{sourceName(frame.in_use.model_source)}</dd>
+        {@render origin(frame.in_use.model_source)}
       </div>
       <div>
         <dt class="small">{t("setting.thinking_level")}</dt>
@@ -62,7 +66,7 @@
             {say(frame.level)}
           </button>
         </dd>
-        <dd class="small">{sourceName(frame.in_use.level_source)}</dd>
+        {@render origin(frame.in_use.level_source)}
       </div>
       <div>
         <dt class="small">{t("setting.permission_mode")}</dt>
@@ -70,12 +74,12 @@
           <button
             type="button"
             class={["link mode", { bad: frame.is_yolo }]}
-            onclick={() => app.go("general", "permission_mode")}
+            onclick={() => app.go("permissions", "permission_mode")}
           >
             {say(frame.mode)}
           </button>
         </dd>
-        <dd class="small">{sourceName(frame.mode_layer ?? "default")}</dd>
+        {@render origin(frame.mode_layer ?? "default")}
       </div>
     </dl>
   {/if}

@@ -7,9 +7,8 @@ use std::sync::Arc;
 use base::{Language, Result, Text, text};
 use changes::history::loss;
 use changes::{Change, Consent, Outcome};
-use fermi::found::Standing;
 use fermi::models::ModelInUse;
-use fermi::needs::Need;
+use fermi::needs::{self, Need};
 use fermi::problem::{Area, Problem, Severity};
 use fermi::projects::Project;
 use fermi::report::Startup;
@@ -46,11 +45,12 @@ pub struct Frame {
     pub mode: Text,
     pub mode_layer: Option<Layer>,
     pub is_yolo: bool,
-    pub counts: Counts,
     /// What the project's shared files run or allow.
     pub capabilities: Vec<CapabilityGroup>,
     /// What they need that this user lacks.
     pub needs: Vec<Need>,
+    /// What they will need unless the login shell brings it. The first frame keeps a row for each.
+    pub needs_in_doubt: Vec<Need>,
     pub problems: Vec<Problem>,
     pub dismissed: Vec<Problem>,
 }
@@ -61,16 +61,6 @@ pub struct LayerFile {
     pub file: FileRef,
     pub exists: bool,
     pub is_broken: bool,
-}
-
-#[derive(Serialize, TS)]
-pub struct Counts {
-    pub providers: usize,
-    pub mcp: usize,
-    pub skills: usize,
-    pub hooks: usize,
-    pub agents: usize,
-    pub permissions: usize,
 }
 
 #[derive(Serialize, TS)]
@@ -138,6 +128,7 @@ pub fn frame(Context { app, .. }: Context) -> Result<Frame> {
     let mut problems = report.problems.clone();
     let after_errors = problems.partition_point(|problem| problem.severity == Severity::Error);
     problems.splice(after_errors..after_errors, own_problems(app, &report));
+    needs::add_ways(&report, &mut problems);
     let (dismissed, problems): (Vec<_>, Vec<_>) = problems
         .into_iter()
         .partition(|problem| problem.severity != Severity::Error && hidden.contains(&problem.id));
@@ -164,16 +155,9 @@ pub fn frame(Context { app, .. }: Context) -> Result<Frame> {
         mode: words::scalar(Setting::named("permission_mode"), &settings.value("permission_mode")),
         mode_layer: settings.raw_of("permission_mode").map(|(layer, _)| layer),
         is_yolo: settings.permission_mode() == PermissionMode::Yolo,
-        counts: Counts {
-            providers: report.providers.listed().filter(|provider| provider.is_usable()).count(),
-            mcp: report.servers.active().count(),
-            skills: report.skills.all.iter().filter(|skill| skill.standing == Standing::Loaded).count(),
-            hooks: report.hooks.active().count(),
-            agents: report.agents.names().count(),
-            permissions: report.rules.all.len(),
-        },
         capabilities: capabilities::groups(&report),
-        needs: super::needs::shown(&report, &hidden),
+        needs: super::needs::shown(needs::of_project(&report), &hidden),
+        needs_in_doubt: super::needs::shown(needs::in_doubt(&report), &hidden),
         problems,
         dismissed,
     })

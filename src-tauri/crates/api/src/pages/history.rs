@@ -1,9 +1,12 @@
 //! The History page, and Undo.
 
-use base::Result;
+use base::text::Arg;
+use base::{Result, Text, text};
 use changes::diff::FileDiff;
+use changes::history::subject::Subject;
 use changes::history::{Entry, VERSION, undo};
 use changes::{Consent, Outcome};
+use fermi::settings::table::SETTINGS;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -16,12 +19,34 @@ pub struct EntryView {
     pub entry: Entry,
     /// A newer version wrote it, so it can be neither shown nor undone.
     pub is_newer: bool,
+    /// The summary, with settings called by their names.
+    pub title: Text,
+    pub subject: Option<Subject>,
 }
 
-/// Newest first.
-pub fn history(Context { app, .. }: Context) -> Result<Vec<EntryView>> {
-    let view = |entry: Entry| EntryView { is_newer: entry.version > VERSION, entry };
-    Ok(app.config.history.entries().map(view).collect())
+/// Newest first. Only the first `described` get their subject, since each must be opened for it.
+pub fn history(Context { app, .. }: Context, described: Option<usize>) -> Result<Vec<EntryView>> {
+    let (history, report) = (&app.config.history, app.report());
+    let view = |(index, entry): (usize, Entry)| EntryView {
+        is_newer: entry.version > VERSION,
+        title: with_labels(&entry.summary).unwrap_or_else(|| entry.summary.clone()),
+        subject: (index < described.unwrap_or(0)).then(|| history.subject(&entry, &report)),
+        entry,
+    };
+    Ok(history.entries().enumerate().map(view).collect())
+}
+
+/// An outside edit is recorded with the keys that it changed.
+fn with_labels(summary: &Text) -> Option<Text> {
+    let names = summary.args.get("names").filter(|_| summary.key == "did.outside_keys");
+    let Arg::Plain(keys) = names? else { return None };
+    let label = |key: &str| match SETTINGS.iter().find(|setting| setting.key == key) {
+        Some(setting) => setting.label(),
+        None => text!("word.verbatim", words = key),
+    };
+    let labels = keys.split(", ").map(label);
+    let names = labels.reduce(|first, next| text!("compare.list", first = first, next = next))?;
+    Some(text!("did.outside_keys", names = names))
 }
 
 /// What one entry changed.

@@ -1,7 +1,8 @@
 //! The Fermi that is installed.
 
 use base::Result;
-use services::installed::{self, Conversation, Installation, Ran};
+use fermi::conversations::Conversation;
+use services::installed::{self, Installation, Ran};
 
 use crate::Context;
 
@@ -16,6 +17,6 @@ pub async fn repair_records(Context { app, .. }: Context<'_>) -> Result<Ran> {
 }
 
 /// The open project's latest conversations.
-pub async fn conversations(Context { app, .. }: Context<'_>) -> Result<Vec<Conversation>> {
-    installed::conversations(&*app.settled_report().await).await
+pub fn conversations(Context { app, .. }: Context) -> Result<Vec<Conversation>> {
+    Ok(fermi::conversations::recent(&app.report()))
 }

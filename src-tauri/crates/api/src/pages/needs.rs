@@ -6,7 +6,6 @@ use base::secrets::Secret;
 use base::{Result, bail};
 use changes::variables::EnvChange;
 use changes::{Consent, Outcome};
-use fermi::Report;
 use fermi::needs::{self, Need, Supply};
 
 use crate::Context;
@@ -15,14 +14,14 @@ use crate::Context;
 const MOST_SHOWN: usize = 12;
 
 /// Without those whose every problem was dismissed.
-pub(super) fn shown(report: &Report, dismissed: &HashSet<String>) -> Vec<Need> {
+pub(super) fn shown(needs: Vec<Need>, dismissed: &HashSet<String>) -> Vec<Need> {
     let is_wanted = |need: &Need| {
         need.stops_fermi || need.problems.is_empty() || !need.problems.iter().all(|id| dismissed.contains(id))
     };
-    needs::of_project(report).into_iter().filter(is_wanted).take(MOST_SHOWN).collect()
+    needs.into_iter().filter(is_wanted).take(MOST_SHOWN).collect()
 }
 
-/// Saves a variable in the user's own `.env`, if the project still has a field for it.
+/// Saves a variable in the user's own `.env`, if the project or a problem still has a field for it.
 pub fn supply_variable(
     Context { app, .. }: Context,
     name: String,
@@ -36,7 +35,9 @@ pub fn supply_variable(
         |need: &Need| need.name == name && matches!(need.supply, Supply::Variable { has_field: true });
     let change = EnvChange::Add { name: name.clone(), value: Secret::from(value) };
     app.change(consent, |draft| {
-        if !needs::of_project(&draft.report).iter().any(has_field) {
+        if !needs::is_asked_for(&draft.report, &name)
+            && !needs::of_project(&draft.report).iter().any(has_field)
+        {
             bail!("needs.gone", name = name);
         }
         change.plan(draft)

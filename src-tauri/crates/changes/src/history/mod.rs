@@ -4,6 +4,7 @@ pub mod loss;
 mod outside;
 mod record;
 mod retention;
+pub mod subject;
 pub mod undo;
 mod upgrade;
 

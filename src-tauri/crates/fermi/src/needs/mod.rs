@@ -3,6 +3,7 @@
 mod programs;
 mod providers;
 mod tokens;
+mod ways;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -15,6 +16,7 @@ use crate::problem::Problem;
 use crate::providers::Provider;
 use crate::{Report, ShellState};
 pub use tokens::is_only_for_servers;
+pub use ways::{add_ways, is_asked_for};
 
 /// One thing that the user must set, connect or install.
 #[derive(Serialize, TS)]
@@ -66,12 +68,13 @@ impl Need {
 }
 
 /// A report's problems, by file and subject.
+#[derive(Default)]
 struct Known<'a>(HashMap<(&'a Path, &'a str), Vec<&'a Problem>>);
 
 impl<'a> Known<'a> {
     fn of(report: &'a Report) -> Self {
         let mut known = HashMap::<_, Vec<_>>::new();
-        for problem in &report.problems {
+        for problem in report.problems.iter().chain(&report.doubts) {
             let subject = problem.subject.as_deref().unwrap_or_default();
             known.entry((problem.file.as_path(), subject)).or_default().push(problem);
         }
@@ -86,7 +89,16 @@ impl<'a> Known<'a> {
 
 /// Nothing until the login shell has answered, since it may bring any of them.
 pub fn of_project(report: &Report) -> Vec<Need> {
-    if report.snapshot.layout.project.is_none() || report.snapshot.shell.state != ShellState::Known {
+    if report.snapshot.shell.state == ShellState::Known { missing(report) } else { Vec::new() }
+}
+
+/// What will be needed unless the login shell, which has not answered yet, brings it.
+pub fn in_doubt(report: &Report) -> Vec<Need> {
+    if report.snapshot.shell.state == ShellState::Checking { missing(report) } else { Vec::new() }
+}
+
+fn missing(report: &Report) -> Vec<Need> {
+    if report.snapshot.layout.project.is_none() {
         return Vec::new();
     }
     let known = Known::of(report);

@@ -13,7 +13,7 @@ use crate::variables::Origin;
 use crate::{Layer, Report, web_search};
 
 /// Each is looked for in every server. Those past this many stay among the problems.
-const MOST_LISTED: usize = 100;
+pub(super) const MOST_LISTED: usize = 100;
 /// Fermi, its libraries, or the system read the variables that begin with these words.
 const RESERVED_FAMILIES: &str = "FERMI ANTHROPIC OPENAI OPENTUI OTUI BUN NODE LD DYLD SSL OPENSSL SSH GIT GPG SUDO \
     BASH ZSH XDG LC DBUS";
@@ -28,12 +28,20 @@ const ACCOUNT_WORDS: &str = "ID IDS URL URI DSN HOST PORT ENDPOINT DOMAIN SITE R
     TEAM TENANT WORKSPACE PROJECT DATABASE DB NAME STRING HEADER";
 
 pub(super) fn missing(report: &Report, known: &Known) -> Vec<Need> {
-    let starts = |found: &&FoundServer| found.details.server.transport == Transport::Stdio;
-    let servers: Vec<&FoundServer> = report.servers.active().filter(starts).collect();
+    let servers = started(report);
     let own = servers.iter().filter(|found| found.layer == Layer::Project);
     let wanted: IndexSet<&str> = own.flat_map(|found| references(found)).collect();
     let unset = wanted.into_iter().filter(|name| is_name(name) && is_unset(report, name));
     unset.take(MOST_LISTED).map(|name| need(report, known, name, &servers)).collect()
+}
+
+/// The need for one variable, whichever layer's servers refer to it.
+pub(super) fn named(report: &Report, name: &str) -> Option<Need> {
+    is_name(name).then(|| need(report, &Known::default(), name, &started(report)))
+}
+
+fn started(report: &Report) -> Vec<&FoundServer> {
+    report.servers.active().filter(|found| found.details.server.transport == Transport::Stdio).collect()
 }
 
 fn references(found: &FoundServer) -> impl Iterator<Item = &str> {

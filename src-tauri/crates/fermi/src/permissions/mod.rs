@@ -90,11 +90,13 @@ impl Rules {
                 found.idle = Some(text!("rule.skipped_in_mode"));
             }
         }
-        if let Some((_, file)) = files
-            .last()
-            .filter(|_| settings.permission_mode() == PermissionMode::ReadOnly && !denials.is_empty())
+        if settings.permission_mode() == PermissionMode::ReadOnly
+            && !denials.is_empty()
+            && let Some(file) = settings.raw_of("permission_mode").and_then(|(layer, _)| settings.file(layer))
         {
-            problems.warn(&file.path, text!("problem.denials_skipped")).severity(Severity::Note);
+            problems
+                .warn_at(file, &["permission_mode"], text!("problem.denials_skipped"))
+                .severity(Severity::Note);
         }
         Self { all }
     }

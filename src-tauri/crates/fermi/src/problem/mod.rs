@@ -3,6 +3,7 @@
 mod checks;
 mod identity;
 mod remedy;
+mod way;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -18,6 +19,7 @@ use ts_rs::TS;
 use crate::FileRef;
 pub(crate) use remedy::keys_of;
 pub use remedy::{ModelPlace, Remedy};
+pub use way::Way;
 
 /// A file can have a mistake on each of a million lines. Those past this many are only counted.
 const MOST_PER_FILE: usize = 2000;
@@ -74,6 +76,8 @@ pub struct Problem {
     pub editable: bool,
     pub stops_fermi: bool,
     pub repair: Option<Repair>,
+    /// Worked out only for the window, by `needs::add_ways`.
+    pub way: Option<Way>,
     /// The login shell's environment may yet make it go away.
     #[serde(skip)]
     pub needs_shell: bool,
@@ -98,6 +102,7 @@ impl Problem {
             editable: files::is_editable(file),
             stops_fermi: false,
             repair: None,
+            way: None,
             needs_shell: false,
             no_effect: false,
             is_past_limit: false,
