@@ -46,6 +46,12 @@ fn a_missing_program_leads_to_its_installer() {
 }
 
 #[test]
+fn a_mistake_that_no_form_shows_leads_to_its_file() {
+    let sandbox = Sandbox::ready(json!({ "theme_mode": "dark", "themeMode": "light" }));
+    assert_eq!(problem(&sandbox.window(), "misspelt_key")["way"]["kind"], "file");
+}
+
+#[test]
 fn the_note_about_skipped_rules_names_the_file_that_sets_the_mode() {
     let rule = json!({ "id": "p_1", "type": "tool_pattern", "action": "deny", "tool": "bash" });
     let sandbox = Sandbox::ready(json!({ "permission_mode": "read_only" }))
@@ -97,13 +103,13 @@ fn history_says_what_kind_of_thing_changed_and_where() {
     for (layer, key, value, kind) in [
         ("global", "theme_mode", json!("dark"), "setting"),
         ("private", "mcp_servers.notes", json!({ "command": "sh" }), "server"),
-        ("project", "diff_display", json!("full"), "setting"),
+        ("project", "theme_mode", json!("light"), "setting"),
     ] {
         window.apply(json!({ "of": "setting", "do": "set", "layer": layer, "key": key, "value": value }));
         let place = json!({ "layer": layer, "project": (layer != "global").then_some(project) });
         assert_eq!(newest(), json!({ "kinds": [kind], "places": [place] }));
     }
-    std::fs::write(sandbox.path(SHARED), r#"{"diff_display": "full", "disabled_skills": ["a"]}"#).unwrap();
+    std::fs::write(sandbox.path(SHARED), r#"{"theme_mode": "light", "disabled_skills": ["a"]}"#).unwrap();
     let window = sandbox.window();
     let newest = || window.call("history", json!({ "described": 1 }))[0]["subject"].take();
     assert_eq!(

@@ -193,7 +193,7 @@ cases! {
 
     // Permission rules
     denials_skipped: Note, Advice =>
-        settings(json!({ "permission_mode": "read_only" })).about(RULES, rules(1, &[("deny", "git push")]));
+        settings(json!({ "permission_mode": "read_only" })).with(RULES, rules(1, &[("deny", "git push")]));
     no_rules_list: Error, Advice => file(RULES, r#"{ "allow": ["git status"] }"#);
     rule_beaten: Note, Advice => file(RULES, rules(1, &[("allow", "git push"), ("deny", "git *")]));
     rule_never: Warning, Repair => file(RULES, rules(1, &[("deny", "git push --force")]));

@@ -129,6 +129,12 @@ export type CellState = "absent" | "used" | "overridden" | "same_as_below" | "ig
 
 export type Change = { "of": "setting" } & SettingChange | { "of": "variable" } & EnvChange | { "of": "search" } & SearchChange | { "of": "provider" } & ProviderChange | { "of": "model" } & ModelChange | { "of": "server" } & ServerChange | { "of": "skill" } & SkillChange | { "of": "hook" } & HookChange | { "of": "agent" } & AgentChange | { "of": "rule" } & RuleChange | { "of": "folder" } & FolderChange | { "of": "document" } & DocumentChange | { "of": "difference" } & RowChange;
 
+export type ChangeSubject = { kinds: Array<ChangedKind>, places: Array<ChangedPlace>, };
+
+export type ChangedKind = "setting" | "model" | "provider" | "key" | "server" | "skill" | "hook" | "agent" | "prompt" | "rule" | "memory" | "file";
+
+export type ChangedPlace = { layer: Layer, project: string | null, };
+
 export type Checklist = { id: string, groups: Array<ChecklistGroup>, };
 
 export type ChecklistGroup = { project: Project | null, lines: Array<Line>, };
@@ -201,8 +207,6 @@ with_both: string | null, };
 
 export type Conversation = { id: string, title: string, last_active: string, turns: number, };
 
-export type Counts = { providers: number, mcp: number, skills: number, hooks: number, agents: number, permissions: number, };
-
 export type CustomProxy = {
 /**
  * It may have a user name and a password in it.
@@ -257,7 +261,11 @@ export type EntryView = {
 /**
  * A newer version wrote it, so it can be neither shown nor undone.
  */
-is_newer: boolean, version: number, id: string,
+is_newer: boolean,
+/**
+ * The summary, with settings called by their names.
+ */
+title: Text, subject: ChangeSubject | null, version: number, id: string,
 /**
  * Unix milliseconds.
  */
@@ -363,7 +371,7 @@ offers_moving: boolean, shell: ShellState, in_use: ModelInUse,
 /**
  * Where another model must be picked to take this one's place, in the open project alone if there is one.
  */
-model_layer: Layer, level: Text, mode: Text, mode_layer: Layer | null, is_yolo: boolean, counts: Counts,
+model_layer: Layer, level: Text, mode: Text, mode_layer: Layer | null, is_yolo: boolean,
 /**
  * What the project's shared files run or allow.
  */
@@ -371,7 +379,11 @@ capabilities: Array<CapabilityGroup>,
 /**
  * What they need that this user lacks.
  */
-needs: Array<Need>, problems: Array<Problem>, dismissed: Array<Problem>, };
+needs: Array<Need>,
+/**
+ * What they will need unless the login shell brings it. The first frame keeps a row for each.
+ */
+needs_in_doubt: Array<Need>, problems: Array<Problem>, dismissed: Array<Problem>, };
 
 export type Freshness = "current" | "outdated" | "unknown";
 
@@ -665,7 +677,11 @@ subject: string | null, message: Text, file: FileRef, position: Position | null,
 /**
  * The file can be opened in the editor.
  */
-editable: boolean, stops_fermi: boolean, repair: Repair | null, };
+editable: boolean, stops_fermi: boolean, repair: Repair | null,
+/**
+ * Worked out only for the window, by `needs::add_ways`.
+ */
+way: WayForward | null, };
 
 export type Profile = { name: string,
 /**
@@ -811,7 +827,7 @@ export type Replies = { frame: Frame, ask_login_shell: null, apply: Outcome, pic
 
 export type Reply = { "answer": string } | { "failure": Failure };
 
-export type Request = { "call": "frame", } | { "call": "ask_login_shell", } | { "call": "apply", change: Change, consent: Consent, } | { "call": "pick", what: Pickable, } | { "call": "open_address", url: string, } | { "call": "show_in_folder", id: string, } | { "call": "copy", text: string, } | { "call": "unsaved", } | { "call": "keep_unsaved", unsaved: Unsaved, } | { "call": "discard_unsaved", key: string, } | { "call": "projects", } | { "call": "open_project", id: string | null, } | { "call": "matrix", } | { "call": "copy_overrides", from: string, keys: Array<string>, to: Array<string>, layer: Layer, consent: Consent, } | { "call": "document", id: string, follow_link: boolean, } | { "call": "preview_document", id: string, follow_link: boolean, } | { "call": "contest_document", id: string, follow_link: boolean, base: string, text: string, } | { "call": "check_document", id: string, text: string, } | { "call": "render_markdown", text: string, } | { "call": "repair", id: string, consent: Consent, } | { "call": "repair_all", consent: Consent, } | { "call": "dismiss", id: string, dismissed: boolean, } | { "call": "supply_variable", name: string, value: string, consent: Consent, } | { "call": "send_test_message", model: string | null, } | { "call": "last_test", model: string, } | { "call": "providers", } | { "call": "examine_key", pasted: string, } | { "call": "check_key", id: string | null, endpoint: Endpoint | null, pasted: string, } | { "call": "address", url: string, protocol: Protocol, } | { "call": "discover_models", id: string | null, endpoint: Endpoint, pasted: string, } | { "call": "spares", id: string, change: SpareChange | null, } | { "call": "use_spare", id: string, name: string, consent: Consent, } | { "call": "local_servers", } | { "call": "use_local_model", id: string, model: string, step: LocalStep, consent: Consent, } | { "call": "measure_models", id: string, endpoint: Endpoint, pasted: string, } | { "call": "find_relay", address: string, pasted: string, } | { "call": "known_model", id: string, } | { "call": "sign_in", service: Service, by_code: boolean, } | { "call": "account", service: Service, } | { "call": "prepare_key", id: string, key: NewKey, } | { "call": "prepare_login", service: Service, } | { "call": "refresh_models", } | { "call": "proxy", } | { "call": "test_proxy", choice: ProxyChoice, custom: CustomProxy, } | { "call": "set_proxy", choice: ProxyChoice, custom: CustomProxy, consent: Consent, } | { "call": "search_services", } | { "call": "check_search_key", variable: string, } | { "call": "reveal_variable", name: string, } | { "call": "models", layer: Layer, } | { "call": "general", } | { "call": "comparison", budget: number | null, templates: string | null, } | { "call": "differences", pair: [string, string] | null, } | { "call": "difference_details", pair: [string, string] | null, kind: ItemKind, name: string, } | { "call": "other_differences", ids: Array<string>, } | { "call": "layer_texts", layers: [Layer, Layer], followed: Array<string>, } | { "call": "profiles", } | { "call": "profile_form", id: number | null, } | { "call": "save_profile", id: number | null, profile: Profile, } | { "call": "delete_profile", id: number, } | { "call": "restore_profile", id: number, } | { "call": "set_profiles_aside", } | { "call": "apply_profile", id: number, to: Array<string> | null, shared: boolean, consent: Consent, } | { "call": "profiles_here", } | { "call": "profile_matches", } | { "call": "servers", } | { "call": "test_server", id: string | null, form: ServerForm, } | { "call": "paste_servers", text: string, } | { "call": "find_servers", } | { "call": "read_servers", id: string, } | { "call": "search_registry", words: string, cursor: string | null, } | { "call": "candidate_form", id: string, unwrap: boolean, } | { "call": "test_candidate", pick: EditedPick, } | { "call": "import_servers", picks: Array<EditedPick>, layer: Layer, consent: Consent, } | { "call": "split_command", line: string, was: Array<Field>, } | { "call": "join_command", command: Field, args: Array<Field>, } | { "call": "skills", } | { "call": "skill", id: string, } | { "call": "find_skills", source: SkillSource, } | { "call": "install_skills", chosen: Array<number>, layer: Layer, consent: Consent, } | { "call": "hooks", } | { "call": "hook_sample", hook: HookForm, } | { "call": "try_hook", id: string | null, hook: HookForm, sample: string, } | { "call": "agents", } | { "call": "agent", id: string, } | { "call": "rules", } | { "call": "rule_form", rule: Rule, } | { "call": "memory", } | { "call": "other_tools", } | { "call": "decline_moving", } | { "call": "setup_has_keys", id: string, } | { "call": "checklist", source: ChecklistSource, layer: Layer, } | { "call": "checklist_text", id: string, line: number, } | { "call": "bring_in", id: string, taken: Array<Taken>, consent: Consent, } | { "call": "close_checklist", id: string, } | { "call": "setup_contents", } | { "call": "export_setup", choice: SetupChoice, } | { "call": "history", } | { "call": "history_diff", id: string, } | { "call": "undo", id: string, consent: Consent, } | { "call": "clear_history", } | { "call": "set_appearance", appearance: Appearance, } | { "call": "install_fermi", file: string | null, } | { "call": "check_for_update", } | { "call": "release_address", } | { "call": "open_fermi", opening: Opening, folder: string | null, agreed: string | null, } | { "call": "has_vs_code", } | { "call": "installation", } | { "call": "repair_records", } | { "call": "conversations", };
+export type Request = { "call": "frame", } | { "call": "ask_login_shell", } | { "call": "apply", change: Change, consent: Consent, } | { "call": "pick", what: Pickable, } | { "call": "open_address", url: string, } | { "call": "show_in_folder", id: string, } | { "call": "copy", text: string, } | { "call": "unsaved", } | { "call": "keep_unsaved", unsaved: Unsaved, } | { "call": "discard_unsaved", key: string, } | { "call": "projects", } | { "call": "open_project", id: string | null, } | { "call": "matrix", } | { "call": "copy_overrides", from: string, keys: Array<string>, to: Array<string>, layer: Layer, consent: Consent, } | { "call": "document", id: string, follow_link: boolean, } | { "call": "preview_document", id: string, follow_link: boolean, } | { "call": "contest_document", id: string, follow_link: boolean, base: string, text: string, } | { "call": "check_document", id: string, text: string, } | { "call": "render_markdown", text: string, } | { "call": "repair", id: string, consent: Consent, } | { "call": "repair_all", consent: Consent, } | { "call": "dismiss", id: string, dismissed: boolean, } | { "call": "supply_variable", name: string, value: string, consent: Consent, } | { "call": "send_test_message", model: string | null, } | { "call": "last_test", model: string, } | { "call": "providers", } | { "call": "examine_key", pasted: string, } | { "call": "check_key", id: string | null, endpoint: Endpoint | null, pasted: string, } | { "call": "address", url: string, protocol: Protocol, } | { "call": "discover_models", id: string | null, endpoint: Endpoint, pasted: string, } | { "call": "spares", id: string, change: SpareChange | null, } | { "call": "use_spare", id: string, name: string, consent: Consent, } | { "call": "local_servers", } | { "call": "use_local_model", id: string, model: string, step: LocalStep, consent: Consent, } | { "call": "measure_models", id: string, endpoint: Endpoint, pasted: string, } | { "call": "find_relay", address: string, pasted: string, } | { "call": "known_model", id: string, } | { "call": "sign_in", service: Service, by_code: boolean, } | { "call": "account", service: Service, } | { "call": "prepare_key", id: string, key: NewKey, } | { "call": "prepare_login", service: Service, } | { "call": "refresh_models", } | { "call": "proxy", } | { "call": "test_proxy", choice: ProxyChoice, custom: CustomProxy, } | { "call": "set_proxy", choice: ProxyChoice, custom: CustomProxy, consent: Consent, } | { "call": "search_services", } | { "call": "check_search_key", variable: string, } | { "call": "reveal_variable", name: string, } | { "call": "models", layer: Layer, } | { "call": "general", } | { "call": "comparison", budget: number | null, templates: string | null, } | { "call": "differences", pair: [string, string] | null, } | { "call": "difference_details", pair: [string, string] | null, kind: ItemKind, name: string, } | { "call": "other_differences", ids: Array<string>, } | { "call": "layer_texts", layers: [Layer, Layer], followed: Array<string>, } | { "call": "profiles", } | { "call": "profile_form", id: number | null, } | { "call": "save_profile", id: number | null, profile: Profile, } | { "call": "delete_profile", id: number, } | { "call": "restore_profile", id: number, } | { "call": "set_profiles_aside", } | { "call": "apply_profile", id: number, to: Array<string> | null, shared: boolean, consent: Consent, } | { "call": "profiles_here", } | { "call": "profile_matches", } | { "call": "servers", } | { "call": "test_server", id: string | null, form: ServerForm, } | { "call": "paste_servers", text: string, } | { "call": "find_servers", } | { "call": "read_servers", id: string, } | { "call": "search_registry", words: string, cursor: string | null, } | { "call": "candidate_form", id: string, unwrap: boolean, } | { "call": "test_candidate", pick: EditedPick, } | { "call": "import_servers", picks: Array<EditedPick>, layer: Layer, consent: Consent, } | { "call": "split_command", line: string, was: Array<Field>, } | { "call": "join_command", command: Field, args: Array<Field>, } | { "call": "skills", } | { "call": "skill", id: string, } | { "call": "find_skills", source: SkillSource, } | { "call": "install_skills", chosen: Array<number>, layer: Layer, consent: Consent, } | { "call": "hooks", } | { "call": "hook_sample", hook: HookForm, } | { "call": "try_hook", id: string | null, hook: HookForm, sample: string, } | { "call": "agents", } | { "call": "agent", id: string, } | { "call": "rules", } | { "call": "rule_form", rule: Rule, } | { "call": "memory", } | { "call": "other_tools", } | { "call": "decline_moving", } | { "call": "setup_has_keys", id: string, } | { "call": "checklist", source: ChecklistSource, layer: Layer, } | { "call": "checklist_text", id: string, line: number, } | { "call": "bring_in", id: string, taken: Array<Taken>, consent: Consent, } | { "call": "close_checklist", id: string, } | { "call": "setup_contents", } | { "call": "export_setup", choice: SetupChoice, } | { "call": "history", described: number | null, } | { "call": "history_diff", id: string, } | { "call": "undo", id: string, consent: Consent, } | { "call": "clear_history", } | { "call": "set_appearance", appearance: Appearance, } | { "call": "install_fermi", file: string | null, } | { "call": "check_for_update", } | { "call": "release_address", } | { "call": "open_fermi", opening: Opening, folder: string | null, agreed: string | null, } | { "call": "has_vs_code", } | { "call": "installation", } | { "call": "repair_records", } | { "call": "conversations", };
 
 export type Row = { key: string, label: Text, group: Group, kind: ValueKind, global_only: boolean, options: Array<Choice>, cells: Array<Cell>, shown: Text, source: Source,
 /**
@@ -1064,6 +1080,8 @@ export type Variable = { name: string, origin: Origin, ending: string | null,
 hides_shell: boolean, };
 
 export type Verdict = "as_is" | "changed" | "needs_input" | "impossible";
+
+export type WayForward = { "kind": "variable", name: string, title: Text, receivers: Array<Text>, count: number, } | { "kind": "install", name: string, url: string, } | { "kind": "connect", provider: string, } | { "kind": "proxy" } | { "kind": "page", area: Area, setting: string | null, } | { "kind": "file" } | { "kind": "folder" } | { "kind": "other_project" };
 
 export type Wording = { appearance: Appearance, language: Language, messages: { [key in string]: string }, settings: Array<SearchableSetting>, version: string, modelled_version: string, };
 

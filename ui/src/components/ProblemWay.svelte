@@ -37,9 +37,9 @@
   )}
 {:else if way.kind === "page" && way.setting && way.setting !== problem.subject}
   {@render button(t("way.show_setting"), () => app.go(way.area, way.setting ?? undefined))}
-{:else if onedit}
+{:else if way.kind === "page" && onedit}
   {@render button(t("way.edit"), onedit)}
-{:else if !inline}
-  <!-- Beside a row, that row's own control is the way. -->
+{:else if way.kind !== "page" || !inline}
+  <!-- Beside a row whose page solves it, that row's own control is the way. -->
   {@render button(t(problem.editable ? "word.open_file" : "word.show_in_folder"), () => openFileOf(problem))}
 {/if}

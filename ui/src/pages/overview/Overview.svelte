@@ -43,8 +43,9 @@
         </div>
       </Section>
     {/if}
-    {#if !problemsLead}<ProblemsSection />{/if}
-    <ProfileHere />
+    <!-- These come after the first frame, in this order. -->
     <MovingOffer />
+    <ProfileHere />
+    {#if !problemsLead}<ProblemsSection />{/if}
   </Page>
 {/if}

@@ -7,7 +7,7 @@
   import { t } from "#/lib/words.svelte";
   import MatchTags from "../profiles/MatchTags.svelte";
 
-  // Nothing is asked until the window has started, and it comes last on the page so that nothing moves then.
+  // Nothing is asked until the window has started, and it comes near the end of the page so that nothing moves then.
   const matches = live(async () => (app.revision ? call("profiles_here", {}) : null));
 </script>
 

@@ -36,7 +36,7 @@
             {#if difference.kind === "setting"}
               {say(sides[0].words)} → {say(sides[1].words)}
             {:else}
-              {t(`compare.kind.${difference.kind}`)} ·
+              {t(`history.kind.${difference.kind}`)} ·
               {difference.change === "changed" && sides[1].words.key !== "word.verbatim"
                 ? say(sides[1].words)
                 : t(`compare.fate.${difference.change}`)}

@@ -9,6 +9,10 @@ use crate::problem::{Area, Problem, Way};
 use crate::{Report, command};
 
 const MOST_RECEIVERS: usize = 4;
+/// The codes of mistakes that no form shows, so that only the file's text can mend them.
+const IN_THE_TEXT: &str = "misspelt_key duplicate_key unknown_key unknown_key_at_risk field_ignored syntax unreadable \
+    server_field_unsupported sensitive_tools skill_frontmatter hook_skipped provider_unusable unknown_provider \
+    editor_first_malformed editor_lists_nothing";
 
 /// Gives each problem its way forward. Most of those with a repair need no other.
 pub fn add_ways(report: &Report, problems: &mut [Problem]) {
@@ -78,7 +82,8 @@ fn by_place(problem: &Problem) -> Option<Way> {
     if problem.repair.is_some() || problem.code() == "preferences_newer" {
         return None;
     }
-    Some(match &problem.subject {
+    let has_form = !IN_THE_TEXT.split_whitespace().any(|code| code == problem.code());
+    Some(match problem.subject.as_ref().filter(|_| has_form) {
         Some(subject) => Way::Page { area: problem.area, setting: Some(subject.clone()) },
         None if problem.editable => Way::File,
         None => Way::Folder,
