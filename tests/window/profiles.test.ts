@@ -70,7 +70,7 @@ scenario(
     await window.sees("No profiles yet");
     await window.restart();
     await window.go("profiles");
-    await window.click("Undo this change");
+    await window.click("Restore");
     await window.sees("Bold", row(""));
   },
 );
