@@ -44,6 +44,7 @@ mod proxy;
 mod reach;
 mod references;
 mod repairs;
+mod rule_sets;
 mod saving;
 mod secrets;
 mod setup;

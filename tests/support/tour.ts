@@ -6,7 +6,7 @@ const STOPS: Record<string, string[][]> = {
   overview: [["word.search"], ["frame.project_named"]],
   providers: [["providers.add_custom", "providers.add_model"], ["Qwen"], ["form.add_variable"]],
   models: [["tier.high"]],
-  general: [["value.permission_mode.yolo"]],
+  general: [],
   compare: [
     ["postgres"],
     ["compare.table", "setting.context_budget_percent"],
@@ -24,7 +24,12 @@ const STOPS: Record<string, string[][]> = {
   skills: [["skills.new"], ["skills.install_more"]],
   hooks: [["hooks.new"]],
   agents: [["agents.new"]],
-  permissions: [["permissions.new"]],
+  permissions: [
+    ["value.permission_mode.yolo"],
+    ["ruleset.tests_and_builds"],
+    ["permissions.new"],
+    ["permissions.new", "permissions.kind.tool", "toolpicker.choose"],
+  ],
   memory: [["editor.preview"], ["memory.combined"]],
   moving: [["Claude Code"]],
   history: [],

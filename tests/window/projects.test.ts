@@ -39,7 +39,7 @@ scenario("changes are personal until the user says otherwise", inProject, async 
 });
 
 scenario("an open question is withdrawn when the project changes", inProject, async ({ window, home }) => {
-  await window.go("general");
+  await window.go("permissions");
   await window.click("Don’t ask (yolo)");
   await window.sees("Make this change?");
   await window.launchAgain(home.path("~/other"));

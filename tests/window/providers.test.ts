@@ -282,9 +282,9 @@ scenario(
     assert.doesNotMatch(await window.text('[data-key="thinking_level"]'), /Very high/);
     await window.click("Low", '[data-key="thinking_level"]');
     await window.saved("Thinking: Low");
-    await window.click("Low tier:");
+    await window.click("Model for simple tasks:");
     await window.click("Claude Haiku 4.5");
-    await window.select("Thinking of Low tier", "Medium");
+    await window.select("Thinking of Model for simple tasks", "Medium");
     await window.saved("Claude Haiku 4.5 · Medium");
     await window.click("reviewer:");
     await window.click("Claude Opus 4.7");

@@ -20,7 +20,7 @@ scenario(
     await window.keys(`shop${KEYS.enter}`);
     await window.sees("shop-api", "header");
     await window.go("general");
-    await window.sees("Inherited from All projects", row("theme_mode"));
+    await window.sees("Dark", `${row("theme_mode")} [aria-pressed=true]`);
     await window.click("This project, shared");
     await window.sees("~/code/shop-api/.fermi/settings.json", "header");
     assert.ok(!home.exists("project/.fermi"), "looking creates nothing");
@@ -51,20 +51,22 @@ scenario(
 );
 
 scenario(
-  "General asks before yolo, resets, and keeps global-only settings out of a project",
+  "yolo is asked about and can be reset, and global-only settings stay out of a project",
   { files: ready(), project: true },
   async ({ window, home }) => {
-    await window.go("general");
+    await window.go("permissions");
     await window.click("Don’t ask (yolo)");
     await window.sees("without asking");
     await window.click("Cancel");
     assert.ok(!home.exists(PRIVATE));
     await window.click("Don’t ask (yolo)");
     await window.confirm('"permission_mode": "yolo"');
-    await window.click("Reset Permissions");
+    await window.click("Reset Permission mode");
     await window.saved("Reset Permissions");
     assert.deepEqual(home.json(PRIVATE), {});
 
+    await window.click("Search");
+    await window.keys(`accent${KEYS.enter}`);
     await window.type("Context budget (%)", `150${KEYS.tab}`);
     await window.sees("from 1 to 100", ".toast");
     await window.type("Accent colour", `#ff8800${KEYS.tab}`);
@@ -73,7 +75,7 @@ scenario(
       await window.run("return driven.find('Full', 'button', args[0])", row("diff_display")),
       null,
     );
-    await window.click("Set it in All projects", row("diff_display"));
+    await window.click("Change it in “All projects”", row("diff_display"));
     await window.click("Full", row("diff_display"));
     await window.saved("Diff display: Full");
     assert.deepEqual(
@@ -105,8 +107,9 @@ scenario(
     mkdirSync(home.path("private/.fermi"), { recursive: true });
     symlinkSync(home.path("~/dotfiles/private.json"), home.path("private/.fermi/settings.json"));
     await sleep(500);
-    home.write({ "~/dotfiles/private.json": { accent_color: "#123456" } });
-    await window.sees("Inherited from Only me", row("accent_color"));
+    home.write({ "~/dotfiles/private.json": { sub_agent_inherit_mcp: false } });
+    const off = `${row("sub_agent_inherit_mcp")} [aria-checked=false]`;
+    await until(() => window.run("return document.querySelector(args[0]) !== null", off), "the switch");
   },
 );
 

@@ -7,6 +7,7 @@
 
   const { onclose }: { onclose: () => void } = $props();
   const HOMES: Partial<Record<Group, PageName>> = {
+    safety: "permissions",
     model: "models",
     tiers: "models",
     pins: "models",

@@ -66,6 +66,7 @@ use crate::pages::profiles::{ProfileForm, ProfileMatch, ProfileMatches, Profiles
 use crate::pages::providers::{PastedKey, ProvidersView, SpareChange};
 use crate::pages::proxy::ProxyView;
 use crate::pages::rows::ItemRow;
+use crate::pages::rule_sets::RuleSetView;
 use crate::pages::settings::GeneralRow;
 use crate::pages::skills::SkillSource;
 use crate::pages::today::NewKey;
@@ -178,6 +179,9 @@ calls! {
     }
     models {
         models(layer: Layer) -> Models;
+    }
+    rule_sets {
+        rule_sets(layer: Layer) -> Vec<RuleSetView>;
     }
     tools {
         tool_choices() -> ToolChoices;

@@ -7,6 +7,7 @@ use base::{Result, Text, bail, clock, error, text};
 use fermi::Layer;
 use fermi::permissions::file_for;
 use fermi::permissions::rule::Rule;
+use fermi::permissions::sets::RuleSet;
 use files::jsonc::entries;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -30,6 +31,7 @@ pub enum RuleChange {
     Save { was: RuleRef, now: Rule },
     Move { was: RuleRef, to: Layer },
     Revoke { was: RuleRef },
+    SwitchSet { layer: Layer, set: RuleSet, on: bool },
 }
 
 impl RuleRef {
@@ -68,6 +70,15 @@ fn add(draft: &mut Draft, layer: Layer, rule: &Rule) -> Result<()> {
 pub(crate) fn add_all(draft: &mut Draft, layer: Layer, rules: &[Rule]) -> Result<()> {
     let entries: Vec<Value> = rules.iter().map(|rule| placed(&rule.to_entry(), layer)).collect();
     append(draft, &file_for(draft.layout(), layer)?, &entries)
+}
+
+fn remove_set(draft: &mut Draft, layer: Layer, set: RuleSet) -> Result<()> {
+    let rules = set.rules();
+    let own =
+        draft.report.rules.all.iter().filter(|found| found.layer == layer && rules.contains(&found.rule));
+    let indexes = own.map(|found| found.index).collect();
+    let path = file_for(draft.layout(), layer)?;
+    remove_all(draft, &path, &indexes)
 }
 
 fn save(draft: &mut Draft, was: &RuleRef, rule: &Rule) -> Result<()> {
@@ -171,6 +182,14 @@ impl RuleChange {
                 Ok(text!("did.moved", name = was.rule.sentence(), layer = to))
             }
             Self::Move { was, to } => Ok(text!("did.moved", name = was.rule.sentence(), layer = to)),
+            Self::SwitchSet { layer, set, on: true } => {
+                add_all(draft, *layer, &set.rules())?;
+                Ok(text!("did.rule_set_on", name = set.title()))
+            }
+            Self::SwitchSet { layer, set, on: false } => {
+                remove_set(draft, *layer, *set)?;
+                Ok(text!("did.rule_set_off", name = set.title()))
+            }
             Self::Revoke { was } => {
                 let (path, indexes) = was.locate_both(draft)?;
                 remove_all(draft, &path, &indexes)?;

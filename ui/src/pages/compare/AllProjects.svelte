@@ -84,7 +84,9 @@
           {#each columns as { key, label, inherited } (key)}
             <th scope="col">
               {say(label)}<span class="small inherited clip" title={worded(inherited)}>
-                {t("compare.otherwise", { value: worded(inherited) })}
+                {inherited.shown.key === "word.not_set"
+                  ? t("compare.unset_elsewhere")
+                  : t("compare.otherwise", { value: worded(inherited) })}
               </span>
             </th>
           {/each}

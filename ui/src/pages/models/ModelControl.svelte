@@ -10,6 +10,7 @@
     $props();
   const { model, level } = $derived(models.in_use);
   const assignment = $derived([...models.tiers, ...models.pins].find((assignment) => assignment.key === key));
+  const isPin = $derived(models.pins.some((pin) => pin.key === key));
 
   function pickLevel(select: HTMLSelectElement): void {
     if (!assignment) return;
@@ -47,13 +48,13 @@
       {layer}
       {label}
       name={assignment.name}
-      shown={assignment.model_label || t("models.same_as_main")}
+      shown={assignment.model_label || t(isPin ? "models.by_task" : "models.same_as_main")}
     />
   </div>
 {/if}
 
 <style>
   select {
-    width: 104px;
+    width: 112px;
   }
 </style>

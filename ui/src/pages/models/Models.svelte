@@ -32,14 +32,8 @@
     {#each [["model_tiers", models.tiers], ["agent_models", models.pins]] as const as [setting, assignments] (setting)}
       <Section title={t(`setting.${setting}`)} hint={t(`setting.${setting}.help`)}>
         <div class="card" data-setting={setting}>
-          {#each assignments as { key, label, from } (key)}
-            <SettingRow
-              {key}
-              label={say(label)}
-              source={from ?? "default"}
-              isSet={from === app.layer}
-              area="models"
-            >
+          {#each assignments as { key, label, help, placement } (key)}
+            <SettingRow {key} label={say(label)} help={say(help)} {placement} area="models">
               <ModelControl {key} label={say(label)} layer={app.layer} {models} />
             </SettingRow>
           {/each}

@@ -8,18 +8,8 @@
 
   const { models }: { models: Models } = $props();
   const rows = $derived([
-    {
-      key: "default_model",
-      source: models.in_use.model_source,
-      isSet: models.sets_model,
-      overriddenBy: models.overridden_by,
-    },
-    {
-      key: "thinking_level",
-      source: models.in_use.level_source,
-      isSet: models.sets_level,
-      overriddenBy: null,
-    },
+    { key: "default_model", placement: models.model_placement },
+    { key: "thinking_level", placement: models.level_placement },
   ] as const);
 </script>
 

@@ -5,7 +5,7 @@
   import { say, t } from "#/lib/words.svelte";
 
   const { group }: { group: CapabilityGroup } = $props();
-  const { area, page, items } = $derived(group);
+  const { area, items } = $derived(group);
   const title = $derived(t(area ? `page.${area}` : "overview.at_start"));
   let shown = $state(6);
 </script>
@@ -23,12 +23,12 @@
     </ul>
     <More bind:shown total={items.length} eager={false} />
   </div>
-  {#if page}
+  {#if area}
     <button
       type="button"
       class="link"
       aria-label="{t('overview.review')}: {title}"
-      onclick={() => app.go(page)}
+      onclick={() => app.go(area)}
     >
       {t("overview.review")}
     </button>

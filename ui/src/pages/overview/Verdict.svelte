@@ -70,7 +70,7 @@
           <button
             type="button"
             class={["link mode", { bad: frame.is_yolo }]}
-            onclick={() => app.go("general", "permission_mode")}
+            onclick={() => app.go("permissions", "permission_mode")}
           >
             {say(frame.mode)}
           </button>

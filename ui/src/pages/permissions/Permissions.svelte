@@ -7,21 +7,27 @@
   import Empty from "#/components/Empty.svelte";
   import Menu, { type MenuItem } from "#/components/Menu.svelte";
   import More from "#/components/More.svelte";
-  import Note from "#/components/Note.svelte";
   import Page from "#/components/Page.svelte";
   import Problems from "#/components/Problems.svelte";
   import SearchField from "#/components/SearchField.svelte";
+  import Section from "#/components/Section.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { save } from "#/lib/changes.svelte";
   import { moves } from "#/lib/folders";
   import { live } from "#/lib/loading.svelte";
   import { matcher, say, t } from "#/lib/words.svelte";
+  import Mode from "./Mode.svelte";
   import RuleDialog from "./RuleDialog.svelte";
+  import RuleSetRow from "./RuleSetRow.svelte";
 
   const FIRST = 20;
-  const view = live(() => call("rules", {}));
-  const all = $derived(view.value?.rules ?? []);
+  const view = live(() =>
+    Promise.all([call("rules", {}), call("general", {}), call("rule_sets", { layer: app.layer })]),
+  );
+  const [own, settings = [], sets = []] = $derived(view.value ?? []);
+  const all = $derived(own?.rules ?? []);
+  const mode = $derived(settings.find(({ group }) => group === "safety"));
   let query = $state("");
   let shown = $derived(query ? FIRST - 1 : FIRST);
   let open = $state.raw<{ was?: RuleRef; form?: RuleForm }>();
@@ -29,8 +35,14 @@
     const matches = matcher(query);
     const verbs = { allow: t("permissions.allow"), deny: t("permissions.deny") };
     return query
-      ? all.filter(({ rule }) =>
-          matches(rule.action === "deny" ? verbs.deny : verbs.allow, rule.tool, rule.pattern, rule.path),
+      ? all.filter(({ rule, sentence }) =>
+          matches(
+            rule.action === "deny" ? verbs.deny : verbs.allow,
+            rule.tool,
+            rule.pattern,
+            rule.path,
+            say(sentence),
+          ),
         )
       : all;
   });
@@ -51,64 +63,58 @@
 {#snippet add()}<AddButton label={t("permissions.new")} onclick={() => (open = {})} />{/snippet}
 
 <Page {view} actions={add}>
-  <Note>
-    {t("permissions.mode_is", { mode: app.frame.mode })}
-    <button type="button" class="link" onclick={() => app.go("general", "permission_mode")}>
-      {t("permissions.change_mode")}
-    </button>
-  </Note>
-  <AreaProblems area="permissions" subjects={all.map(({ id }) => id)} />
-  {#if all.length}
-    <div class="stack">
-      {#if all.length > 5}<SearchField
-          bind:query
-          label={t("permissions.search", { count: all.length })}
-        />{/if}
-      {#if rules.length}
-        <ul class="card">
-          {#each rules.slice(0, shown) as found (found)}
-            {const sentence = $derived(say(found.sentence))}
-            {const denies = $derived(found.rule.action === "deny")}
-            <li class="cell" data-name={found.rule.pattern || found.rule.path || found.rule.tool}>
-              <div class="line">
-                {#if denies}<Ban size={15} class="bad" />{:else}<Check size={15} class="good" />{/if}
-                <p class={["grow", { muted: found.idle }]}>
-                  {sentence}<span class="muted">{say(found.scope)}</span>
+  <AreaProblems area="permissions" subjects={["permission_mode", ...all.map(({ id }) => id)]} />
+  {#if mode}<Mode row={mode} />{/if}
+  <Section title={t("ruleset.title")} hint={t("ruleset.hint")}>
+    <ul class="card">
+      {#each sets as view (view.set)}<RuleSetRow {view} />{/each}
+    </ul>
+  </Section>
+  <Section title={t("permissions.own")} hint={t("permissions.own_hint")}>
+    {#if all.length > 5}<SearchField bind:query label={t("permissions.search", { count: all.length })} />{/if}
+    {#if rules.length}
+      <ul class="card">
+        {#each rules.slice(0, shown) as found (found)}
+          {const sentence = $derived(say(found.sentence))}
+          {const denies = $derived(found.rule.action === "deny")}
+          <li class="cell" data-name={found.rule.pattern || found.rule.path || found.rule.tool}>
+            <div class="line">
+              {#if denies}<Ban size={15} class="bad" />{:else}<Check size={15} class="good" />{/if}
+              <p class={["grow", { muted: found.idle }]}>
+                {sentence}<span class="muted">{say(found.scope)}</span>
+              </p>
+              <Menu name={sentence} items={() => itemActions(found)} />
+            </div>
+            {#if app.problemsOf("permissions", found.id).length}
+              <Problems area="permissions" subject={found.id} />
+            {:else if found.idle}
+              <p class="small idle">{say(found.idle)}</p>
+            {:else}
+              {#if found.reach}<p class="small idle">{say(found.reach)}</p>{/if}
+              {#if found.misses_background}
+                <p class="small idle">
+                  {t("permissions.misses_background")}
+                  <button type="button" class="link" onclick={() => coverBackground(found)}>
+                    {t("permissions.cover_background")}
+                  </button>
                 </p>
-                <Menu name={sentence} items={() => itemActions(found)} />
-              </div>
-              {#if app.problemsOf("permissions", found.id).length}
-                <Problems area="permissions" subject={found.id} />
-              {:else if found.idle}
-                <p class="small idle">{say(found.idle)}</p>
-              {:else}
-                {#if found.reach}<p class="small idle">{say(found.reach)}</p>{/if}
-                {#if found.misses_background}
-                  <p class="small idle">
-                    {t("permissions.misses_background")}
-                    <button type="button" class="link" onclick={() => coverBackground(found)}>
-                      {t("permissions.cover_background")}
-                    </button>
-                  </p>
-                {/if}
               {/if}
-            </li>
-          {/each}
-        </ul>
-        <More bind:shown total={rules.length} />
-      {:else}
-        <Empty title={t("word.no_matches")} />
-      {/if}
-    </div>
-  {:else}
-    <Empty title={t("permissions.empty")} hint={t("permissions.empty_hint")} children={add} />
-  {/if}
+            {/if}
+          </li>
+        {/each}
+      </ul>
+      <More bind:shown total={rules.length} />
+    {:else if all.length}
+      <Empty title={t("word.no_matches")} />
+    {:else}
+      <div class="card"><p class="cell muted">{t("permissions.empty_hint")}</p></div>
+    {/if}
+  </Section>
 </Page>
 
-{#if open && view.value}<RuleDialog
+{#if open && own}<RuleDialog
     was={open.was}
-    form={open.form ?? view.value.blank}
-    tools={view.value.tools}
+    form={open.form ?? own.blank}
     onclose={() => (open = undefined)}
   />{/if}
 

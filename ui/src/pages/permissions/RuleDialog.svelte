@@ -5,18 +5,18 @@
   import Field from "#/components/Field.svelte";
   import SavesTo from "#/components/SavesTo.svelte";
   import Segmented from "#/components/Segmented.svelte";
+  import ToolPicker from "#/components/ToolPicker.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { submit } from "#/lib/changes.svelte";
   import { t } from "#/lib/words.svelte";
 
-  const props: { was?: RuleRef; form: RuleForm; tools: string[]; onclose: () => void } = $props();
-  const { was, form, tools, onclose } = untrack(() => ({ ...props }));
+  const props: { was?: RuleRef; form: RuleForm; onclose: () => void } = $props();
+  const { was, form, onclose } = untrack(() => ({ ...props }));
   const KINDS = ["command", "tool", "folder"] as const;
   const typed = $state(form);
   let kind = $state(form.subject);
   const { layer } = $derived(app);
-  const id = $props.id();
 
   const now = $derived(typed[kind]);
   const untouched = untrack(() => JSON.stringify(now));
@@ -63,12 +63,11 @@
         <input class="mono" placeholder="git push" bind:value={typed.command.pattern} />
       </Field>
     {:else}
-      <Field label={t("permissions.tool")} hint={t("permissions.tool_hint")}>
-        <input class="mono" list={id} placeholder="web_fetch" bind:value={typed.tool.tool} />
-      </Field>
-      <datalist {id}>
-        {#each tools as tool (tool)}<option value={tool}></option>{/each}
-      </datalist>
+      <ToolPicker
+        label={t("permissions.tool")}
+        single
+        bind:names={() => [typed.tool.tool].filter(Boolean), ([name = ""]) => (typed.tool.tool = name)}
+      />
     {/if}
     <Segmented
       label={t("permissions.action")}

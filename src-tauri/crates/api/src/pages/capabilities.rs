@@ -13,8 +13,6 @@ use ts_rs::TS;
 pub struct CapabilityGroup {
     /// None for what Fermi's runtime acts on before Fermi begins.
     pub area: Option<Area>,
-    /// The page that edits them, if one does.
-    pub page: Option<Area>,
     pub items: Vec<CapabilityView>,
 }
 
@@ -40,12 +38,10 @@ fn view(mut sentence: Text) -> CapabilityView {
 }
 
 fn group(area: Option<Area>, sentences: Vec<Text>) -> CapabilityGroup {
-    // The permission mode is set in General, not with the rules.
-    let is_mode = sentences.iter().all(|words| words.args.contains_key("mode"));
     let mut items: Vec<_> = sentences.into_iter().map(view).collect();
     // Running a command is what servers and hooks are for. What else they get is the surprise, so it comes first.
     items.sort_by_key(|item| item.line.is_some());
-    CapabilityGroup { area, page: if is_mode { Some(Area::General) } else { area }, items }
+    CapabilityGroup { area, items }
 }
 
 pub(super) fn groups(report: &Report) -> Vec<CapabilityGroup> {

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use base::{Result, Text, text};
 use fermi::permissions::FoundRule;
 use fermi::permissions::rule::{Action, PathAccess, Rule, RuleKind};
+use fermi::permissions::sets::RuleSet;
 use fermi::{Layer, Report, tools};
 use serde::Serialize;
 use ts_rs::TS;
@@ -16,8 +17,6 @@ use crate::Context;
 pub struct RulesView {
     pub rules: Vec<RuleView>,
     pub blank: RuleForm,
-    /// The tools that a rule can name.
-    pub tools: Vec<&'static str>,
 }
 
 /// A rule in the list.
@@ -96,14 +95,22 @@ fn reach(report: &Report, found: &FoundRule) -> Option<Text> {
     }
 }
 
-/// Every rule, whether or not it can match. A denial and its twin for background commands are one row.
+/// The rules of each set that a layer has whole.
+fn in_sets(report: &Report) -> impl Iterator<Item = (Layer, Rule)> {
+    [Layer::Global, Layer::Private, Layer::Project].into_iter().flat_map(move |layer| {
+        let whole = RuleSet::ALL.into_iter().filter(move |set| set.is_in(&report.rules, layer));
+        whole.flat_map(RuleSet::rules).map(move |rule| (layer, rule))
+    })
+}
+
+/// Every rule outside a set, whether or not it can match. A denial and its twin for the background are one row.
 pub fn rules(Context { app, .. }: Context) -> Result<RulesView> {
     let report = app.report();
     let all = &report.rules.all;
-    let twins: HashSet<(Layer, Rule)> =
-        all.iter().filter_map(|found| Some((found.layer, found.rule.background_twin()?))).collect();
+    let twins = all.iter().filter_map(|found| Some((found.layer, found.rule.background_twin()?)));
+    let folded: HashSet<(Layer, Rule)> = twins.chain(in_sets(&report)).collect();
     let written: HashSet<(Layer, &Rule)> = all.iter().map(|found| (found.layer, &found.rule)).collect();
-    let is_listed = |found: &&FoundRule| !twins.contains(&(found.layer, found.rule.clone()));
+    let is_listed = |found: &&FoundRule| !folded.contains(&(found.layer, found.rule.clone()));
     let view = |found: &FoundRule| RuleView {
         scope: match found.layer {
             Layer::Private => text!("permissions.in.private"),
@@ -117,11 +124,7 @@ pub fn rules(Context { app, .. }: Context) -> Result<RulesView> {
             .is_some_and(|twin| !written.contains(&(found.layer, &twin))),
         found: found.clone(),
     };
-    Ok(RulesView {
-        rules: all.iter().filter(is_listed).map(view).collect(),
-        blank: RuleForm::blank(),
-        tools: tools::built_in().collect(),
-    })
+    Ok(RulesView { rules: all.iter().filter(is_listed).map(view).collect(), blank: RuleForm::blank() })
 }
 
 /// A rule, ready to be edited. It is three times a row's size, so the list does not carry it.

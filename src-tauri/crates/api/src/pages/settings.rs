@@ -1,11 +1,13 @@
-//! The General page.
+//! The settings that are one value each: those of General, and the mode on Permissions.
 
 use base::{MessageKey, Result, Text};
 use fermi::compare::{self, Choice, Row};
+use fermi::settings::{Key, Setting};
 use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
 
+use super::placement::Placement;
 use crate::Context;
 
 /// A setting, with the words that explain it.
@@ -14,6 +16,9 @@ pub struct GeneralRow {
     #[serde(flatten)]
     pub row: Row,
     pub help: Text,
+    pub has_effect: bool,
+    /// One for each of its cells.
+    pub placements: Vec<Placement>,
     /// Those of its options that have an explanation of their own.
     pub explained: Vec<ExplainedChoice>,
 }
@@ -37,10 +42,16 @@ fn explained(Choice { value, label }: &Choice) -> Option<ExplainedChoice> {
 
 /// The settings that are one value each.
 pub fn general(Context { app, .. }: Context) -> Result<Vec<GeneralRow>> {
-    let view = |row: Row| GeneralRow {
-        help: help(&row.key),
-        explained: row.options.iter().filter_map(explained).collect(),
-        row,
+    let report = app.report();
+    let view = |row: Row| {
+        let key = Key { setting: Setting::named(&row.key), entry: None };
+        GeneralRow {
+            help: help(&row.key),
+            has_effect: key.setting.has_effect,
+            placements: row.cells.iter().map(|cell| Placement::of(&report, key, cell.layer)).collect(),
+            explained: row.options.iter().filter_map(explained).collect(),
+            row,
+        }
     };
-    Ok(compare::rows(&app.report(), true).into_iter().map(view).collect())
+    Ok(compare::rows(&report, true).into_iter().map(view).collect())
 }

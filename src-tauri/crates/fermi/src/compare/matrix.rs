@@ -113,11 +113,7 @@ pub fn matrix(report: &Report, projects: Vec<Project>) -> Matrix {
     keys.sort_by_key(|key| SETTINGS.iter().position(|setting| setting.key == key.setting.key));
     let column = |key: Key| Column {
         key: key.to_string(),
-        label: if key.entry.is_some() {
-            text!("compare.entry_of", group = key.setting.label(), name = key.label())
-        } else {
-            key.label()
-        },
+        label: key.full_label(),
         inherited: applying(report, &global, key),
     };
     let mut columns: Vec<Column> = keys.into_iter().map(column).collect();

@@ -53,10 +53,7 @@ impl<'a> Item<'a> {
 
     pub(super) fn label(&self, name: &str) -> Text {
         match &self.source {
-            Source::Setting(key, _) if key.entry.is_some() => {
-                text!("compare.entry_of", group = key.setting.label(), name = key.label())
-            }
-            Source::Setting(key, _) => key.label(),
+            Source::Setting(key, _) => key.full_label(),
             Source::Rule(found) => found.sentence.clone(),
             _ => Text::verbatim(name),
         }

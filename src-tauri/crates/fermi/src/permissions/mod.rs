@@ -2,6 +2,7 @@
 
 mod reach;
 pub mod rule;
+pub mod sets;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -90,9 +91,9 @@ impl Rules {
                 found.idle = Some(text!("rule.skipped_in_mode"));
             }
         }
-        if let Some((_, file)) = files
-            .last()
-            .filter(|_| settings.permission_mode() == PermissionMode::ReadOnly && !denials.is_empty())
+        let denies = |layer: Layer| all.iter().any(|found| found.layer == layer && found.rule.denies());
+        if settings.permission_mode() == PermissionMode::ReadOnly
+            && let Some((_, file)) = files.iter().rfind(|(layer, _)| denies(*layer))
         {
             problems.warn(&file.path, text!("problem.denials_skipped")).severity(Severity::Note);
         }

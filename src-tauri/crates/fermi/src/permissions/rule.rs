@@ -112,6 +112,11 @@ impl Rule {
     pub fn sentence(&self) -> Text {
         let either = |deny, allow| if self.action == Action::Deny { deny } else { allow };
         let sentence = match self.pattern.strip_suffix(" *") {
+            _ if matches!(self.action, Action::Unknown(_)) => {
+                let named = if self.is_for_path() { &self.path } else { &self.pattern };
+                let subject = if named.is_empty() { tools::label(&self.tool) } else { Text::verbatim(named) };
+                text!("rule.undecided", subject = subject)
+            }
             _ if self.is_for_path() => text!(
                 if self.access == PathAccess::WriteReversible {
                     message!("rule.write_path")
@@ -121,7 +126,10 @@ impl Rule {
                 folder = self.path
             ),
             _ if self.pattern.is_empty() => {
-                text!(either(message!("rule.deny_tool"), message!("rule.allow_tool")), tool = self.tool)
+                text!(
+                    either(message!("rule.deny_tool"), message!("rule.allow_tool")),
+                    tool = tools::label(&self.tool)
+                )
             }
             Some(program) => text!(
                 either(message!("rule.deny_program"), message!("rule.allow_program")),

@@ -1,10 +1,10 @@
 //! The name of a setting, or of one entry of a collection.
 
 use base::spelling::nearest;
-use base::{Result, Text, error};
+use base::{Result, Text, error, text};
 use serde_json::Value;
 
-use super::table::{Group, SETTINGS, Setting, ValueKind};
+use super::table::{Group, SETTINGS, Setting, TIERS, ValueKind};
 
 /// A setting, or one entry of a collection: `theme_mode`, `mcp_servers.my.server`.
 #[derive(Clone, Copy)]
@@ -48,6 +48,16 @@ impl<'a> Key<'a> {
             Some(tier) if self.setting.group == Group::Tiers => Text::or_verbatim(&["tier.", tier], tier),
             Some(entry) => Text::verbatim(entry),
             None => self.setting.label(),
+        }
+    }
+
+    /// Its label where no heading says which collection it belongs to.
+    pub fn full_label(&self) -> Text {
+        match (self.entry, self.setting.group) {
+            (None, _) => self.label(),
+            (Some(tier), Group::Tiers) if TIERS.contains(&tier) => self.label(),
+            (Some(agent), Group::Pins) => text!("models.of_agent", name = agent),
+            _ => text!("compare.entry_of", group = self.setting.label(), name = self.label()),
         }
     }
 

@@ -5,7 +5,7 @@ use base::{message, platform, text};
 use files::jsonc::{self, JsonFile, same};
 use serde_json::Value;
 
-use super::table::{SETTINGS, Setting, ValueKind};
+use super::table::{Group, SETTINGS, Setting, ValueKind};
 use super::{HINT_LEVELS, Settings, words};
 use crate::problem::{Area, Problems, Remedy, Severity};
 use crate::{Layer, Snapshot};
@@ -69,6 +69,7 @@ fn area_of(setting: &Setting) -> Area {
         ValueKind::Servers => Area::Mcp,
         ValueKind::SkillNames => Area::Skills,
         ValueKind::Providers => Area::Providers,
+        _ if setting.group == Group::Safety => Area::Permissions,
         _ => Area::General,
     }
 }

@@ -55,6 +55,8 @@ pub struct Setting {
     /// As JSON.
     default: &'static str,
     pub global_only: bool,
+    /// False for one that Fermi loads and does nothing with.
+    pub has_effect: bool,
     /// What Fermi makes of a value that is not valid, where that is not simply the default.
     misread: Option<fn(&Value) -> Value>,
 }
@@ -75,6 +77,7 @@ const fn setting(key: &'static str, group: Group, kind: ValueKind, default: &'st
         kind,
         default,
         global_only: false,
+        has_effect: true,
         misread: None,
     }
 }
@@ -99,7 +102,7 @@ pub static SETTINGS: [Setting; 20] = [
     setting("sub_agent_inherit_hooks", Group::SubAgents, ValueKind::Switch, "true")
         .misread(true_unless_falsy),
     setting("theme_mode", Group::Appearance, ValueKind::Choice(&["auto", "light", "dark"]), r#""auto""#),
-    setting("accent_color", Group::Appearance, ValueKind::Colour, "null"),
+    setting("accent_color", Group::Appearance, ValueKind::Colour, "null").without_effect(),
     setting("diff_display", Group::Appearance, ValueKind::Choice(&["compact", "full"]), r#""compact""#)
         .global_only(),
     setting("copy_on_select", Group::Appearance, ValueKind::Switch, "true").global_only(),
@@ -137,6 +140,11 @@ fn choice_value(word: &str) -> Value {
 impl Setting {
     const fn global_only(mut self) -> Self {
         self.global_only = true;
+        self
+    }
+
+    const fn without_effect(mut self) -> Self {
+        self.has_effect = false;
         self
     }
 

@@ -1,0 +1,80 @@
+use base::Language;
+use fermi::Layer;
+use fermi::permissions::rule::Rule;
+use fermi::permissions::sets::RuleSet;
+use fermi::problem::Area;
+use fermi::settings::Key;
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const RULES: &str = "~/.fermi/permissions.json";
+
+fn entry(action: &str, pattern: &str) -> Value {
+    json!({ "id": format!("g_{pattern}"), "type": "tool_pattern", "action": action, "tool": "bash", "pattern": pattern })
+}
+
+fn file(rules: &[Value]) -> String {
+    format!("{:#}\n", json!({ "version": 1, "rules": rules }))
+}
+
+#[test]
+fn each_set_is_added_once_and_removed_alone() {
+    let before = file(&[entry("allow", "make")]);
+    for set in RuleSet::ALL {
+        let sandbox = Sandbox::ready(json!({})).with(RULES, &before);
+        let switch =
+            |on| sandbox.apply(change!("rule", "switch_set", "layer": "global", "set": set, "on": on));
+        switch(true);
+        let _ = apply(
+            &sandbox.config(),
+            &change!("rule", "switch_set", "layer": "global", "set": set, "on": true),
+        );
+        let rules = &sandbox.report().rules;
+        assert!(set.is_in(rules, Layer::Global) && !set.is_in(rules, Layer::Private), "{set:?}");
+        assert_eq!(rules.all.len(), set.rules().len() + 1);
+        assert!(rules.all.iter().all(|found| found.idle.is_none()), "{set:?}");
+        switch(false);
+        assert_eq!(sandbox.read(RULES), before);
+    }
+}
+
+#[test]
+fn a_set_with_a_rule_missing_is_off_and_is_completed() {
+    let sandbox = Sandbox::ready(json!({})).with(RULES, file(&[entry("deny", "sudo")]));
+    assert!(!RuleSet::NoSudo.is_in(&sandbox.report().rules, Layer::Global));
+    sandbox.apply(change!("rule", "switch_set", "layer": "global", "set": "no_sudo", "on": true));
+    let rules = sandbox.json(RULES)["rules"].take();
+    assert_eq!((rules.as_array().unwrap().len(), &rules[0]), (6, &entry("deny", "sudo")));
+}
+
+#[test]
+fn a_rule_with_an_unknown_action_does_not_claim_to_allow() {
+    let sentence = Rule::read(&entry("block", "make")).sentence();
+    assert_eq!(sentence.render(Language::English), "Rule for make");
+}
+
+#[test]
+fn the_note_about_skipped_rules_names_a_file_that_has_them() {
+    let sandbox = Sandbox::ready(json!({ "permission_mode": "read_only" }))
+        .with("private/permissions.json", file(&[entry("deny", "rm")]));
+    let report = sandbox.report();
+    let note =
+        report.problems.iter().find(|problem| problem.message.key == "problem.denials_skipped").unwrap();
+    assert_eq!(note.file.path, sandbox.path("private/permissions.json").to_string_lossy());
+}
+
+#[test]
+fn a_bad_mode_is_a_problem_of_permissions() {
+    let report = Sandbox::ready(json!({ "permission_mode": "careful" })).report();
+    let problem =
+        report.problems.iter().find(|problem| problem.subject.as_deref() == Some("permission_mode"));
+    assert!(problem.is_some_and(|problem| problem.area == Area::Permissions));
+}
+
+#[test]
+fn a_tier_and_a_pin_are_named_without_their_heading() {
+    let label = |key| Key::parse(key).unwrap().full_label().render(Language::English);
+    assert_eq!(label("model_tiers.low"), "Model for simple tasks");
+    assert_eq!(label("agent_models.worker"), "Model for the agent worker");
+}

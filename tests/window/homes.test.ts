@@ -1,0 +1,90 @@
+import assert from "node:assert/strict";
+import { ready } from "../support/home.ts";
+import { scenario } from "../support/scenario.ts";
+import { KEYS } from "../support/window.ts";
+
+const SHARED = "project/.fermi/settings.json";
+const RULES = "~/.fermi/permissions.json";
+const row = (key) => `[data-key="${key}"]`;
+const rule = (id, action, tool, pattern?) => ({ id, type: "tool_pattern", action, tool, pattern });
+
+scenario(
+  "each setting has one home, and only a changed one is marked",
+  { files: ready({ theme_mode: "dark" }) },
+  async ({ window }) => {
+    await window.go("general");
+    await window.sees(/Changed\s+Reset/, row("theme_mode"));
+    assert.doesNotMatch(await window.text("main"), /Thinking|Ask first|theme_mode|default|Accent colour/);
+    assert.doesNotMatch(await window.text(row("diff_display")), /Changed/);
+    await window.click("Search");
+    await window.keys(`yolo${KEYS.enter}`);
+    await window.sees("Ask first", "[data-page=permissions] .lit");
+  },
+);
+
+scenario(
+  "a row says that a higher layer wins, even one that repeats today's value",
+  {
+    files: {
+      ...ready({ theme_mode: "dark" }),
+      [SHARED]: { theme_mode: "dark", thinking_level: "low", permission_mode: "read_only" },
+    },
+    project: true,
+  },
+  async ({ window }) => {
+    await window.go("models");
+    await window.sees("sets this to Low", row("thinking_level"));
+    await window.go("permissions");
+    await window.sees("sets this to Ask first", row("permission_mode"));
+    await window.go("general");
+    await window.sees("sets this to Dark", row("theme_mode"));
+    await window.click("Change it in “Shared”");
+    await window.sees("Changed", row("theme_mode"));
+    assert.doesNotMatch(await window.text("main"), /sets this to/);
+  },
+);
+
+scenario(
+  "a set of rules is switched on, holds in a project, and is removed",
+  {
+    files: { ...ready(), [RULES]: { version: 1, rules: [rule("g_1", "allow", "bash", "make")] } },
+    project: true,
+  },
+  async ({ window, home }) => {
+    const set = "[data-set=no_sudo]";
+    await window.go("permissions");
+    await window.click("All projects", "header");
+    await window.click("Never use sudo", set);
+    await window.saved("Never use sudo");
+    assert.equal(home.json(RULES).rules.length, 7);
+    assert.doesNotMatch(await window.text("main"), /Never allow “sudo”/);
+    await window.click("This project, only me");
+    await window.sees("On in “All projects”", set);
+    assert.ok(await window.run("return document.querySelector(args[0])", `${set} [aria-checked=true]:disabled`));
+    await window.click("Change it in “All projects”", set);
+    await window.click("Never use sudo", set);
+    await window.confirm("sudo");
+    await window.saved("Switched off");
+    assert.deepEqual(home.json(RULES).rules, [rule("g_1", "allow", "bash", "make")]);
+  },
+);
+
+scenario(
+  "a rule's tool is picked by keyboard, and a stored name stays",
+  {
+    files: {
+      ...ready(),
+      [RULES]: { version: 1, rules: [rule("g_1", "deny", "mcp__db__drop"), rule("g_2", "deny", "teleport")] },
+    },
+  },
+  async ({ window, home }) => {
+    await window.go("permissions");
+    await window.menu("teleport", "Edit");
+    await window.click("teleport", "dialog");
+    await window.sees("drop (db)", "[role=listbox]");
+    await window.keys(`web pages${KEYS.enter}`);
+    await window.click("Save");
+    await window.saved("Read web pages");
+    assert.equal(home.json(RULES).rules[1].tool, "web_fetch");
+  },
+);
