@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { ready } from "../support/home.ts";
+import { join } from "node:path";
+import { ready, ROOT } from "../support/home.ts";
 import { scenario } from "../support/scenario.ts";
 import { KEYS } from "../support/window.ts";
 
@@ -33,11 +34,11 @@ scenario(
   },
   async ({ window }) => {
     await window.go("models");
-    await window.sees("sets this to Low", row("thinking_level"));
+    await window.sees("sets this to “Low”", row("thinking_level"));
     await window.go("permissions");
-    await window.sees("sets this to Ask first", row("permission_mode"));
+    await window.sees("sets this to “Ask first”", row("permission_mode"));
     await window.go("general");
-    await window.sees("sets this to Dark", row("theme_mode"));
+    await window.sees("sets this to “Dark”", row("theme_mode"));
     await window.click("Change it in “Shared”");
     await window.sees("Changed", row("theme_mode"));
     assert.doesNotMatch(await window.text("main"), /sets this to/);
@@ -60,7 +61,9 @@ scenario(
     assert.doesNotMatch(await window.text("main"), /Never allow “sudo”/);
     await window.click("This project, only me");
     await window.sees("On in “All projects”", set);
-    assert.ok(await window.run("return document.querySelector(args[0])", `${set} [aria-checked=true]:disabled`));
+    assert.ok(
+      await window.run("return document.querySelector(args[0])", `${set} [aria-checked=true]:disabled`),
+    );
     await window.click("Change it in “All projects”", set);
     await window.click("Never use sudo", set);
     await window.confirm("sudo");
@@ -86,5 +89,60 @@ scenario(
     await window.click("Save");
     await window.saved("Read web pages");
     assert.equal(home.json(RULES).rules[1].tool, "web_fetch");
+  },
+);
+
+scenario(
+  "a small window keeps “Maximum” whole, and Compare words a setting that nothing else sets",
+  {
+    files: { ...ready({ thinking_level: "max" }), [SHARED]: { accent_color: "#123456" } },
+    project: true,
+    size: [800, 560],
+  },
+  async ({ window }) => {
+    const linesOfMaximum = `const texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+      const counts = [];
+      while (texts.nextNode()) {
+        const start = texts.currentNode.data.indexOf("Maximum");
+        if (start < 0) continue;
+        const range = new Range();
+        range.setStart(texts.currentNode, start);
+        range.setEnd(texts.currentNode, start + "Maximum".length);
+        counts.push(new Set([...range.getClientRects()].map(({ top }) => top)).size);
+      }
+      return Math.max(0, ...counts)`;
+    await window.go("models");
+    await window.sees("Maximum");
+    assert.equal(await window.run(linesOfMaximum), 1);
+    await window.go("compare");
+    await window.click("Table");
+    await window.sees("Maximum", "table");
+    assert.equal(await window.run(linesOfMaximum), 1);
+    await window.click("Project list");
+    await window.sees("Not set elsewhere", "thead");
+  },
+);
+
+scenario(
+  "a server's tools can be picked once it has been tested",
+  { files: ready({ mcp_servers: { demo: { command: join(ROOT, "ui/node_modules/.bin/mcp-server-everything") } } }) },
+  async ({ window, home }) => {
+    async function openPicker() {
+      await window.go("permissions");
+      for (const label of ["New rule", "A whole tool", "Choose a tool"]) await window.click(label);
+    }
+    await openPicker();
+    await window.sees("Servers not tested yet");
+    await window.keys(KEYS.escape);
+    await window.click("Cancel");
+    await window.go("mcp");
+    await window.click("Test");
+    await window.sees("It works", undefined, 40_000);
+    await openPicker();
+    await window.click("echo (demo)");
+    await window.click("Never allow");
+    await window.click("Save");
+    await window.saved("echo (demo)");
+    assert.equal(home.json(RULES).rules[0].tool, "mcp__demo__echo");
   },
 );

@@ -284,7 +284,7 @@ scenario(
     await window.saved("Thinking: Low");
     await window.click("Model for simple tasks:");
     await window.click("Claude Haiku 4.5");
-    await window.select("Thinking of Model for simple tasks", "Medium");
+    await window.select("Thinking level of “Model for simple tasks”", "Medium");
     await window.saved("Claude Haiku 4.5 · Medium");
     await window.click("reviewer:");
     await window.click("Claude Opus 4.7");

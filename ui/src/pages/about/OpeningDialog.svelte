@@ -25,7 +25,7 @@
     <ul class="card">
       {#each opened.capabilities as group (group.area ?? "start")}
         <!-- The pages are about the open project, which this folder may not be. -->
-        <CapabilityGroup group={{ ...group, page: null }} />
+        <CapabilityGroup {group} isLinked={false} />
       {/each}
     </ul>
   </Dialog>

@@ -33,6 +33,7 @@
 {:else if assignment}
   <div class="line">
     {#if assignment.levels.length > 1}
+      <span class="small" aria-hidden="true">{t("setting.thinking_level")}</span>
       <select
         aria-label={t("models.level_of", { name: label })}
         value={assignment.level}

@@ -28,7 +28,6 @@
       ]}
     />
     <Section title={t("models.main")}><div class="card"><StartModel {models} /></div></Section>
-    {#if models.lists.length}<TodaysModels lists={models.lists} />{/if}
     {#each [["model_tiers", models.tiers], ["agent_models", models.pins]] as const as [setting, assignments] (setting)}
       <Section title={t(`setting.${setting}`)} hint={t(`setting.${setting}.help`)}>
         <div class="card" data-setting={setting}>
@@ -40,6 +39,7 @@
         </div>
       </Section>
     {/each}
+    {#if models.lists.length}<TodaysModels lists={models.lists} />{/if}
     <TestModel {models} />
   {:else}
     <AreaProblems area="models" />

@@ -4,7 +4,7 @@
   import { app } from "#/lib/app.svelte";
   import { say, t } from "#/lib/words.svelte";
 
-  const { group }: { group: CapabilityGroup } = $props();
+  const { group, isLinked = true }: { group: CapabilityGroup; isLinked?: boolean } = $props();
   const { area, items } = $derived(group);
   const title = $derived(t(area ? `page.${area}` : "overview.at_start"));
   let shown = $state(6);
@@ -23,7 +23,7 @@
     </ul>
     <More bind:shown total={items.length} eager={false} />
   </div>
-  {#if area}
+  {#if area && isLinked}
     <button
       type="button"
       class="link"

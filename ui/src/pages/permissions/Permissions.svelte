@@ -63,8 +63,8 @@
 {#snippet add()}<AddButton label={t("permissions.new")} onclick={() => (open = {})} />{/snippet}
 
 <Page {view} actions={add}>
-  <AreaProblems area="permissions" subjects={["permission_mode", ...all.map(({ id }) => id)]} />
   {#if mode}<Mode row={mode} />{/if}
+  <AreaProblems area="permissions" subjects={["permission_mode", ...all.map(({ id }) => id)]} />
   <Section title={t("ruleset.title")} hint={t("ruleset.hint")}>
     <ul class="card">
       {#each sets as view (view.set)}<RuleSetRow {view} />{/each}
