@@ -83,7 +83,7 @@ scenario(
   async ({ window, home }) => {
     await window.go("permissions");
     await window.menu("teleport", "Edit");
-    await window.click("teleport", "dialog");
+    await window.click("teleport");
     await window.sees("drop (db)", "[role=listbox]");
     await window.keys(`web pages${KEYS.enter}`);
     await window.click("Save");
@@ -125,7 +125,11 @@ scenario(
 
 scenario(
   "a server's tools can be picked once it has been tested",
-  { files: ready({ mcp_servers: { demo: { command: join(ROOT, "ui/node_modules/.bin/mcp-server-everything") } } }) },
+  {
+    files: ready({
+      mcp_servers: { demo: { command: join(ROOT, "ui/node_modules/.bin/mcp-server-everything") } },
+    }),
+  },
   async ({ window, home }) => {
     async function openPicker() {
       await window.go("permissions");

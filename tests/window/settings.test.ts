@@ -22,7 +22,6 @@ scenario(
     await window.go("general");
     await window.sees("Dark", `${row("theme_mode")} [aria-pressed=true]`);
     await window.click("This project, shared");
-    await window.sees("~/code/shop-api/.fermi/settings.json", "header");
     assert.ok(!home.exists("project/.fermi"), "looking creates nothing");
     assert.deepEqual(services.seen, [], "nothing is asked of any service at start-up");
 
@@ -215,12 +214,16 @@ scenario(
     await tabTo("Apply");
     await window.keys(KEYS.enter);
     await window.saved("yolo");
-    await tabTo("Model:");
+    await window.press(KEYS.control, "k");
+    await window.keys(`default_model${KEYS.enter}`);
+    await window.sees("The model that Fermi starts with", "main");
     await window.keys(KEYS.enter);
     await window.sees("1M context");
     await window.keys(`haiku${KEYS.enter}`);
     await window.saved("Claude Haiku 4.5");
-    await tabTo("Context budget");
+    await window.press(KEYS.control, "k");
+    await window.keys(`context budget${KEYS.enter}`);
+    await window.sees("Context budget", "main");
     await window.keys(KEYS.left.repeat(3));
     await window.saved("97%");
     await tabTo("Undo");

@@ -26,6 +26,11 @@
   div {
     gap: var(--s2);
   }
+  @media (width < 940px) {
+    div {
+      grid-auto-flow: row;
+    }
+  }
   button {
     display: grid;
     gap: var(--s1);
