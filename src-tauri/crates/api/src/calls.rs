@@ -67,9 +67,11 @@ use crate::pages::profiles::{ProfileForm, ProfileMatch, ProfileMatches, Profiles
 use crate::pages::providers::{PastedKey, ProvidersView, SpareChange};
 use crate::pages::proxy::ProxyView;
 use crate::pages::rows::ItemRow;
+use crate::pages::rule_sets::RuleSetView;
 use crate::pages::settings::GeneralRow;
 use crate::pages::skills::SkillSource;
 use crate::pages::today::NewKey;
+use crate::pages::tools::ToolChoices;
 use crate::pages::unsaved::Unsaved;
 use crate::pages::web_search::SearchView;
 use crate::{Context, Pickable, pages};
@@ -178,6 +180,12 @@ calls! {
     }
     models {
         models(layer: Layer) -> Models;
+    }
+    rule_sets {
+        rule_sets(layer: Layer) -> Vec<RuleSetView>;
+    }
+    tools {
+        tool_choices() -> ToolChoices;
     }
     settings {
         general() -> Vec<GeneralRow>;

@@ -4,8 +4,8 @@
   import { app } from "#/lib/app.svelte";
   import { say, t } from "#/lib/words.svelte";
 
-  const { group }: { group: CapabilityGroup } = $props();
-  const { area, page, items } = $derived(group);
+  const { group, isLinked = true }: { group: CapabilityGroup; isLinked?: boolean } = $props();
+  const { area, items } = $derived(group);
   const title = $derived(t(area ? `page.${area}` : "overview.at_start"));
   let shown = $state(6);
 </script>
@@ -23,12 +23,12 @@
     </ul>
     <More bind:shown total={items.length} eager={false} />
   </div>
-  {#if page}
+  {#if area && isLinked}
     <button
       type="button"
       class="link"
       aria-label="{t('overview.review')}: {title}"
-      onclick={() => app.go(page)}
+      onclick={() => app.go(area)}
     >
       {t("overview.review")}
     </button>

@@ -2,6 +2,7 @@
 
 mod reach;
 pub mod rule;
+pub mod sets;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -90,9 +91,9 @@ impl Rules {
                 found.idle = Some(text!("rule.skipped_in_mode"));
             }
         }
+        let denies = |layer: Layer| all.iter().any(|found| found.layer == layer && found.rule.denies());
         if settings.permission_mode() == PermissionMode::ReadOnly
-            && !denials.is_empty()
-            && let Some(file) = settings.raw_of("permission_mode").and_then(|(layer, _)| settings.file(layer))
+            && let Some((_, file)) = files.iter().rfind(|(layer, _)| denies(*layer))
         {
             problems
                 .warn_at(file, &["permission_mode"], text!("problem.denials_skipped"))
