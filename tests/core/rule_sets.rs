@@ -55,16 +55,6 @@ fn a_rule_with_an_unknown_action_does_not_claim_to_allow() {
 }
 
 #[test]
-fn the_note_about_skipped_rules_names_a_file_that_has_them() {
-    let sandbox = Sandbox::ready(json!({ "permission_mode": "read_only" }))
-        .with("private/permissions.json", file(&[entry("deny", "rm")]));
-    let report = sandbox.report();
-    let note =
-        report.problems.iter().find(|problem| problem.message.key == "problem.denials_skipped").unwrap();
-    assert_eq!(note.file.path, sandbox.path("private/permissions.json").to_string_lossy());
-}
-
-#[test]
 fn a_bad_mode_is_a_problem_of_permissions() {
     let report = Sandbox::ready(json!({ "permission_mode": "careful" })).report();
     let problem =

@@ -91,9 +91,9 @@ impl Rules {
                 found.idle = Some(text!("rule.skipped_in_mode"));
             }
         }
-        let denies = |layer: Layer| all.iter().any(|found| found.layer == layer && found.rule.denies());
         if settings.permission_mode() == PermissionMode::ReadOnly
-            && let Some((_, file)) = files.iter().rfind(|(layer, _)| denies(*layer))
+            && all.iter().any(|found| found.rule.denies())
+            && let Some(file) = settings.raw_of("permission_mode").and_then(|(layer, _)| settings.file(layer))
         {
             problems
                 .warn_at(file, &["permission_mode"], text!("problem.denials_skipped"))
