@@ -98,24 +98,24 @@ scenario(
     const serve = (route) => (services.routes["codeload.github.com/owner/repo/zip/feature/x"] = route);
 
     await window.go("skills");
-    await window.click("Install…");
+    await window.click("Get skills");
     await window.paste("From GitHub", "https://github.com/owner/repo/tree/feature/x/skills");
     serve(() => [403, {}]);
-    await window.click("Fetch");
+    await window.click("Browse");
     await window.sees("HTTP 403");
     let download;
     serve(
       (_, response) =>
         void (download = response).writeHead(200, { "content-length": 3 << 20 }).write(Buffer.alloc(1 << 20)),
     );
-    await window.click("Fetch");
+    await window.click("Browse");
     await window.sees("/ 3.0 MB");
     download.destroy();
     await window.sees("cut short");
     assert.match(home.read("~/.fermi/skills/two/SKILL.md"), /Old/);
 
     serve(() => [200, zip]);
-    await window.click("Fetch");
+    await window.click("Browse");
     await window.sees("1 script", '[data-name="two"]');
     await window.click("two");
     await window.click("Install");
@@ -126,7 +126,7 @@ scenario(
       [0o755, false],
     );
 
-    await window.click("Install…");
+    await window.click("Get skills");
     await window.click("Choose a zip…");
     await window.pickInDialog(`${home.root}/repo.zip`);
     await window.click("three");

@@ -73,6 +73,7 @@ scenario(
   async ({ window, home }) => {
     await window.go("mcp");
     await window.click("Add server");
+    await window.click("Paste");
     await window.paste(
       "Paste from",
       '"everything": { "command": "npx", "args": ["-y", "@modelcontextprotocol/server-everything"], "env": { "API_TOKEN": "<YOUR_TOKEN>" } }',

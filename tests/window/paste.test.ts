@@ -5,6 +5,7 @@ import { scenario } from "../support/scenario.ts";
 scenario("a pasted command is answered, edited and saved", { files: ready() }, async ({ window, home }) => {
   await window.go("mcp");
   await window.click("Add server");
+  await window.click("Paste");
   await window.paste(
     "Paste from",
     "$ export NOTES_TOKEN=<your token>\n$ sh notes-mcp \\\n  /path/to/notes --fast",

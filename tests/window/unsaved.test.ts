@@ -23,7 +23,7 @@ scenario(
     for (const [page, open, change] of [
       ["providers", "DeepSeek", () => window.paste("API key", "sk-marker-typed")],
       ["providers", "Add variable", () => window.type("Name", "A")],
-      ["mcp", "Add server", () => window.paste("Paste from", "half")],
+      ["mcp", "Add server", () => window.click("Paste").then(() => window.paste("Paste from", "half"))],
       ["hooks", "New hook", () => window.click("Block the action")],
       ["permissions", "New rule", () => window.type("Command", "git")],
       ["skills", "New skill", () => window.paste("Instructions", "Steps")],
@@ -149,6 +149,7 @@ scenario(
 scenario("a second launch asks before it closes a half-filled form", inProject, async ({ window, home }) => {
   await window.go("mcp");
   await window.click("Add server");
+  await window.click("Paste");
   await window.paste("Paste from", "half");
   await window.click("Fill in a form instead");
   await window.click("Discard");

@@ -16,6 +16,8 @@
     area: FolderKind | "mcp";
     items: ItemRow<T>[];
     summary: (item: Found<T>) => string;
+    /** More text that a search looks in. */
+    keywords?: (item: Found<T>) => string;
     monospaced?: boolean;
     subject?: (item: Found<T>) => string;
     actions: (item: Found<T>) => MenuItem[];
@@ -32,6 +34,7 @@
     area,
     items,
     summary,
+    keywords = () => "",
     monospaced,
     subject = (item) => item.name,
     actions,
@@ -61,7 +64,7 @@
   );
   const found = $derived.by(() => {
     const matches = matcher(query);
-    return query ? sorted.filter((item) => matches(item.name, summary(item))) : sorted;
+    return query ? sorted.filter((item) => matches(item.name, summary(item), keywords(item))) : sorted;
   });
 </script>
 
@@ -85,9 +88,11 @@
               <button type="button" class="grow" onclick={() => onopen(item)}>
                 <span class="line">
                   <strong class={["clip", { muted: item.standing !== "loaded" }]}>{item.name}</strong>
-                  <span class={["tag", { accent: item.layer === "private" || item.layer === "project" }]}>
-                    {layerName(item.layer)}
-                  </span>
+                  {#if item.layer !== "global"}<span
+                      class={["tag", { accent: item.layer === "private" || item.layer === "project" }]}
+                    >
+                      {layerName(item.layer)}
+                    </span>{/if}
                   {#if item.standing === "hidden" || item.standing === "skipped"}<span
                       class={["tag", { warn: item.standing === "skipped" }]}
                     >

@@ -29,10 +29,12 @@ use fermi::proxy::ProxyChoice;
 use fermi::skills::Skill;
 use fermi::{FileRef, Layer};
 use imports::mcp::Candidate;
+use imports::mcp::gallery::ServerCard;
 use imports::mcp::registry::RegistryPage;
 use imports::mcp::sources::ImportSource;
 use imports::setup::SetupChoice;
 use imports::skills::SkillOffer;
+use imports::skills::collections::SkillCollection;
 use serde::Deserialize;
 use serde_json::Value;
 use services::hooks::Trial;
@@ -202,6 +204,7 @@ calls! {
     mcp {
         servers() -> Vec<ItemRow<ServerView>>;
         test_server(id: Option<String>, form: Box<ServerForm>).await -> Probe;
+        server_cards().await -> Vec<ServerCard>;
         paste_servers(text: String) -> Vec<Candidate>;
         find_servers().await -> Vec<ImportSource>;
         read_servers(id: String) -> ImportSource;
@@ -217,6 +220,7 @@ calls! {
     skills {
         skills() -> Vec<ItemRow<Skill>>;
         skill(id: String) -> SkillForm;
+        skill_collections() -> Vec<SkillCollection>;
         find_skills(source: SkillSource).await -> Vec<SkillOffer>;
         install_skills(chosen: Vec<usize>, layer: Layer, consent: Consent) -> Outcome;
     }

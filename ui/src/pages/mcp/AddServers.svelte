@@ -1,7 +1,8 @@
-<!-- Adding servers without typing them: paste, import, or search the registry. -->
+<!-- Adding servers without typing them: pick a card, paste, import, or search the registry. -->
 <script lang="ts">
-  import { onDestroy } from "svelte";
-  import type { Candidate, FileRef, ImportSource } from "#/bindings";
+  import { onDestroy, tick, untrack } from "svelte";
+  import type { Candidate, FileRef, ImportSource, ServerCard } from "#/bindings";
+  import BackLink from "#/components/BackLink.svelte";
   import Dialog from "#/components/Dialog.svelte";
   import Empty from "#/components/Empty.svelte";
   import Field from "#/components/Field.svelte";
@@ -15,12 +16,25 @@
   import { derivedJob, job, paused } from "#/lib/loading.svelte";
   import { say, short, t } from "#/lib/words.svelte";
   import CandidateRow from "./CandidateRow.svelte";
+  import CardSetup from "./CardSetup.svelte";
   import { Choice, isFirstChoice } from "./choices.svelte";
+  import Gallery from "./Gallery.svelte";
   import Registry from "./Registry.svelte";
 
-  const { onclose, onmanual }: { onclose: () => void; onmanual: () => void } = $props();
-  const WAYS = ["paste", "import", "registry"] as const;
-  let way = $state<(typeof WAYS)[number]>("paste");
+  interface Props {
+    cards: ServerCard[];
+    /** The card that it opens on. */
+    first?: ServerCard;
+    onclose: () => void;
+    onmanual: () => void;
+  }
+
+  const { cards, first, onclose, onmanual }: Props = $props();
+  const WAYS = ["gallery", "paste", "import", "registry"] as const;
+  let way = $state<(typeof WAYS)[number]>("gallery");
+  let card = $state.raw(untrack(() => first));
+  const fromCard = $derived(card && new Choice(card.candidate, true));
+  let gallery = $state<HTMLElement>();
   const { layer } = $derived(app);
   let text = $state("");
   const typed = paused(() => text, 120);
@@ -49,7 +63,16 @@
       ),
     }));
   });
-  const chosen = $derived(groups.flatMap((group) => group.choices).filter((choice) => choice.isChosen));
+  const chosen = $derived(
+    fromCard ? [fromCard] : groups.flatMap((group) => group.choices).filter((choice) => choice.isChosen),
+  );
+
+  async function backToCards(): Promise<void> {
+    const index = cards.findIndex(({ candidate }) => candidate.name === card?.candidate.name);
+    card = undefined;
+    await tick();
+    gallery?.querySelectorAll("button")[index]?.focus();
+  }
 
   function show(next: typeof way): void {
     way = next;
@@ -58,7 +81,7 @@
 
   function readFile(file: FileRef | null): void {
     const others = sources.value ?? [];
-    way = "import";
+    [way, card] = ["import", undefined];
     if (file)
       void sources.run(async () => [
         await call("read_servers", { id: file.id }),
@@ -79,17 +102,22 @@
   title={t("mcp.add")}
   action={chosen.length > 1 ? t("mcp.add_count", { count: chosen.length }) : t("word.add")}
   disabled={!chosen.length || chosen.some((choice) => choice.sharesName(chosen))}
-  changed={chosen.length > 0}
+  changed={fromCard ? Object.values(fromCard.answers).some(Boolean) : chosen.length > 0}
   {onclose}
   {onsubmit}
 >
-  <Segmented
-    label={t("mcp.add")}
-    options={WAYS.map((value) => ({ value, label: t(`mcp.way.${value}`) }))}
-    value={way}
-    onchange={show}
-  />
-  {#if way === "paste"}
+  {#if !card}<Segmented
+      label={t("mcp.add")}
+      options={WAYS.map((value) => ({ value, label: t(`mcp.way.${value}`) }))}
+      value={way}
+      onchange={show}
+    />{/if}
+  {#if card && fromCard}
+    <BackLink label={t("gallery.back")} onclick={backToCards} />
+    <CardSetup {card} choice={fromCard} {layer} />
+  {:else if way === "gallery"}
+    <div bind:this={gallery}><Gallery {cards} onchoose={(one) => (card = one)} /></div>
+  {:else if way === "paste"}
     <Field label={t("mcp.paste_label")} hint={t("mcp.paste_hint")}>
       <textarea class="mono" rows="5" bind:value={text}></textarea>
     </Field>
@@ -141,7 +169,7 @@
       >
         {t("word.choose_file")}
       </button>
-    {:else}
+    {:else if !card}
       <button type="button" class="link" onclick={() => leave(onmanual)}>{t("mcp.add_by_hand")}</button>
     {/if}
   {/snippet}

@@ -1,16 +1,15 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import type { Found, Probe, ServerForm, ServerView } from "#/bindings";
+  import type { Found, ServerForm, ServerView } from "#/bindings";
   import Dialog from "#/components/Dialog.svelte";
   import SavesTo from "#/components/SavesTo.svelte";
   import { app } from "#/lib/app.svelte";
   import { submit } from "#/lib/changes.svelte";
   import { Form } from "#/lib/forms.svelte";
-  import { job } from "#/lib/loading.svelte";
-  import { short, t } from "#/lib/words.svelte";
+  import { short, showsDetails, t } from "#/lib/words.svelte";
   import ServerFields from "./ServerFields.svelte";
   import TestResult from "./TestResult.svelte";
-  import { test } from "./tests.svelte";
+  import { test, testOf } from "./tests.svelte";
 
   const props: { item?: Found<ServerView>; onclose: () => void } = $props();
   const item = untrack(() => props.item);
@@ -28,19 +27,22 @@
   const { was } = form;
   let name = $state(item?.name ?? "");
   const { layer } = $derived(app);
-  const probe = job<Probe>();
+  const probe = testOf(() => form.now);
 
-  const onsubmit = (): Promise<boolean> =>
-    submit(
+  const onsubmit = (): Promise<boolean> => {
+    // Saving reports its own error, which may be the same one.
+    if (probe.error) probe.clear();
+    return submit(
       item
         ? { of: "server", do: "save", id: item.file.id, name, was, now: form.now }
         : { of: "server", do: "add", layer, name, now: form.now },
     );
+  };
 </script>
 
 <Dialog
   title={item ? t("word.edit_named", { name: item.name }) : t("mcp.new")}
-  subtitle={item && short(item.file.path)}
+  subtitle={item && showsDetails() ? short(item.file.path) : undefined}
   changed={form.changed}
   onclose={props.onclose}
   {onsubmit}

@@ -7,8 +7,9 @@
   import EnvField from "#/components/EnvField.svelte";
   import Field from "#/components/Field.svelte";
   import FieldInput from "#/components/FieldInput.svelte";
+  import Fold from "#/components/Fold.svelte";
   import NamesField from "#/components/NamesField.svelte";
-  import { t } from "#/lib/words.svelte";
+  import { showsDetails, t } from "#/lib/words.svelte";
 
   let {
     form = $bindable(),
@@ -16,6 +17,7 @@
     hasOnlyUrl = false,
   }: { form: ServerForm; name: string; hasOnlyUrl?: boolean } = $props();
   const first = untrack(() => form.transport);
+  const usesMore = untrack(() => form.disabled || form.env_allowlist.length > 0);
   const isRemote = $derived(form.transport !== "stdio" || (hasOnlyUrl && !form.command));
 </script>
 
@@ -43,7 +45,13 @@
     placeholder="npx -y @modelcontextprotocol/server-memory"
   />
   <EnvField bind:env={form.env} hint={t("mcp.env_hint")} />
-  <NamesField bind:names={form.env_allowlist} label={t("mcp.allowlist")} hint={t("mcp.allowlist_hint")} />
 {/if}
-<NamesField bind:names={form.sensitive_tools} label={t("mcp.sensitive")} hint={t("mcp.sensitive_hint")} />
-<Check bind:checked={form.disabled} label={t("form.switched_off")} />
+<Fold label={t("mcp.more_options")} open={usesMore}>
+  {#if form.transport === "stdio"}
+    <NamesField bind:names={form.env_allowlist} label={t("mcp.allowlist")} hint={t("mcp.allowlist_hint")} />
+  {/if}
+  {#if showsDetails()}
+    <NamesField bind:names={form.sensitive_tools} label={t("mcp.sensitive")} hint={t("mcp.sensitive_hint")} />
+  {/if}
+  <Check bind:checked={form.disabled} label={t("form.switched_off")} />
+</Fold>

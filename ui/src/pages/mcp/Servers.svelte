@@ -1,29 +1,41 @@
 <script lang="ts">
-  import type { Found, ServerView } from "#/bindings";
+  import type { Found, ServerCard, ServerView } from "#/bindings";
   import AddButton from "#/components/AddButton.svelte";
+  import AreaProblems from "#/components/AreaProblems.svelte";
   import Dialog from "#/components/Dialog.svelte";
+  import Fold from "#/components/Fold.svelte";
   import FoundList from "#/components/FoundList.svelte";
   import type { MenuItem } from "#/components/Menu.svelte";
   import Page from "#/components/Page.svelte";
+  import Section from "#/components/Section.svelte";
   import { call } from "#/lib/api";
+  import { app } from "#/lib/app.svelte";
   import { save } from "#/lib/changes.svelte";
-  import { shown } from "#/lib/fields";
   import { moves } from "#/lib/folders";
   import { live } from "#/lib/loading.svelte";
-  import { t } from "#/lib/words.svelte";
+  import { say, showsDetails, t } from "#/lib/words.svelte";
   import AddServers from "./AddServers.svelte";
+  import Gallery from "./Gallery.svelte";
   import ServerDialog from "./ServerDialog.svelte";
   import TestResult from "./TestResult.svelte";
-  import { type Subject, testsHere } from "./tests.svelte";
+  import { type Subject, testsFinished, testsHere } from "./tests.svelte";
+  import WhatItRuns from "./WhatItRuns.svelte";
 
   type Item = Found<ServerView>;
-  const view = live(() => call("servers", {}));
+  const view = live(() => {
+    void testsFinished();
+    return call("servers", {});
+  });
+  const gallery = live(() => call("server_cards", {}));
+  const cards = $derived(gallery.value ?? []);
   const items = $derived(view.value ?? []);
   const loaded = $derived(items.filter((item) => item.standing === "loaded"));
   const tests = testsHere();
-  let open = $state.raw<{ add: true } | { edit?: Item } | { review: Item[] }>();
+  let open = $state.raw<{ add: true; card?: ServerCard } | { edit?: Item } | { review: Item[] }>();
   const onclose = (): void => (open = undefined);
   const subjectOf = ({ file, details }: Item): Subject => ({ id: file.id, form: details.form });
+
+  const subject = (item: Item): string => `mcp_servers.${item.name}`;
 
   function start(chosen: Item[]): boolean {
     void tests.run(chosen.map(subjectOf));
@@ -54,8 +66,6 @@
   }
 </script>
 
-{#snippet add()}<AddButton label={t("mcp.add")} onclick={() => (open = { add: true })} />{/snippet}
-
 <Page {view}>
   {#snippet actions()}
     {#if tests.running}
@@ -63,29 +73,50 @@
     {:else if loaded.length}
       <button type="button" class="button" onclick={() => test(loaded)}>{t("mcp.test_all")}</button>
     {/if}
-    {@render add()}
+    <AddButton label={t("mcp.add")} onclick={() => (open = { add: true })} />
   {/snippet}
-  <FoundList
-    area="mcp"
-    {items}
-    monospaced
-    summary={(item) => item.details.target}
-    subject={(item) => `mcp_servers.${item.name}`}
-    actions={itemActions}
-    onopen={(edit) => (open = { edit })}
-    onswitch={(item, layer, on) => save({ of: "server", do: "switch", id: item.file.id, layer, on })}
-    isRead={(item) => item.details.is_read}
-    empty={add}
-  >
-    {#snippet below(item)}
-      {const job = $derived(item.standing === "hidden" ? undefined : tests.of(subjectOf(item)))}
-      {#if job}<TestResult {job} />{/if}
-    {/snippet}
-  </FoundList>
+  {#if items.length === 0}
+    <AreaProblems area="mcp" subjects={[]} />
+    <Section title={t("mcp.empty")} hint={t("mcp.empty_hint")}>
+      <Gallery {cards} onchoose={(card) => (open = { add: true, card })} />
+    </Section>
+  {:else}
+    <FoundList
+      area="mcp"
+      {items}
+      summary={({ details }) => (details.summary ? say(details.summary) : "")}
+      keywords={(item) => item.details.target}
+      {subject}
+      actions={itemActions}
+      onopen={(edit) => (open = { edit })}
+      onswitch={(item, layer, on) => save({ of: "server", do: "switch", id: item.file.id, layer, on })}
+      isRead={(item) => item.details.is_read}
+    >
+      {#snippet below(item)}
+        {const job = $derived(item.standing === "hidden" ? undefined : tests.of(subjectOf(item)))}
+        {#if job}
+          <TestResult
+            {job}
+            said={app
+              .problemsOf("mcp", subject(item))
+              .filter(({ file }) => file.path === item.file.path)
+              .map(({ message }) => message)}
+          />
+        {/if}
+        {#if item.layer === "project" && item.details.target}
+          <div class="small runs">
+            <Fold label={t("mcp.what_it_runs")}><WhatItRuns server={item.details} /></Fold>
+          </div>
+        {:else if showsDetails()}
+          <p class="small mono clip">{item.details.target}</p>
+        {/if}
+      {/snippet}
+    </FoundList>
+  {/if}
 </Page>
 
 {#if open && "add" in open}
-  <AddServers {onclose} onmanual={() => (open = {})} />
+  <AddServers {cards} first={open.card} {onclose} onmanual={() => (open = {})} />
 {:else if open && "review" in open}
   {const chosen = $derived(open.review)}
   <Dialog
@@ -98,13 +129,7 @@
     {#each chosen.filter((item) => item.layer === "project") as { name, details } (name)}
       <div>
         <strong>{name}</strong>
-        <pre class="whole">{[
-            ...Object.entries(details.form.env).map(([name, value]) => `${name}=${shown(value)}`),
-            details.target,
-          ].join("\n")}</pre>
-        {#if details.form.env_allowlist.length}<p class="small">
-            {t("mcp.allowlist")}: {details.form.env_allowlist.join(", ")}
-          </p>{/if}
+        <WhatItRuns server={details} />
       </div>
     {/each}
   </Dialog>
@@ -113,9 +138,7 @@
 {/if}
 
 <style>
-  .whole {
-    padding: var(--s2) var(--s3);
-    border-radius: var(--radius);
-    background: var(--sunken);
+  .runs {
+    margin-top: var(--s1);
   }
 </style>

@@ -1,17 +1,29 @@
 <script lang="ts">
-  import type { Probe } from "#/bindings";
+  import type { Probe, Text } from "#/bindings";
   import ErrorText from "#/components/ErrorText.svelte";
   import JobStatus from "#/components/JobStatus.svelte";
   import Note from "#/components/Note.svelte";
   import type { Job } from "#/lib/loading.svelte";
   import { say, t } from "#/lib/words.svelte";
 
-  const { job }: { job: Job<Probe> } = $props();
+  /** `said` is what stands just above, which a failure does not repeat. */
+  const { job, said = [] }: { job: Job<Probe>; said?: Text[] } = $props();
   const probe = $derived(job.value);
   let showsTools = $state(false);
+
+  const keysOf = ({ key, args }: Text): string[] => [
+    key,
+    ...Object.values(args).flatMap((arg) => (typeof arg === "object" ? keysOf(arg) : [])),
+  ];
+  const isSaid = $derived.by(() => {
+    const failure = job.error ?? probe?.failure;
+    return failure && said.flatMap(keysOf).some((key) => keysOf(failure).includes(key));
+  });
 </script>
 
-{#if job.running || job.error || probe}
+{#if isSaid}
+  <div class="stack"><Note tone="bad">{t("mcp.failed_as_said")}</Note></div>
+{:else if job.running || job.error || probe}
   <div class="stack">
     <JobStatus {job} doing={t("mcp.starting")} />
     {#if probe?.failure}

@@ -36,6 +36,15 @@ export class Choice {
     return chosen.some((other) => other !== this && other.name.trim() === this.name.trim());
   }
 
+  /** What it runs, with `‹label›` where each answer will go. */
+  get target(): string {
+    const { target, questions } = this.candidate;
+    return target.replace(
+      /\$\{input:([^}]*)\}/g,
+      (_, id) => `‹${questions.find((question) => question.id === id)?.label}›`,
+    );
+  }
+
   get pick(): EditedPick {
     return {
       id: this.candidate.id,

@@ -1,8 +1,10 @@
+import { untrack } from "svelte";
 import { SvelteMap } from "svelte/reactivity";
 import type { Probe, ServerForm } from "#/bindings";
 import { call } from "#/lib/api";
 import { app } from "#/lib/app.svelte";
-import { Job } from "#/lib/loading.svelte";
+import { Job, job } from "#/lib/loading.svelte";
+import type { Choice } from "./choices.svelte";
 
 const AT_ONCE = 3;
 
@@ -12,8 +14,34 @@ export interface Subject {
   form: ServerForm;
 }
 
-export const test = (job: Job<Probe>, server: Subject): Promise<unknown> =>
-  job.run((control) => call("test_server", server, control));
+let finished = $state(0);
+
+/** Grows with each test, since what a test lists becomes its server's summary. */
+export const testsFinished = (): number => finished;
+
+export async function test(job: Job<Probe>, server: Subject): Promise<void> {
+  await job.run((control) => call("test_server", server, control));
+  finished += 1;
+}
+
+/** A test whose result goes once `values` change, since it speaks only for those that were tested. */
+export function testOf(values: () => unknown): Job<Probe> {
+  const probe = job<Probe>();
+  const tested = $derived(JSON.stringify(values()));
+  $effect(() => {
+    void tested;
+    untrack(() => probe.clear());
+  });
+  return probe;
+}
+
+/** The test of a server that is yet to be added. */
+export function candidateTest(choice: () => Choice): { probe: Job<Probe>; test: () => void } {
+  const probe = testOf(() => [choice().answers, choice().unwraps, choice().form]);
+  const test = (): void =>
+    void probe.run((control) => call("test_candidate", { pick: choice().pick }, control));
+  return { probe, test };
+}
 
 /** The tests of one project's servers. A result is dropped once its server changes. */
 class Tests {

@@ -1,19 +1,32 @@
 <script lang="ts">
-  import type { FileRef, SkillOffer, SkillSource } from "#/bindings";
+  import { tick, untrack } from "svelte";
+  import type { SkillCollection, SkillOffer, SkillSource } from "#/bindings";
+  import BackLink from "#/components/BackLink.svelte";
   import Dialog from "#/components/Dialog.svelte";
-  import Empty from "#/components/Empty.svelte";
   import Field from "#/components/Field.svelte";
   import JobStatus from "#/components/JobStatus.svelte";
+  import Note from "#/components/Note.svelte";
   import SavesTo from "#/components/SavesTo.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { perform } from "#/lib/changes.svelte";
   import { isComposing } from "#/lib/forms.svelte";
   import { job } from "#/lib/loading.svelte";
-  import { say, short, t } from "#/lib/words.svelte";
+  import { t } from "#/lib/words.svelte";
+  import Collections from "./Collections.svelte";
+  import SkillOffers from "./SkillOffers.svelte";
 
-  const { dropped, onclose }: { dropped?: FileRef; onclose: () => void } = $props();
-  const SCRIPTS_NAMED = 4;
+  interface Props {
+    collections: SkillCollection[];
+    /** Where it looks at once. */
+    source?: SkillSource;
+    /** The names of the skills that Fermi already has. */
+    taken: string[];
+    onclose: () => void;
+  }
+
+  const { collections, source, taken, onclose }: Props = $props();
+  let sources = $state<HTMLElement>();
   const offers = job<SkillOffer[]>();
   let url = $state("");
   let chosen = $state<number[]>([]);
@@ -36,77 +49,64 @@
     void find({ from: "github", url });
   }
 
-  $effect(() => void (dropped && find({ from: "picked", id: dropped.id })));
+  async function backToSources(): Promise<void> {
+    chosen = [];
+    offers.clear();
+    await tick();
+    sources?.querySelector("button")?.focus();
+  }
+
+  $effect(() => void (source && untrack(() => find(source))));
 </script>
 
 <Dialog
-  title={t("skills.install_title")}
+  title={t("skills.install_more")}
   subtitle={t("skills.install_hint")}
-  action={t("skills.install")}
+  action={chosen.length > 1 ? t("skills.install_count", { count: chosen.length }) : t("skills.install")}
   disabled={!chosen.length}
   {onclose}
   onsubmit={() => perform((consent) => call("install_skills", { chosen, layer, consent }))}
 >
-  <Field label={t("skills.from_github")} group>
-    <div class="line">
-      <input
-        class="mono"
-        aria-label={t("skills.from_github")}
-        placeholder="https://github.com/anthropics/skills"
-        bind:value={url}
-        {onkeydown}
-      />
-      <button
-        type="button"
-        class="button"
-        disabled={!url.trim()}
-        onclick={() => find({ from: "github", url })}
-      >
-        {t("skills.fetch")}
-      </button>
-    </div>
-  </Field>
-  <Field label={t("skills.from_here")} group>
-    <div class="line wrap">
-      <button type="button" class="button" onclick={() => browse("folder")}>{t("word.choose_folder")}</button>
-      <button type="button" class="button" onclick={() => browse("zip")}>{t("skills.choose_zip")}</button>
-      <button type="button" class="button" onclick={() => find({ from: "other_tools" })}>
-        {t("skills.from_tools")}
-      </button>
-    </div>
-  </Field>
-  <JobStatus job={offers} doing={t("word.looking")} />
   {#if offers.value?.length}
-    <ul class="card">
-      {#each offers.value as { name, description, source, scripts, notes, fault }, index (index)}
-        <li class="cell" data-name={name}>
-          <label class="check">
-            <input type="checkbox" value={index} disabled={fault !== null} bind:group={chosen} />
-            <strong>{name}</strong>
-            {#if scripts.length}<span class="tag warn">
-                {t("skills.scripts", { count: scripts.length })}
-              </span>{/if}
-            <span class="small clip" title={source}>{short(source)}</span>
-          </label>
-          <p class={fault ? "bad" : "small"}>{fault ? say(fault) : description}</p>
-          {#each notes as note (note)}<p class="small">{say(note)}</p>{/each}
-          {#if scripts.length}<p class="mono muted">
-              {scripts.slice(0, SCRIPTS_NAMED).join(", ")}{scripts.length > SCRIPTS_NAMED ? ", …" : ""}
-            </p>{/if}
-        </li>
-      {/each}
-    </ul>
-    <SavesTo />
-  {:else if offers.value}
-    <Empty title={t("skills.none_in_tools")} />
+    <BackLink label={t("skills.other_sources")} onclick={backToSources} />
+    <SkillOffers offers={offers.value} {taken} bind:chosen />
+  {:else}
+    <JobStatus job={offers} doing={t("word.looking")} />
+    {#if offers.value}<Note>{t("skills.none_in_tools")}</Note>{/if}
+    <Field label={t("skills.collections")} hint={t("skills.collections_hint")} group>
+      <div bind:this={sources}>
+        <Collections items={collections} onchoose={({ url }) => find({ from: "github", url })} />
+      </div>
+    </Field>
+    <Field label={t("skills.from_github")} group>
+      <div class="line">
+        <input
+          aria-label={t("skills.from_github")}
+          placeholder={t("skills.address_hint")}
+          bind:value={url}
+          {onkeydown}
+        />
+        <button
+          type="button"
+          class="button"
+          disabled={!url.trim()}
+          onclick={() => find({ from: "github", url })}
+        >
+          {t("skills.fetch")}
+        </button>
+      </div>
+    </Field>
+    <Field label={t("skills.from_here")} hint={t("skills.drop_hint")} group>
+      <div class="line wrap">
+        <button type="button" class="button" onclick={() => browse("folder")}>
+          {t("word.choose_folder")}
+        </button>
+        <button type="button" class="button" onclick={() => browse("zip")}>{t("skills.choose_zip")}</button>
+        <button type="button" class="button" onclick={() => find({ from: "other_tools" })}>
+          {t("skills.from_tools")}
+        </button>
+      </div>
+    </Field>
   {/if}
+  {#snippet tools()}{#if chosen.length}<SavesTo />{/if}{/snippet}
 </Dialog>
-
-<style>
-  li p {
-    padding-left: 21px;
-  }
-  li strong {
-    flex: none;
-  }
-</style>

@@ -12,7 +12,7 @@
   import { submit } from "#/lib/changes.svelte";
   import { type Place, placeOf } from "#/lib/drafts.svelte";
   import { Form } from "#/lib/forms.svelte";
-  import { say, short, t } from "#/lib/words.svelte";
+  import { say, short, showsDetails, t } from "#/lib/words.svelte";
 
   const props: { stored: SkillForm; item?: Found<Skill>; place?: Place; onclose: () => void } = $props();
   const { stored, item, place, onclose } = untrack(() => ({ ...props }));
@@ -29,14 +29,14 @@
 </script>
 
 {#if item?.layer === "bundled"}
-  <Dialog title={item.name} subtitle={t("found.read_only")} size="wide" {onclose}>
-    <p>{stored.description}</p>
-    <Markdown text={stored.body} label={t("skills.body")} height="50vh" />
+  <Dialog title={item.name} subtitle={t("found.read_only")} size={stored.body ? "wide" : "narrow"} {onclose}>
+    <p>{item.details.purpose ? say(item.details.purpose) : stored.description}</p>
+    {#if stored.body}<Markdown text={stored.body} label={t("skills.body")} height="50vh" />{/if}
   </Dialog>
 {:else}
   <Dialog
     title={item ? t("word.edit_named", { name: item.name }) : t("skills.new")}
-    subtitle={item && short(item.file.path)}
+    subtitle={item && showsDetails() ? short(item.file.path) : undefined}
     size="wide"
     {onclose}
     {onsubmit}

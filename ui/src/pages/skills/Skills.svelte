@@ -1,22 +1,30 @@
 <script lang="ts">
   import { onDestroy } from "svelte";
-  import type { FileRef, Found, Skill, SkillForm } from "#/bindings";
+  import type { Found, Skill, SkillForm, SkillSource } from "#/bindings";
   import AddButton from "#/components/AddButton.svelte";
   import FoundList from "#/components/FoundList.svelte";
   import Page from "#/components/Page.svelte";
+  import Section from "#/components/Section.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { reporting, save } from "#/lib/changes.svelte";
   import { drafts, type Place } from "#/lib/drafts.svelte";
   import { definitions, folderActions } from "#/lib/folders";
-  import { live } from "#/lib/loading.svelte";
-  import { say, t } from "#/lib/words.svelte";
+  import { derivedJob, live } from "#/lib/loading.svelte";
+  import { say, showsDetails, t } from "#/lib/words.svelte";
+  import Collections from "./Collections.svelte";
   import InstallSkills from "./InstallSkills.svelte";
   import SkillDialog from "./SkillDialog.svelte";
 
   const BLANK: SkillForm = { name: "", description: "", by_model: true, by_user: true, body: "" };
   const view = live(() => call("skills", {}));
-  let open = $state.raw<{ stored: SkillForm; item?: Found<Skill>; place?: Place } | { dropped?: FileRef }>();
+  const items = $derived(view.value ?? []);
+  const known = derivedJob(() => call("skill_collections", {}));
+  const collections = $derived(known.value ?? []);
+  const hasOwn = $derived(items.some(({ layer }) => layer !== "bundled"));
+  let open = $state.raw<
+    { stored: SkillForm; item?: Found<Skill>; place?: Place } | { source?: SkillSource }
+  >();
   const onclose = (): void => (open = undefined);
 
   async function onopen(item: Found<Skill>): Promise<void> {
@@ -34,20 +42,25 @@
     },
   );
 
-  app.onDrop = (dropped) => (open = { dropped });
+  app.onDrop = ({ id }) => (open = { source: { from: "picked", id } });
   onDestroy(() => (app.onDrop = undefined));
 </script>
 
 <Page {view}>
   {#snippet actions()}
-    <button type="button" class="button" onclick={() => (open = {})}>{t("skills.install_more")}</button>
-    <AddButton label={t("skills.new")} onclick={() => (open = { stored: BLANK })} />
+    <button type="button" class="button" onclick={() => (open = { stored: BLANK })}>{t("skills.new")}</button>
+    <AddButton label={t("skills.install_more")} onclick={() => (open = {})} />
   {/snippet}
+  {#if !hasOwn}
+    <Section title={t("skills.collections")} hint={t("skills.collections_hint")}>
+      <Collections items={collections} onchoose={({ url }) => (open = { source: { from: "github", url } })} />
+    </Section>
+    <h2>{t("skills.yours")}</h2>
+  {/if}
   <FoundList
     area="skills"
-    items={view.value ?? []}
-    summary={(item) =>
-      item.details.description || (item.layer === "bundled" ? t("found.comes_with_fermi") : "")}
+    {items}
+    summary={({ details }) => (details.purpose ? say(details.purpose) : details.description)}
     actions={(item) => [
       { label: t(item.layer === "bundled" ? "word.view" : "word.edit"), run: () => onopen(item) },
       ...folderActions("skills", item),
@@ -57,7 +70,7 @@
       save({ of: "setting", do: "set", key: `disabled_skills.${item.name}`, layer, value: !on })}
   >
     {#snippet tags({ details, layer, standing })}
-      {#if details.departures.length && layer !== "bundled" && standing !== "skipped"}
+      {#if showsDetails() && details.departures.length && layer !== "bundled" && standing !== "skipped"}
         <span class="tag" title={details.departures.map(say).join("\n")}>{t("skills.departs")}</span>
       {/if}
     {/snippet}
@@ -67,5 +80,11 @@
 {#if open && "stored" in open}
   <SkillDialog stored={open.stored} item={open.item} place={open.place} {onclose} />
 {:else if open}
-  <InstallSkills dropped={open.dropped} {onclose} />
+  <InstallSkills {collections} source={open.source} taken={items.map(({ name }) => name)} {onclose} />
 {/if}
+
+<style>
+  h2 {
+    margin-bottom: calc(var(--s2) - var(--s5));
+  }
+</style>

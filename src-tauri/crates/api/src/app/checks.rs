@@ -1,15 +1,18 @@
-//! What key checks and test messages found. A result is filed under a digest of all that it depended on, so it
-//! goes stale by itself when the key, the address or the model changes.
+//! What key checks, test messages and tests of servers found. A result is filed under a digest of all that it
+//! depended on, so it goes stale by itself when the key, the address, the model or the entry changes.
 
 use std::path::{Path, PathBuf};
 
 use base::digest::digest;
 use base::log::OrLog;
-use fermi::Report;
+use fermi::mcp::FoundServer;
+use fermi::mcp::server::Server;
 use fermi::providers::endpoint::Endpoint;
 use fermi::providers::{Model, Provider};
+use fermi::{Layer, Report};
 use files::commit::write_own;
 use files::{MEGABYTE, read_limited};
+use imports::mcp::summary::ListedTools;
 use indexmap::IndexMap;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -19,6 +22,7 @@ use services::test_message::{Reply, TestResult};
 
 const VERSION: u32 = 1;
 const MOST_KEPT: usize = 50;
+const MOST_LISTS_KEPT: usize = 400;
 
 /// Oldest first.
 #[derive(Default, Serialize, Deserialize)]
@@ -26,6 +30,8 @@ pub(crate) struct Checks {
     version: u32,
     keys: IndexMap<String, KeyCheck>,
     messages: IndexMap<String, TestResult>,
+    #[serde(default)]
+    servers: IndexMap<String, ListedTools>,
 }
 
 impl Checks {
@@ -35,6 +41,15 @@ impl Checks {
 
     pub(crate) fn of_model(&self, report: &Report, model: &Model) -> Option<&TestResult> {
         self.messages.get(&model_digest(report, model))
+    }
+
+    /// In another project, the same words may name another program, unless the entry is for all of them.
+    pub(crate) fn of_server(&self, report: &Report, found: &FoundServer) -> Option<&ListedTools> {
+        if self.servers.is_empty() {
+            return None;
+        }
+        let folder = (found.layer != Layer::Global).then(|| report.snapshot.layout.working_folder());
+        self.servers.get(&server_digest(report, &found.details.server, folder))
     }
 }
 
@@ -77,6 +92,18 @@ impl CheckFile {
         });
     }
 
+    /// A server is often tested before it has a layer, so this is filed both for here and for all projects.
+    pub(crate) fn note_server(&self, report: &Report, server: &Server, listed: Option<&ListedTools>) {
+        self.change(|Checks { servers, .. }| {
+            for folder in [None, Some(report.snapshot.layout.working_folder())] {
+                let digest = server_digest(report, server, folder);
+                servers.shift_remove(&digest);
+                servers.extend(listed.map(|listed| (digest, listed.clone())));
+            }
+            servers.drain(..servers.len().saturating_sub(MOST_LISTS_KEPT));
+        });
+    }
+
     /// Failing to remember a result is no reason not to show it.
     fn change(&self, change: impl FnOnce(&mut Checks)) {
         let (_saving, mut checks) = (self.saving.lock(), self.read());
@@ -101,6 +128,14 @@ fn key_digest(id: &str, endpoint: Option<&Endpoint>, key: &str) -> String {
 
 fn digest_in_use(report: &Report, provider: &Provider) -> Option<String> {
     Some(key_digest(&provider.id, provider.endpoint.as_ref(), report.providers.credential(provider)?))
+}
+
+/// Variables count by value, so a test still counts once its token has moved to `.env`.
+fn server_digest(report: &Report, server: &Server, folder: Option<&Path>) -> String {
+    let (env, folder) = (server.resolved_env(&report.variables), folder.map(Path::to_string_lossy));
+    digest(
+        json!([server.transport, server.target(), env, server.env_allowlist, folder]).to_string().as_bytes(),
+    )
 }
 
 fn model_digest(report: &Report, model: &Model) -> String {

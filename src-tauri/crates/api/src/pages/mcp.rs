@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use base::{Result, error};
+use base::{Result, Text, error};
 use changes::mcp::form::ServerForm;
 use changes::{Consent, Outcome};
 use fermi::Layer;
@@ -10,9 +10,11 @@ use fermi::found::by_id;
 use fermi::mcp::FoundServer;
 use fermi::mcp::server::Server;
 use imports::mcp::convert::Converter;
+use imports::mcp::gallery::{self, ServerCard};
 use imports::mcp::pick::{self, Answered, Fate, Pick};
 use imports::mcp::registry::RegistryPage;
 use imports::mcp::sources::{self, ImportSource};
+use imports::mcp::summary::{ListedTools, summary};
 use imports::mcp::{Candidate, paste};
 use serde::{Deserialize, Serialize};
 use services::mcp::probe::{self, Probe};
@@ -26,6 +28,8 @@ use crate::{App, Context};
 #[derive(Serialize, TS)]
 pub struct ServerView {
     pub form: ServerForm,
+    /// What it does.
+    pub summary: Option<Text>,
     /// What it runs or connects to.
     pub target: String,
     /// Fermi reads the place where it stands.
@@ -44,11 +48,12 @@ pub struct EditedPick {
 
 /// A row for each server.
 pub fn servers(Context { app, .. }: Context) -> Result<Vec<ItemRow<ServerView>>> {
-    let report = app.report();
+    let (report, checks) = (app.report(), app.checks.read());
     let view = |found: &FoundServer| {
         let server = &found.details.server;
         found.with(ServerView {
             form: ServerForm::of(server, &report.redactor),
+            summary: summary(server, checks.of_server(&report, found), &report.redactor),
             target: server.shown_target(&report.redactor),
             is_read: found.details.is_read,
             has_only_url: server.command.is_empty() && !server.url.is_empty(),
@@ -78,7 +83,10 @@ async fn test(
 ) -> Result<Probe> {
     let (net, report) = (app.net().await?, app.report());
     let patience = app.overrides.patience.unwrap_or(probe::PATIENCE);
-    Ok(probe::test(&report, &net, (server, answers), patience, progress).await)
+    let probe = probe::test(&report, &net, (server, answers), patience, progress).await;
+    let listed = ListedTools::new(probe.tools.iter().map(|tool| tool.name.as_str()));
+    app.checks.note_server(&report, server, listed.as_ref());
+    Ok(probe)
 }
 
 fn offer<'a>(app: &App, candidates: impl IntoIterator<Item = &'a Candidate>) {
@@ -102,6 +110,13 @@ fn answered(app: &App, EditedPick { pick, form }: &EditedPick) -> Result<Answere
 /// A candidate in the server form, so that any of its values can be changed before it is added.
 pub fn candidate_form(Context { app, .. }: Context, id: String, unwrap: bool) -> Result<ServerForm> {
     Ok(ServerForm::of_candidate(&offered(app, &id)?, unwrap, &app.report().redactor))
+}
+
+/// The well-known servers.
+pub async fn server_cards(Context { app, .. }: Context<'_>) -> Result<Vec<ServerCard>> {
+    let cards = gallery::cards(&*app.settled_report().await, app.language());
+    offer(app, cards.iter().map(|card| &card.candidate));
+    Ok(cards)
 }
 
 /// The servers in text from a README.

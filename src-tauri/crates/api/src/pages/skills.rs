@@ -10,6 +10,7 @@ use fermi::Layer;
 use fermi::found::Found;
 use fermi::skills::Skill;
 use files::jsonc::strings;
+use imports::skills::collections::{self, SkillCollection};
 use imports::skills::{SkillOffer, sources};
 use serde::Deserialize;
 use ts_rs::TS;
@@ -41,6 +42,11 @@ pub fn skills(Context { app, .. }: Context) -> Result<Vec<ItemRow<Skill>>> {
 /// One skill, to be edited.
 pub fn skill(Context { app, .. }: Context, id: String) -> Result<SkillForm> {
     SkillForm::of(&app.report(), &id)
+}
+
+/// The well-known collections. Nothing is fetched until one is chosen.
+pub fn skill_collections(_: Context) -> Result<Vec<SkillCollection>> {
+    Ok(collections::all())
 }
 
 /// The skills that could be installed from `source`.

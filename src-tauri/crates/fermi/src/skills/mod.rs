@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use base::spelling::{kebab, nearest};
-use base::{Text, text};
+use base::{MessageKey, Text, text};
 use files::jsonc::{plain, strings};
 use files::{Disk, Kind};
 use serde::Serialize;
@@ -29,6 +29,8 @@ pub const FLAGS: [&str; 2] = ["disable-model-invocation", "user-invocable"];
 #[derive(Clone, Default, Serialize, TS)]
 pub struct Skill {
     pub description: String,
+    /// What a built-in one does. Its own description is for the model, and is there only once Fermi is installed.
+    pub purpose: Option<Text>,
     pub departures: Vec<Text>,
 }
 
@@ -51,6 +53,9 @@ impl Skills {
             Some(root) => load_root(disk, Layer::Bundled, &root, &mut Problems::new(Area::Skills)),
             None => BUNDLED.map(|name| Found::known_by_name(name, Skill::default())).into(),
         };
+        for skill in &mut all {
+            skill.details.purpose = MessageKey::find(&["skills.builtin.", &skill.name]).map(Text::new);
+        }
         for (layer, root) in snapshot.layout.in_layers("skills") {
             all.extend(load_root(disk, layer, &root, problems));
         }
@@ -94,6 +99,7 @@ fn load_root(disk: &Disk, layer: Layer, root: &Path, problems: &mut Problems) ->
         let read = file.clone().unwrap_or_default();
         let details = Skill {
             description: read.description.chars().take(300).collect(),
+            purpose: None,
             departures: read.departures(&folder_name),
         };
         let mut skill = Found::new(read.name(&folder_name), layer, &path, details);

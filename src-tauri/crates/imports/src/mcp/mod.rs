@@ -1,8 +1,9 @@
-//! Servers from elsewhere: pasted text, other tools' files and the registry. One converter serves all three.
+//! Servers from elsewhere: the gallery, pasted text, other tools' files and the registry. One converter serves all.
 
 mod container;
 pub mod convert;
 mod doubts;
+pub mod gallery;
 mod listening;
 pub mod paste;
 pub mod pick;
@@ -11,6 +12,7 @@ mod programs;
 pub mod registry;
 mod samples;
 pub mod sources;
+pub mod summary;
 mod translation;
 
 use base::Text;

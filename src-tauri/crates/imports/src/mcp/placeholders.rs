@@ -22,6 +22,10 @@ pub struct Question {
     pub required: bool,
     /// The answer is a secret.
     pub hidden: bool,
+    /// The answer is chosen in a folder dialog.
+    pub is_folder: bool,
+    /// The page where the answer, a token, is made.
+    pub made_at: Option<&'static str>,
     /// The option that goes too, if the question is left unanswered.
     #[serde(skip)]
     pub flag: Option<String>,

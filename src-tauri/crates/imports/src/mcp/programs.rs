@@ -4,7 +4,7 @@ use std::path::Path;
 
 use base::address::web_address;
 use base::spelling::kebab;
-use fermi::mcp::server::Server;
+use fermi::mcp::server::{Server, Transport};
 use files::env;
 
 use super::container::{self, Run};
@@ -45,6 +45,17 @@ pub(super) fn launched(command: &str, args: &[String]) -> Option<usize> {
         !(args[index].starts_with('-') || is_a_value || is_a_verb || is_among(&args[index], LAUNCHERS))
     };
     (0..args.len()).find(is_it).filter(|_| is_launcher(command))
+}
+
+/// The package that a plain `npx` or `uvx` starts, without its version. Other options or an alias
+/// (`--registry`, `name@npm:other`) could start anything under that name.
+pub(super) fn published_package(server: &Server) -> Option<&str> {
+    if server.transport != Transport::Stdio || !is_among(&server.command, "npx uvx") {
+        return None;
+    }
+    let word = server.args.iter().find(|word| !is_among(word, "-y --yes"))?;
+    let parts = pattern!(r"^(@?\w[\w./-]*)(?:(?:@|==)(?:latest|\d[\d.]*))?$").captures(word)?;
+    Some(parts.get(1)?.as_str())
 }
 
 /// Divides `/opt/My Tools/notes --stdio` after its program. `None` if it may all be one path.

@@ -111,7 +111,7 @@ impl Inputs {
             },
             required: required || field(input, "isRequired") == true,
             hidden: field(input, "isSecret") == true,
-            flag: None,
+            ..Question::default()
         };
         self.0.push_mut(question).slot()
     }

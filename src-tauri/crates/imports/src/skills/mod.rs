@@ -1,6 +1,7 @@
 //! Skills from elsewhere, examined before they are installed.
 
 pub mod archive;
+pub mod collections;
 mod names;
 pub mod sources;
 pub(crate) mod tree;

@@ -6,6 +6,7 @@ use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use base::log::OrLog;
+use base::text::ToArg;
 use base::{Error, Result, Text, bail, error, text};
 use fermi::Report;
 use fermi::command::missing_program;
@@ -14,10 +15,11 @@ use files::TEXT_LIMIT;
 use futures::stream::BoxStream;
 use futures::{Sink, SinkExt, StreamExt};
 use parking_lot::Mutex;
-use rmcp::ServiceExt;
 use rmcp::model::{
     ClientConfig, ClientJsonRpcMessage, Implementation, ProtocolVersion, ServerJsonRpcMessage,
 };
+use rmcp::service::ClientInitializeError;
+use rmcp::{ServiceError, ServiceExt};
 use serde::Serialize;
 use tokio::io::AsyncWriteExt;
 use tokio_util::codec::{FramedRead, LinesCodec};
@@ -80,6 +82,7 @@ pub async fn test(
         None => over_stdio(report, server, patience, progress, &mut probe).await,
     };
     for tool in &mut probe.tools {
+        tool.name = redactor.text(&tool.name);
         tool.description = redactor.prose(&tool.description);
     }
     Probe {
@@ -145,17 +148,21 @@ async fn over_stdio(
         tokio::time::sleep(Duration::from_millis(10)).await;
     }
     let (lines, junk): (Vec<&str>, _) = (errors.lines().collect(), junk.lock());
+    // A server that refuses often prints the same words too.
+    let refusal = outcome.as_ref().err().and_then(|error| error.message.args.get("words")).cloned();
+    let is_news = |line: &&str| refusal != Some(line.trim().to_arg());
     probe.errors = junk
         .first_line
         .as_deref()
         .into_iter()
         .chain(lines[lines.len().saturating_sub(LINES_SHOWN)..].iter().copied())
+        .filter(is_news)
         .collect::<Vec<_>>()
         .join("\n");
     match process.exit_code() {
         _ if junk.is_flood => bail!("error.server_floods"),
         // One that we gave up on exits only because its pipes were closed.
-        Some(code) if !ran_out_of_time => bail!("error.server_exited", code = code),
+        Some(code) if !ran_out_of_time && refusal.is_none() => bail!("error.server_exited", code = code),
         _ => outcome,
     }
 }
@@ -203,10 +210,19 @@ async fn list_tools(
     let mut hello = ClientConfig::default();
     hello.protocol_version = ProtocolVersion::LATEST_WITH_INITIALIZE;
     hello.client_info = Implementation::new("fermi-settings", env!("CARGO_PKG_VERSION"));
-    let refused = |cause: String| error!("error.handshake", cause = cause);
-    let client =
-        hello.serve((requests, replies.boxed())).await.map_err(|cause| refused(cause.to_string()))?;
-    let listed = client.list_tools(None).await.map_err(|cause| refused(cause.to_string()))?;
+    // The library's own errors are in English, and may hold a whole reply.
+    let client = hello.serve((requests, replies.boxed())).await.map_err(|cause| match cause {
+        ClientInitializeError::JsonRpcError(said) => error!("probe.refused", words = said.message),
+        ClientInitializeError::ConnectionClosed(_) | ClientInitializeError::TransportError { .. } => {
+            error!("probe.hung_up")
+        }
+        _ => error!("probe.not_mcp"),
+    })?;
+    let listed = client.list_tools(None).await.map_err(|cause| match cause {
+        ServiceError::McpError(said) => error!("probe.refused", words = said.message),
+        ServiceError::TransportClosed | ServiceError::TransportSend(_) => error!("probe.hung_up"),
+        _ => error!("probe.not_mcp"),
+    })?;
     probe.remarks.extend(listed.next_cursor.map(|_| text!("probe.more_pages")));
     let describe = |tool: rmcp::model::Tool| Tool {
         name: tool.name.into(),
