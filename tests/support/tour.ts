@@ -26,7 +26,13 @@ const STOPS: Record<string, string[][]> = {
     ["mcp.what_it_runs"],
     ["word.actions_for"],
   ],
-  skills: [["skills.new"], ["skills.install_more"], ["skills.install_more", "skills.from_tools"], ["docx"]],
+  // The whole name of a skill would find its switch, not its row.
+  skills: [
+    ["skills.new"],
+    ["skills.install_more"],
+    ["skills.install_more", "skills.from_tools"],
+    ["config-"],
+  ],
   hooks: [["hooks.new"]],
   agents: [["agents.new"]],
   permissions: [["permissions.new"]],

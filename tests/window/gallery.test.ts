@@ -49,11 +49,16 @@ scenario(
 );
 
 scenario(
-  "a card's folder comes from a dialog, and a name in use is settled first",
+  "a card says what is missing, takes its folder from a dialog, and settles a name in use",
   { files: { ...ready({ mcp_servers: { files: { command: "sh" } } }), "~/My notes/a.txt": "" }, before: npx },
   async ({ window, home }) => {
     await window.go("mcp");
     await window.click("Add server");
+    await window.click("Time");
+    await window.sees("docs.astral.sh/uv");
+    await window.click("Test");
+    await window.sees("failed for the reason above");
+    await window.click("All popular servers");
     await window.click("Files");
     await window.sees("already have a server of this name");
     await window.click("Choose a folder");

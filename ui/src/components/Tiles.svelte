@@ -17,10 +17,10 @@
   {#each items as item, index (index)}
     {const face = $derived(tile(item))}
     <li>
-      <button type="button" onclick={() => onchoose(item)}>
+      <button type="button" data-focus onclick={() => onchoose(item)}>
         <span class="line">
           <span class="icon"><face.icon size={14} /></span>
-          <strong class="clip grow">{face.title}</strong>
+          <strong class="grow">{face.title}</strong>
           {#if face.tag}<span class="tag good">{face.tag}</span>{/if}
         </span>
         <span class="small">{face.summary}</span>

@@ -2,7 +2,6 @@
   import BookOpen from "@lucide/svelte/icons/book-open";
   import Bug from "@lucide/svelte/icons/bug";
   import Clock from "@lucide/svelte/icons/clock";
-  import Database from "@lucide/svelte/icons/database";
   import Folder from "@lucide/svelte/icons/folder";
   import Gauge from "@lucide/svelte/icons/gauge";
   import GitBranch from "@lucide/svelte/icons/git-branch";
@@ -27,7 +26,6 @@
     git: GitBranch,
     "chrome-devtools": Gauge,
     sentry: Bug,
-    supabase: Database,
     thinking: ListOrdered,
     time: Clock,
   };

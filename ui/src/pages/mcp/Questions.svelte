@@ -20,7 +20,7 @@
   <Field {label} hint={question.description} group={question.is_folder || made_at !== null}>
     {#if question.is_folder}
       <div class="line">
-        <button type="button" class="button" onclick={() => chooseFolder(id)}>
+        <button type="button" class="button" data-focus onclick={() => chooseFolder(id)}>
           {t("word.choose_folder")}
         </button>
         <span class={["clip", { muted: !choice.answers[id] }]} title={choice.answers[id]}>

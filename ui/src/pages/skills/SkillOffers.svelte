@@ -17,7 +17,10 @@
     const matches = matcher(query);
     return [...offers.entries()].filter(([, { name, description }]) => matches(name, description));
   });
-  const hasTwin = (name: string): boolean => offers.filter((offer) => offer.name === name).length > 1;
+  // Only their sources tell two of one name apart.
+  const showsSources = $derived(
+    showsDetails() || new Set(offers.map(({ name }) => name)).size < offers.length,
+  );
 
   function tick(index: number, on: boolean): void {
     chosen = on ? [...chosen, index] : chosen.filter((other) => other !== index);
@@ -44,11 +47,11 @@
                 {t("skills.scripts", { count: scripts.length })}
               </span>{/if}
             {#if taken.includes(name)}<span class="tag">{t("skills.name_in_use")}</span>{/if}
-            {#if showsDetails() || hasTwin(name)}<span class="small clip" title={source}>
+            {#if showsSources}<span class="small clip" title={source}>
                 {short(source)}
               </span>{/if}
           </label>
-          <p class={fault ? "bad" : ["small", { brief: !isChosen }]}>{fault ? say(fault) : description}</p>
+          <p class={fault ? "bad" : "small brief"}>{fault ? say(fault) : description}</p>
           {#each notes as note (note)}<p class="small">{say(note)}</p>{/each}
           {#if scripts.length && (isChosen || showsDetails())}
             <p class="mono muted">
@@ -65,7 +68,7 @@
 
 <style>
   li p {
-    padding-left: 21px;
+    padding-left: 24px;
   }
   strong {
     flex: none;

@@ -76,7 +76,7 @@ const fn reference(
     }
 }
 
-const KNOWN: [Known; 12] = [
+const KNOWN: [Known; 11] = [
     Known {
         name: "playwright",
         brand: Some("Playwright"),
@@ -157,21 +157,6 @@ const KNOWN: [Known; 12] = [
         need: Need::Token {
             variable: "SENTRY_ACCESS_TOKEN",
             made_at: "https://sentry.io/settings/account/api/auth-tokens/",
-            required: true,
-        },
-    },
-    Known {
-        name: "supabase",
-        brand: Some("Supabase"),
-        summary: message!("gallery.does.supabase"),
-        maker: "Supabase",
-        website: "https://github.com/supabase/mcp",
-        launcher: "npx",
-        package: "@supabase/mcp-server-supabase",
-        options: &["--read-only"],
-        need: Need::Token {
-            variable: "SUPABASE_ACCESS_TOKEN",
-            made_at: "https://supabase.com/dashboard/account/tokens",
             required: true,
         },
     },
