@@ -17,11 +17,22 @@ const STOPS: Record<string, string[][]> = {
   ],
   profiles: [["profiles.first"], ["profiles.first", "word.save"], ["profiles.apply_some"]],
   mcp: [
+    ["mcp.add"],
+    ["mcp.add", "Brave Search"],
+    ["mcp.add", "gallery.title.files", "gallery.name_and_command"],
+    ["mcp.add", "mcp.way.paste"],
     ["mcp.add", "mcp.way.import"],
     ["mcp.add", "mcp.add_by_hand", "form.add_variable"],
+    ["mcp.what_it_runs"],
     ["word.actions_for"],
   ],
-  skills: [["skills.new"], ["skills.install_more"]],
+  // The whole name of a skill would find its switch, not its row.
+  skills: [
+    ["skills.new"],
+    ["skills.install_more"],
+    ["skills.install_more", "skills.from_tools"],
+    ["config-"],
+  ],
   hooks: [["hooks.new"]],
   agents: [["agents.new"]],
   permissions: [
