@@ -1,6 +1,6 @@
 //! How far it is known that Fermi works here, in the words of both Overview and `inspect`.
 
-use base::{Text, text};
+use base::{Language, Text, text};
 use fermi::providers::Model;
 use fermi::report::Startup;
 use fermi::{Report, ShellState};
@@ -88,7 +88,7 @@ impl Verdict {
         Self {
             stage,
             headline: headline(stage, test),
-            detail: detail(stage, report),
+            detail: detail(stage, report, app.language()),
             needs_install: report.installed.is_none() && is_shell_known,
             test: test.filter(|_| !is_rejected || failure.is_some()).cloned(),
             key_check: key_check.filter(is_news).cloned(),
@@ -114,7 +114,7 @@ fn headline(stage: Stage, test: Option<&TestResult>) -> Text {
     }
 }
 
-fn detail(stage: Stage, report: &Report) -> Text {
+fn detail(stage: Stage, report: &Report, language: Language) -> Text {
     let model = report.in_use.model.as_ref();
     match (stage, report.obstacle(), model) {
         (Stage::NeedsSetup, ..) if would_replace_settings(report) => {
@@ -124,7 +124,10 @@ fn detail(stage: Stage, report: &Report) -> Text {
         (Stage::WillNotStart, Some(obstacle), _) => obstacle.message.clone(),
         (Stage::Checking, ..) | (.., None) => text!("verdict.asking_shell"),
         (.., Some(model)) => {
-            let provider = report.providers.get(&model.provider).map_or(&model.provider, |own| &own.name);
+            let provider = report
+                .providers
+                .get(&model.provider)
+                .map_or_else(|| model.provider.clone(), |own| own.name_in(language));
             let project = report.snapshot.layout.project.as_deref().and_then(|folder| folder.file_name());
             match project.map(|name| name.to_string_lossy()) {
                 _ if stage == Stage::NotInstalled => {

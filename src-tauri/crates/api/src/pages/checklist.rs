@@ -11,7 +11,7 @@ use changes::checklist::{self, LeftOut, Line, Prospect, Taken};
 use changes::{Consent, Outcome};
 use fermi::Layer;
 use fermi::compare::aligned::AlignedLine;
-use fermi::projects::Project;
+use fermi::projects::{Project, tell_apart};
 use imports::item::Item;
 use imports::mcp::pick::Fate;
 use imports::setup;
@@ -117,6 +117,7 @@ fn grouped(items: &[Item], lines: Vec<Line>) -> Vec<ChecklistGroup> {
         lines,
     };
     let mut groups: Vec<_> = groups.into_iter().map(group).collect();
+    tell_apart(groups.iter_mut().filter_map(|group| group.project.as_mut()));
     groups.sort_by_cached_key(|group| group.project.as_ref().map(|project| project.name.to_lowercase()));
     groups
 }

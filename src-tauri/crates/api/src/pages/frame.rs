@@ -11,7 +11,7 @@ use fermi::found::Standing;
 use fermi::models::ModelInUse;
 use fermi::needs::Need;
 use fermi::problem::{Area, Problem, Severity};
-use fermi::projects::Project;
+use fermi::projects::{self, Project};
 use fermi::report::Startup;
 use fermi::settings::table::{Group, SETTINGS, Setting};
 use fermi::settings::{PermissionMode, words};
@@ -150,7 +150,7 @@ pub fn frame(Context { app, .. }: Context) -> Result<Frame> {
     let layers: Vec<LayerFile> = settings.files.iter().map(layer_file).collect();
     Ok(Frame {
         home: layout.home.display().to_string(),
-        project: layout.project.as_deref().map(|project| Project::at(project, 0)),
+        project: projects::open(layout, &app.preferences.get().opened),
         is_first_run: report.startup == Startup::Setup
             && !layers.iter().any(|file| file.layer == Layer::Global && file.is_broken),
         layers,

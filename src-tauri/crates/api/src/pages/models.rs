@@ -75,17 +75,18 @@ pub fn models(Context { app, .. }: Context, layer: Layer) -> Result<Models> {
     let pinned = settings.entries("agent_models");
     let names: indexmap::IndexSet<&str> =
         agents.names().filter(|name| *name != "main").chain(pinned.keys().copied()).collect();
+    let language = app.language();
     let usable = providers.listed().filter(|provider| provider.is_usable()).map(|provider| {
         let is_offered =
             |model: &&Model| provider.answered().is_some() || providers.logins.plan_includes(model);
         let offered = provider.choices().iter().filter(is_offered);
-        (provider.name.clone(), offered.cloned().collect())
+        (provider.name_in(language), offered.cloned().collect())
     });
     let in_use = ModelInUse::of(&settings, &report.in_use.selection, providers, agents);
     let adjustable = in_use.model.iter().filter(|_| !in_use.always_thinks);
     Ok(Models {
         usable: usable.collect(),
-        lists: today::statuses(report),
+        lists: today::statuses(report, language),
         levels: adjustable.flat_map(|model| &model.levels).map(|name| level(name)).collect(),
         in_use,
         sets_model: sets("default_model"),

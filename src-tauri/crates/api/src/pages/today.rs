@@ -2,7 +2,7 @@
 
 use base::log::OrLog;
 use base::secrets::Secret;
-use base::{Result, Text, clock, error};
+use base::{Language, Result, Text, clock, error};
 use fermi::Report;
 use fermi::catalog::registry;
 use fermi::providers::sign_in::Service;
@@ -55,13 +55,13 @@ fn askable(report: &Report) -> impl Iterator<Item = &Provider> {
     })
 }
 
-pub(super) fn statuses(report: &Report) -> Vec<ListStatus> {
+pub(super) fn statuses(report: &Report, language: Language) -> Vec<ListStatus> {
     let status = |provider: &Provider| {
         let today = provider.today.as_deref();
         let barred = today.iter().flat_map(|today| &today.barred);
         ListStatus {
             id: provider.id.clone(),
-            name: provider.name.clone(),
+            name: provider.name_in(language),
             listed_at: today.and_then(|today| today.list.listed_at),
             count: provider.choices().len(),
             failure: today.and_then(|today| today.list.failure.clone()),

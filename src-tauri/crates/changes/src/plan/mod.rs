@@ -17,7 +17,7 @@ use base::{Result, Text, bail, text};
 use fermi::capabilities::Renames;
 use fermi::differences::between;
 use fermi::problem::Severity;
-use fermi::projects::Project;
+use fermi::projects;
 use fermi::report::Startup;
 use fermi::{Layer, Report};
 use files::step::net;
@@ -99,7 +99,7 @@ impl Plan {
         notes.extend(new_problems(&before, &after));
         notes.extend(elsewhere.notes);
 
-        let open = draft.layout().project.as_deref().map(|project| Project::at(project, 0).name);
+        let open = projects::open(draft.layout(), &draft.opened).map(|project| project.name);
         let differences = if steps.is_empty() { Vec::new() } else { between(&before, &after) };
         let is_here =
             reach.is_global || draft.layout().project.as_deref().is_some_and(|open| reach.writes_to(open));

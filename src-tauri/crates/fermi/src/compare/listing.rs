@@ -8,7 +8,7 @@ use super::actions::{self, RowAction};
 use super::aligned::count_differing;
 use super::details::{Sides, differing_files, texts};
 use crate::differences::{Difference, Fate, Item, ItemKind, Source, among, items};
-use crate::projects::Project;
+use crate::projects::{Project, tell_apart};
 use crate::{Layer, Report};
 
 /// All that differs.
@@ -109,10 +109,12 @@ fn alert(difference: &Difference, [(before, old), (after, new)]: Sides) -> Optio
 }
 
 fn summary(before: &Report, after: &Report, rows: &[ListedDifference]) -> Text {
-    let name =
-        |report: &Report| report.snapshot.layout.project.as_deref().map(|path| Project::at(path, 0).name);
-    let Some(project) = name(after) else { return text!("compare.needs_project") };
-    let other = name(before)
+    let mut both = [before, after]
+        .map(|report| report.snapshot.layout.project.as_deref().map(|path| Project::at(path, 0)));
+    tell_apart(both.iter_mut().flatten());
+    let [other, project] = both.map(|project| project.map(|project| project.name));
+    let Some(project) = project else { return text!("compare.needs_project") };
+    let other = other
         .map_or_else(|| text!("compare.usual_setup"), |name| text!("compare.other_project", name = name));
     let counts = rows.chunk_by(|one, other| one.difference.kind == other.difference.kind).map(|rows| {
         let count = rows.len();

@@ -13,7 +13,7 @@ const CHINESE_NAMES: [(&str, &str, &str); 6] = [
     ("deepseek", "DeepSeek", "DeepSeek"),
     ("qwen", "通义千问", "通义千问"),
     ("glm", "智谱 GLM", "智谱 GLM"),
-    ("kimi", "Kimi 月之暗面", "Kimi"),
+    ("kimi", "月之暗面 Kimi", "Kimi"),
     ("minimax", "MiniMax", "MiniMax"),
     ("xiaomi", "小米 MiMo", "小米 MiMo"),
 ];
@@ -38,17 +38,30 @@ pub fn arrange(providers: &mut [Provider], language: Language) {
             let place = MAINLAND.iter().position(|id| *id == provider.id);
             (place.unwrap_or(MAINLAND.len()), provider.access != Access::Local)
         });
-        providers.iter_mut().filter(|provider| provider.access == Access::Key).for_each(name_in_chinese);
+        for provider in providers {
+            if let Some((name, brand)) = in_chinese(provider) {
+                (provider.name, provider.brand) = (name, brand.to_owned());
+            }
+        }
     }
 }
 
-fn name_in_chinese(provider: &mut Provider) {
-    let family = provider.id.split('-').next();
-    let Some((_, brand, short)) = CHINESE_NAMES.iter().find(|(own, ..)| Some(*own) == family) else { return };
-    match CHINESE_VARIANTS.iter().find(|(english, _)| provider.name.ends_with(english)) {
-        Some((_, variant)) => provider.name = format!("{short}{variant}"),
-        None if provider.name == provider.brand => provider.name = (*short).to_owned(),
-        None => {}
+impl Provider {
+    /// What speakers of `language` call it.
+    pub fn name_in(&self, language: Language) -> String {
+        let chinese = in_chinese(self).filter(|_| language == Language::Chinese);
+        chinese.map_or_else(|| self.name.clone(), |(name, _)| name)
     }
-    provider.brand = (*brand).to_owned();
+}
+
+/// Its name and its brand.
+fn in_chinese(provider: &Provider) -> Option<(String, &'static str)> {
+    let family = provider.id.split('-').next().filter(|_| provider.access == Access::Key)?;
+    let (_, brand, short) = CHINESE_NAMES.iter().find(|(own, ..)| *own == family)?;
+    let name = match CHINESE_VARIANTS.iter().find(|(english, _)| provider.name.ends_with(english)) {
+        Some((_, variant)) => format!("{short}{variant}"),
+        None if provider.name == provider.brand => (*short).to_owned(),
+        None => provider.name.clone(),
+    };
+    Some((name, brand))
 }

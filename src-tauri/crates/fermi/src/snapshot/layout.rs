@@ -145,6 +145,10 @@ impl Layout {
 
 /// The name of a project's folder under `~/.fermi/projects`.
 pub fn slug(project: &Path) -> String {
-    let name = project.file_name().map_or("root".into(), |name| name.to_string_lossy());
-    format!("{name}_{}", &digest(project.to_string_lossy().as_bytes())[..6])
+    slug_start(project) + &digest(project.to_string_lossy().as_bytes())[..6]
+}
+
+/// What the slugs of all projects of this name begin with.
+pub(crate) fn slug_start(project: &Path) -> String {
+    format!("{}_", project.file_name().map_or("root".into(), |name| name.to_string_lossy()))
 }
