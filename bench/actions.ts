@@ -54,8 +54,10 @@ export async function actions(home: Home): Promise<Record<string, number>> {
         }
         if (page !== "compare") continue;
         await time("Open the table of layers", click("Table"), `$("tr[data-key]")`);
+        await window.click("Technical details");
         await time("Open the aligned text", click("Text"), `$("[role=table]")`);
-        await time("Open every project", click("Project list"), `$("tr[data-name]")`);
+        await window.click("Technical details");
+        await time("Open every project", click("Across projects"), `$("tr[data-name]")`);
         await window.click("Differences");
       }
       await time("Open search", click("Search", "nav"), `$("dialog")`);

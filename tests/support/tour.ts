@@ -4,18 +4,26 @@ import type { Window } from "./window.ts";
 /** For each page, the buttons to press in turn, by message key. Each list starts from the page again. */
 const STOPS: Record<string, string[][]> = {
   overview: [["word.search"], ["frame.project_named"]],
-  providers: [["providers.add_custom", "providers.add_model"], ["Qwen"], ["form.add_variable"]],
+  providers: [
+    ["providers.connect_one"],
+    ["providers.add_custom", "providers.add_model"],
+    ["MiniMax"],
+    ["relay.title"],
+    ["proxy.change"],
+    ["variables.title", "form.add_variable"],
+  ],
   models: [["tier.high"]],
   general: [["value.permission_mode.yolo"]],
   compare: [
     ["postgres"],
     ["compare.table", "setting.context_budget_percent"],
     ["compare.table", "compare.try_launch"],
-    ["compare.text"],
-    ["compare.text", "word.edit_named"],
     ["compare.projects"],
+    ["frame.details", "compare.text"],
+    ["compare.text", "word.edit_named"],
+    ["frame.details"],
   ],
-  profiles: [["profiles.first"], ["profiles.first", "word.save"], ["profiles.apply_some"]],
+  profiles: [["profiles.first"], ["profiles.first", "word.save"], ["profiles.apply", "profiles.apply_some"]],
   mcp: [
     ["mcp.add", "mcp.way.import"],
     ["mcp.add", "mcp.add_by_hand", "form.add_variable"],

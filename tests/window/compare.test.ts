@@ -37,6 +37,7 @@ scenario(
     await window.sees("in 1 setting, 2 MCP servers, 1 skill");
     assert.deepEqual(home.json("private/.fermi/settings.json"), { theme_mode: "dark" });
 
+    await window.click("Technical details");
     await window.click("Text");
     await window.sees("read_only", "[role=table]");
     const inheritedSigns =
@@ -49,18 +50,18 @@ scenario(
 );
 
 scenario(
-  "Project list follows edits to another project",
+  "Across projects follows edits to another project",
   { home: differingHome },
   async ({ window, home }) => {
     await window.go("compare");
-    await window.click("Project list");
-    await window.sees("Changed · release-notes", '[data-name="shop-api"]');
+    await window.click("Across projects");
+    await window.sees("Skills: release-notes → Changed", '[data-name="shop-api"]');
     const github = { ...home.json(SETTINGS).mcp_servers.github, env: { HOST: "example.test" } };
     home.write({
       [`${OTHER}/.fermi/settings.json`]: { mcp_servers: { github } },
       [`${OTHER}/.fermi/skills/ship/SKILL.md`]: skill("ship", "Ships."),
     });
-    await window.sees(/version 2[^]*Added · ship/, '[data-name="search-deploy-1"]');
+    await window.sees(/version 2[^]*ship → Added/, '[data-name="search-deploy-1"]');
     await window.click("Select search-deploy-1");
     await window.click("Select shop-api");
     await window.click("Compare two");

@@ -103,7 +103,9 @@ scenario(
   async ({ window, home, services }) => {
     ollama(services, { "qwen3:8b": { can: TOOLS, ceiling: 40960 } });
     await window.go("providers");
-    await window.click("Ollama", ".brands");
+    await window.sees("Running now", "[data-name=Ollama]");
+    assert.doesNotMatch(await window.text(".brands"), /Ollama/);
+    await window.click("Set up by hand", "[data-name=Ollama]");
     await window.sees("Model id");
     await window.click("Save");
     await window.saved("Connected Ollama");

@@ -38,6 +38,7 @@ scenario(
     await window.click("Table");
     await window.click("Try for one launch");
     await window.type("Context budget (%)", "25");
+    await window.click("The command for a terminal");
     await window.sees(`${home.home}/.fermi/bin/fermi -c context_budget_percent=25`);
     await window.click("Open Fermi with these");
     const args = ["-c", "context_budget_percent=25"];

@@ -28,11 +28,13 @@ scenario(
     await window.type("Name", "Cheap");
     await window.click("Save");
 
-    await window.click("Choose projects…", '[data-name="Cheap"]');
+    await window.click("Apply Cheap");
+    await window.click("Choose projects…");
     await window.click(`Select ${OTHER}`);
     await window.click("Apply to 2 projects");
     await window.saved("Applied “Cheap” to 2 projects");
     await window.sees("Cheap", row(OPEN));
+    await window.sees("Used in 1 project", '[data-name="Cheap"]');
     await window.sees("Cheap, without postgres, migrate", row(OTHER));
     assert.equal(home.json("private/.fermi/settings.json").default_model, "anthropic:claude-sonnet-4-6");
     assert.deepEqual(Object.keys(home.inspect().effective.mcp_servers), ["postgres"]);
@@ -43,7 +45,7 @@ scenario(
     await window.undo();
     await window.sees("Everyday", "[data-profile-here]");
     await window.go("compare");
-    await window.click("Project list");
+    await window.click("Across projects");
     await window.sees("Everyday", `[data-name="${OPEN}"]`);
   },
 );
@@ -56,10 +58,12 @@ scenario(
     await window.click("Keep my present setup");
     await window.select("Permissions", "Don’t ask (yolo)");
     await window.click("Save");
+    await window.click("Apply Everyday");
     await window.click("Apply to All projects");
     await window.confirm("yolo");
     await window.sees("Everyday", row(""));
     assert.equal(home.json(SETTINGS).permission_mode, "yolo");
+    await window.click("Apply Everyday");
     await window.click("Apply to All projects");
     await window.sees(/Nothing was changed[^]*shop-api/, ".toast");
 

@@ -50,7 +50,7 @@ scenario(
   "first run offers a key that only the login shell has",
   { files: { "~/.profile": `echo Welcome\nexport DEEPSEEK_API_KEY=${KEY}\n` } },
   async ({ window, home }) => {
-    await window.sees("from DEEPSEEK_API_KEY in your shell");
+    await window.sees("from your terminal’s settings");
     await window.click("Use this key");
     await window.sees("DeepSeek V4 Pro from DeepSeek");
     assert.equal(home.inspect().effective.startup, "ready");
@@ -259,6 +259,7 @@ scenario(
   { files: ready(), showsSecrets: true },
   async ({ window, home }) => {
     await window.go("providers");
+    await window.click("Other variables");
     await window.click("Add variable");
     await window.paste("Name", "MY_TOKEN");
     await window.paste("Value", "marker-value-9876");

@@ -77,15 +77,15 @@ scenario(
   { home: typicalHome },
   async ({ window, home }) => {
     await window.go("compare");
-    await window.click("Project list");
+    await window.click("Across projects");
     await window.sees("Folder gone");
     await window.click("Only yolo (1)");
-    await window.sees(/^search-deploy-1\s+Don’t ask/, "tbody");
+    await window.sees(/^search-deploy-1\s+Permissions → Don’t ask/, "tbody");
     await window.click("Select search-deploy-1");
     await window.click("Only yolo (1)");
     await window.click("Select shop-api");
     await window.click("Compare two");
-    await window.sees(/Permissions\s+Changed[^]*Don’t ask \(yolo\)\s+Shared[^]*Ask first/);
+    await window.sees(/Permissions[^]*Don’t ask \(yolo\)\s+Shared[^]*Ask first/);
     await window.click("Close");
     await window.click("Copy settings…");
     await window.click("Permissions");

@@ -71,6 +71,7 @@ scenario(
   async ({ window, home }) => {
     const before = home.read(ENV);
     await window.go("providers");
+    await window.click("Other variables");
     await window.click("Add variable");
     await window.paste("Name", "ANTHROPIC_API_KEY");
     await window.paste("Value", "marker-another-key");

@@ -156,6 +156,7 @@ scenario(
 
     await window.click("Try for one launch");
     await window.type("Context budget (%)", "25");
+    await window.click("The command for a terminal");
     await window.sees(`cd ${home.project} && fermi -c context_budget_percent=25`);
     await window.sees("25%", `${row("context_budget_percent")} .uses`);
   },
@@ -173,6 +174,7 @@ scenario(
   async ({ window, home }) => {
     const before = home.read(SETTINGS);
     await window.go("compare");
+    await window.click("Technical details");
     await window.click("Text");
     await window.click("Edit All projects");
     await window.sees("hunter2-hunter2", ".cm-content");

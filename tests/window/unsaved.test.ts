@@ -31,6 +31,7 @@ scenario(
       ["general", "Open", () => window.paste("The file’s text", "{}")],
     ] as const) {
       await window.go(page);
+      if (open === "Add variable") await window.click("Other variables");
       const show = () => (page === "general" ? window.click("~/.fermi", "header") : window.click(open));
       await show();
       await window.sees("Cancel");

@@ -7,14 +7,16 @@
 </script>
 
 <script lang="ts">
+  import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import Ellipsis from "@lucide/svelte/icons/ellipsis";
   import { tick } from "svelte";
   import { t } from "#/lib/words.svelte";
   import MenuItems from "./MenuItems.svelte";
   import Modal from "./Modal.svelte";
 
-  const { name, items }: { name: string; items: () => MenuItem[] } = $props();
-  const label = $derived(t("word.actions_for", { name }));
+  /** With a `caption` it is a button that says so, in place of three dots. */
+  const { name, caption, items }: { name: string; caption?: string; items: () => MenuItem[] } = $props();
+  const label = $derived(caption ? `${caption} ${name}` : t("word.actions_for", { name }));
   let anchor = $state<HTMLElement>();
 
   async function choose(item: MenuItem): Promise<void> {
@@ -26,12 +28,12 @@
 
 <button
   type="button"
-  class="quiet"
+  class={caption ? "button" : "quiet"}
   aria-label={label}
   aria-haspopup="menu"
   onclick={(event) => (anchor = event.currentTarget)}
 >
-  <Ellipsis size={16} />
+  {#if caption}{caption}<ChevronDown size={14} />{:else}<Ellipsis size={16} />{/if}
 </button>
 {#if anchor}
   <Modal {label} {anchor} onclose={() => (anchor = undefined)}>

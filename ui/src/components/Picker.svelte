@@ -19,7 +19,7 @@
 <script lang="ts">
   import Check from "@lucide/svelte/icons/check";
   import Search from "@lucide/svelte/icons/search";
-  import { tick } from "svelte";
+  import { tick, type Snippet } from "svelte";
   import { isComposing } from "#/lib/forms.svelte";
   import { matcher, t } from "#/lib/words.svelte";
   import Modal from "./Modal.svelte";
@@ -29,9 +29,11 @@
     options: Option[];
     anchor?: HTMLElement;
     onclose: () => void;
+    /** Drawn before each label. */
+    picture?: Snippet<[Option]>;
   }
 
-  const { label, options, anchor, onclose }: Props = $props();
+  const { label, options, anchor, onclose, picture }: Props = $props();
   const id = $props.id();
   const MOST_SHOWN = 80;
   let query = $state("");
@@ -96,6 +98,7 @@
         onmousemove={() => (active = index)}
         onclick={() => choose(option)}
       >
+        {@render picture?.(option)}
         <span class="grow">
           <span class="clip">{option.label}</span>
           {#if option.detail}<span class="small clip">{option.detail}</span>{/if}

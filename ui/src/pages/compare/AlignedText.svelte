@@ -1,6 +1,7 @@
 <!-- Two texts line beside line. A sign, a strike and an underline say what the colours say. -->
 <script lang="ts">
   import type { AlignedLine, NumberedLine } from "#/bindings";
+  import CommandText from "#/components/CommandText.svelte";
   import More from "#/components/More.svelte";
   import { t } from "#/lib/words.svelte";
 
@@ -43,7 +44,9 @@
             <span class="number" aria-hidden="true">{own?.number}</span>
             <span class="sign">{inherited ? "" : SIGNS[fate]}</span>
             <span class="text" style:--indent="{indentOf(own)}ch">
-              {#each own?.words ?? [] as { text, differs }, index (index)}{#if !differs}{text}{:else if side}<ins>
+              {#each own?.words ?? [] as { text, differs }, index (index)}{#if !differs}<CommandText
+                    {text}
+                  />{:else if side}<ins>
                     {text}
                   </ins>{:else}<del>{text}</del>{/if}{/each}
             </span>

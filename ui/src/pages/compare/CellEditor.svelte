@@ -2,6 +2,8 @@
 <script lang="ts">
   import { tick, untrack } from "svelte";
   import type { Cell, Row } from "#/bindings";
+  import CommandText from "#/components/CommandText.svelte";
+  import Fold from "#/components/Fold.svelte";
   import type { MenuItem } from "#/components/Menu.svelte";
   import MenuItems from "#/components/MenuItems.svelte";
   import Modal from "#/components/Modal.svelte";
@@ -25,9 +27,12 @@
   );
 
   // The toast says how it went, and cannot be reached while this is open.
+  // A slider saves at each step, so it stays until a step fails.
+  const isSlider = $derived(typeof row.kind === "object" && "percent" in row.kind);
   const toastBefore = feedback.toast;
   $effect(() => {
-    if (feedback.toast && feedback.toast !== toastBefore) onclose();
+    const { toast } = feedback;
+    if (toast && toast !== toastBefore && (!isSlider || "error" in toast)) onclose();
   });
 
   const actions: MenuItem[] = $derived.by(() => {
@@ -66,13 +71,14 @@
     {:else if row.kind === "servers"}
       {#if server}
         <div class="line">
-          <code class="clip grow muted">{server.details.target}</code>
+          <span class="grow">{t("compare.in_use")}</span>
           <Switch
             {label}
             on={server.switches.some((own) => own.layer === layer && own.on)}
             onchange={(on) => save({ of: "server", do: "switch", id: server.file.id, layer, on })}
           />
         </div>
+        <Fold label={t("compare.what_it_runs")}><CommandText text={server.details.target} /></Fold>
       {/if}
       <div>
         <button type="button" class="link" onclick={() => app.go("mcp")}>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import type { Details, ItemKind } from "#/bindings";
+  import CommandText from "#/components/CommandText.svelte";
   import Note from "#/components/Note.svelte";
   import { call } from "#/lib/api";
   import { live } from "#/lib/loading.svelte";
@@ -28,8 +29,8 @@
     {const { fields, files, files_left_out } = $derived(view.value)}
     {#if fields.length}
       <table class="card" aria-label={name}>
-        <colgroup><col style:width="33%" /><col style:width="30.5%" /><col /></colgroup>
-        <thead class="for-readers">
+        <colgroup><col style:width="22%" /><col style:width="39%" /><col /></colgroup>
+        <thead>
           <tr>
             <td></td>
             {#each names as side, index (index)}<th scope="col">{side}</th>{/each}
@@ -40,13 +41,15 @@
             <tr class={{ muted: !differs }}>
               <th scope="row">
                 {say(label)}
-                <span class={["tag", { accent: differs }]}>
+                <span class={differs ? "tag accent" : "for-readers"}>
                   {t(differs ? "compare.differs" : "compare.same")}
                 </span>
               </th>
               {#each sides as side, index (index)}
-                <td class={{ mono: side?.key === "word.verbatim", muted: !side }}>
-                  {side ? say(side) : t("compare.absent")}
+                <td class={{ muted: !side }}>
+                  {#if side?.key === "word.verbatim"}<CommandText text={say(side)} />{:else}{side
+                      ? say(side)
+                      : t("compare.absent")}{/if}
                 </td>
               {/each}
             </tr>
@@ -73,8 +76,12 @@
     padding: var(--s1) var(--s3) var(--s3);
     overflow-wrap: anywhere;
   }
-  colgroup + thead + tbody {
+  table.card > * {
     border-top: 0;
+  }
+  thead {
+    background: var(--ground);
+    color: var(--muted);
   }
   .card {
     overflow: hidden;
@@ -86,13 +93,14 @@
     font-size: var(--small);
     table-layout: fixed;
   }
-  tbody :is(th, td) {
+  th,
+  td {
     padding: 6px var(--s2);
     font-weight: 400;
     text-align: start;
     vertical-align: baseline;
   }
-  tr + tr > * {
+  tbody tr > * {
     border-top: 1px solid var(--line);
   }
   .file {

@@ -2,10 +2,11 @@
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
-  import type { ListedDifference } from "#/bindings";
+  import type { ListedDifference, Text } from "#/bindings";
+  import CommandText from "#/components/CommandText.svelte";
   import Menu, { type MenuItem } from "#/components/Menu.svelte";
   import { save } from "#/lib/changes.svelte";
-  import { layerName, say, t } from "#/lib/words.svelte";
+  import { layerName, say, showsDetails, t } from "#/lib/words.svelte";
   import DifferenceDetails from "./DifferenceDetails.svelte";
 
   const { row, names, pair }: { row: ListedDifference; names: [string, string]; pair?: [string, string] } =
@@ -13,6 +14,17 @@
   const { kind, name, change } = $derived(row.difference);
   const label = $derived(say(row.difference.label));
   let isOpen = $state(false);
+
+  const isCommand = (words: Text): boolean =>
+    (kind === "server" || kind === "hook") && words.key === "word.verbatim";
+
+  /** Where a side would only say that it has the item, or how it starts it, the second says what became of it. */
+  function plainly(words: Text, side: number): string {
+    if (side && change === "removed" && !pair) return t("compare.fate.removed");
+    if (!isCommand(words) && words.key !== "compare.in_use") return say(words);
+    if (!side || change === "off" || change === "removed") return t("compare.in_use");
+    return t(change === "changed" ? "compare.replaced" : `compare.fate.${change}`);
+  }
 
   const actions = (): MenuItem[] =>
     row.actions.map((action) => ({
@@ -34,16 +46,19 @@
       {:else}
         <p class="name plain">{label}</p>
       {/if}
-      <div class="tags">
-        <span class="tag">{t(`compare.fate.${change}`)}</span>
-        {#if row.alert}<span class="tag warn"><TriangleAlert size={11} />{say(row.alert)}</span>{/if}
-      </div>
+      {#if row.alert}
+        <div class="tags"><span class="tag warn"><TriangleAlert size={11} />{say(row.alert)}</span></div>
+      {/if}
     </div>
     {#each row.sides as { words, layer }, index (index)}
-      {const isCommand = $derived((kind === "server" || kind === "hook") && words.key === "word.verbatim")}
       <div class={{ muted: !layer || (!pair && index === 0) }}>
         <span class="for-readers">{names[index]}:</span>
-        <p class={["words", { mono: isCommand }]} title={say(words)}>{say(words)}</p>
+        <p class="words">
+          {#if isCommand(words) && showsDetails()}<CommandText text={say(words)} />{:else}{plainly(
+              words,
+              index,
+            )}{/if}
+        </p>
         {#if layer && (pair || index === 1 || layer !== "global")}<p class="small">{layerName(layer)}</p>{/if}
       </div>
     {/each}

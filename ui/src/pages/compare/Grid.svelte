@@ -2,11 +2,10 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
 
-  const { label, scrolls, children }: { label: string; scrolls?: boolean; children: Snippet } = $props();
+  const { label, children }: { label: string; children: Snippet } = $props();
 </script>
 
-<!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls must take the keyboard) -->
-<div class={["card", { scrolls }]} role="region" aria-label={label} tabindex={scrolls ? 0 : undefined}>
+<div class="card" role="region" aria-label={label}>
   <table>{@render children()}</table>
 </div>
 
@@ -18,13 +17,6 @@
     width: 100%;
     border-spacing: 0;
     table-layout: fixed;
-  }
-  .scrolls {
-    overflow-x: auto;
-  }
-  .scrolls table {
-    table-layout: auto;
-    white-space: nowrap;
   }
   table :global {
     th,

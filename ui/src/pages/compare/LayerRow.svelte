@@ -2,7 +2,7 @@
   import type { Layer, Row } from "#/bindings";
   import { app } from "#/lib/app.svelte";
   import { repair } from "#/lib/changes.svelte";
-  import { layerName, say, sourceName, t } from "#/lib/words.svelte";
+  import { layerName, say, showsDetails, sourceName, t } from "#/lib/words.svelte";
   import CellEditor from "./CellEditor.svelte";
   import CellValue from "./CellValue.svelte";
 
@@ -14,7 +14,7 @@
 </script>
 
 <tr data-key={row.key}>
-  <th scope="row" title={row.key}>{label}</th>
+  <th scope="row" title={showsDetails() ? row.key : undefined}>{label}</th>
   {#each row.cells as { layer, state, shown } (layer)}
     {const words = $derived(shown ? say(shown) : "·")}
     <td class="value" data-layer={layer} data-state={state}>

@@ -4,6 +4,7 @@
   import type { Comparison, FileRef } from "#/bindings";
   import CopyLine from "#/components/CopyLine.svelte";
   import Field from "#/components/Field.svelte";
+  import Fold from "#/components/Fold.svelte";
   import Note from "#/components/Note.svelte";
   import { call } from "#/lib/api";
   import { say, short, t } from "#/lib/words.svelte";
@@ -16,6 +17,10 @@
   }
 
   let { launch = $bindable(), comparison, onclose }: Props = $props();
+
+  async function chooseFolder(): Promise<void> {
+    launch.templates = (await call("pick", { what: "folder" })) ?? launch.templates;
+  }
 
   function setBudget(input: HTMLInputElement): void {
     launch.budget = input.value ? Math.min(100, Math.max(1, Math.round(input.valueAsNumber))) : null;
@@ -38,11 +43,7 @@
       </Field>
       <Field label={t("compare.templates_folder")} group>
         <div class="line">
-          <button
-            type="button"
-            class="button"
-            onclick={async () => (launch.templates = await call("pick", { what: "folder" }))}
-          >
+          <button type="button" class="button" onclick={chooseFolder}>
             {t("word.choose_folder")}
           </button>
           <span class="small clip">{short(launch.templates?.path ?? "")}</span>
@@ -56,8 +57,10 @@
         {t("compare.launch_agents", { names: comparison.launch_agents.join(", ") || t("word.none") })}
       </Note>
     {/if}
-    <div class="line">
-      <div class="grow"><CopyLine text={comparison.command} /></div>
+    <div class="line foot">
+      <div class="grow">
+        <Fold label={t("compare.launch_command")}><CopyLine text={comparison.command} /></Fold>
+      </div>
       <button
         type="button"
         class="button"
@@ -69,3 +72,9 @@
     </div>
   </div>
 </section>
+
+<style>
+  .foot {
+    align-items: baseline;
+  }
+</style>

@@ -12,6 +12,7 @@
   import { useLogin } from "../providers/connecting.svelte";
   import KeyOffers from "../providers/KeyOffers.svelte";
   import LocalServers from "../providers/LocalServers.svelte";
+  import Logo from "../providers/Logo.svelte";
   import QuickKey from "../providers/QuickKey.svelte";
   import RelayButton from "../providers/RelayButton.svelte";
   import SignIn from "../providers/SignIn.svelte";
@@ -54,8 +55,12 @@
     <div class="columns">
       {#each SERVICES as service (service)}
         <button type="button" class="way" onclick={() => signIn(service)}>
-          <strong>{t(`signin.${service}`)}</strong>
-          <span class="small">{t(`signin.${service}.hint`)}</span>
+          <span class="line">
+            <Logo id={service} kind="sign_in" /><span class="words">
+              <strong>{t(`signin.${service}`)}</strong>
+              <span class="small">{t(`signin.${service}.hint`)}</span>
+            </span>
+          </span>
         </button>
       {/each}
     </div>
@@ -76,6 +81,12 @@
     max-width: 680px;
     margin: 0 auto;
     padding: var(--s6);
+  }
+  .way .line {
+    gap: var(--s3);
+  }
+  .words {
+    display: grid;
   }
   .more {
     column-gap: var(--s5);

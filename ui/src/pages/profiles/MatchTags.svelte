@@ -10,13 +10,14 @@
   {const words = $derived(without ? t("profiles.without", { name, parts: without }) : name)}
   <span class={["tag clip", { accent: !without }]} title={words}>{words}</span>
 {:else}
-  <span class="small">{t("profiles.none_matches")}</span>
+  <span class="small" aria-hidden="true">–</span>
+  <span class="for-readers">{t("profiles.none_matches")}</span>
 {/each}
 
 <style>
   .tag {
     display: block;
     flex: 0 1 auto;
-    max-width: 260px;
+    max-width: min(260px, 100%);
   }
 </style>

@@ -1,29 +1,48 @@
 <script lang="ts">
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
-  import type { ProfileCard } from "#/bindings";
-  import Menu from "#/components/Menu.svelte";
+  import type { ProfileCard, ProfileMatch, ProfileMatches } from "#/bindings";
+  import Menu, { type MenuItem } from "#/components/Menu.svelte";
   import { reporting } from "#/lib/changes.svelte";
   import { say, t } from "#/lib/words.svelte";
   import { applyProfile } from "./applying";
 
   interface Props {
     profile: ProfileCard;
+    matches: ProfileMatches | null | undefined;
     onchoose: () => void;
     onedit: () => unknown;
     ondelete: () => unknown;
   }
 
-  const { profile, onchoose, onedit, ondelete }: Props = $props();
+  const { profile, matches, onchoose, onedit, ondelete }: Props = $props();
   const { id, name, parts, warnings, unlisted } = $derived(profile);
+  const isThis = (match: ProfileMatch): boolean => match.id === id && !match.without;
+  const isUsual = $derived(matches?.usual.some(isThis));
+  const uses = $derived(matches?.projects.filter(([, own]) => own.some(isThis)).length);
+  const places: MenuItem[] = $derived([
+    { label: t("profiles.apply_all"), run: () => reporting(applyProfile(id, null)) },
+    { label: t("profiles.apply_some"), run: onchoose },
+  ]);
 </script>
 
 <li class="cell" data-name={name}>
   <div class="line">
-    <strong class="grow clip" title={name}>{name}</strong>
-    <button type="button" class="button" onclick={() => reporting(applyProfile(id, null))}>
-      {t("profiles.apply_all")}
-    </button>
-    <button type="button" class="button" onclick={onchoose}>{t("profiles.apply_some")}</button>
+    <div class="grow">
+      <div class="line">
+        <strong class="clip" title={name}>{name}</strong>
+        {#if isUsual}<span class="tag good">{t("profiles.is_usual")}</span>{:else if uses}<span
+            class="tag good"
+          >
+            {t("profiles.used_in", { count: uses })}
+          </span>{/if}
+      </div>
+      <p class="small">
+        {#each parts as part, index (index)}<span class="part">
+            {say(part)}{index < parts.length - 1 ? " ·" : ""}
+          </span>{/each}
+      </p>
+    </div>
+    <Menu {name} caption={t("profiles.apply")} items={() => places} />
     <Menu
       {name}
       items={() => [
@@ -32,9 +51,6 @@
       ]}
     />
   </div>
-  <p class="line wrap parts">
-    {#each parts as part, index (index)}<span class="tag clip">{say(part)}</span>{/each}
-  </p>
   {#each warnings as warning, index (index)}
     <p class="small warning"><TriangleAlert size={12} />{say(warning)}</p>
   {/each}
@@ -45,12 +61,12 @@
   p {
     margin-top: 2px;
   }
-  .parts {
-    gap: var(--s1);
-    margin: 6px 0 var(--s1);
+  li {
+    padding-right: var(--s2);
   }
-  .tag {
-    max-width: 100%;
+  .part {
+    display: inline-block;
+    margin-right: var(--s1);
   }
   .warning {
     display: flex;

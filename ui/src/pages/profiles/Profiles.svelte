@@ -63,6 +63,7 @@
       {#each profiles as profile (profile.id)}
         <ProfileRow
           {profile}
+          matches={matches.value}
           onchoose={() => (applying = profile)}
           onedit={() => reporting(edit(profile.id))}
           ondelete={() => reporting(remove(profile))}

@@ -3,7 +3,7 @@
   import type { ProfileMatch, ProfileMatches } from "#/bindings";
   import More from "#/components/More.svelte";
   import SearchField from "#/components/SearchField.svelte";
-  import { matcher, short, t } from "#/lib/words.svelte";
+  import { matcher, short, showsDetails, t } from "#/lib/words.svelte";
   import MatchTags from "./MatchTags.svelte";
 
   interface Props {
@@ -62,7 +62,9 @@
               onchange={({ currentTarget }) => choose([id], currentTarget.checked)}
             />
           {/if}
-          <span class="name clip" title={short(path)}>{name}<span class="small">{short(path)}</span></span>
+          <span class="name clip" title={short(path)}>
+            {name}{#if showsDetails()}<span class="small">{short(path)}</span>{/if}
+          </span>
           {#if is_gone}<span class="tag">{t("word.folder_gone")}</span>{:else}<MatchTags {matches} />{/if}
         </svelte:element>
       </li>

@@ -38,6 +38,19 @@
 <style>
   progress {
     width: 96px;
+    height: 6px;
+    overflow: hidden;
+    border: 0;
+    border-radius: 3px;
+    background: var(--line);
+    appearance: none;
+  }
+  /* The system's own track is light in both themes. */
+  progress::-webkit-progress-bar {
+    background: var(--line);
+  }
+  progress::-webkit-progress-value {
+    background: var(--accent);
   }
   .plan {
     text-transform: capitalize;

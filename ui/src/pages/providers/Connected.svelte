@@ -1,18 +1,28 @@
 <script lang="ts">
-  import type { KeyCheck, Provider, Service } from "#/bindings";
+  import type { KeyCheck, LocalServer, Provider, Service } from "#/bindings";
   import Menu, { type MenuItem } from "#/components/Menu.svelte";
   import Problems from "#/components/Problems.svelte";
   import { app } from "#/lib/app.svelte";
   import { openAddress, save } from "#/lib/changes.svelte";
-  import { t } from "#/lib/words.svelte";
+  import { showsDetails, t } from "#/lib/words.svelte";
   import Account from "./Account.svelte";
   import CheckResult from "./CheckResult.svelte";
   import { checkKey, checkOf } from "./connecting.svelte";
+  import LocalModels from "./LocalModels.svelte";
+  import Logo from "./Logo.svelte";
   import Spares from "./Spares.svelte";
   import { describeKey } from "./words";
 
-  const { provider, checked, onedit }: { provider: Provider; checked?: KeyCheck; onedit: () => void } =
-    $props();
+  interface Props {
+    provider: Provider;
+    checked?: KeyCheck;
+    /** What was found at its address, if it is a local one. */
+    server?: LocalServer;
+    onlook: () => void;
+    onedit: () => void;
+  }
+
+  const { provider, checked, server, onlook, onedit }: Props = $props();
   const { id, name, access, key, endpoint, has_credential, keys_page } = $derived(provider);
   const isRevoked = $derived(access === "sign_in" && checked?.verdict === "rejected");
   let showsSpares = $state(false);
@@ -44,8 +54,9 @@
   ];
 </script>
 
-<li class="cell stack" data-name={name}>
-  <div>
+<li class="cell branded" data-name={name}>
+  <Logo {id} kind={access} />
+  <div class="head">
     <div class="line">
       <div class="grow">
         <div class="line">
@@ -56,14 +67,19 @@
             <span class="tag warn">
               {t(access === "sign_in" ? "providers.signed_out" : "providers.no_key")}
             </span>
+          {:else if server && !server.models}
+            <span class="tag warn">{t("providers.not_running")}</span>
           {:else if app.frame.in_use.model?.provider === id}
             <span class="tag good">{t("providers.in_use")}</span>
           {/if}
         </div>
         {#if endpoint}<p class="small clip">
-            {t("providers.models_at", { count: endpoint.models.length, url: endpoint.base_url })}
+            {t(showsDetails() ? "providers.models_at" : "providers.model_count", {
+              count: endpoint.models.length,
+              url: endpoint.base_url,
+            })}
           </p>{/if}
-        {#if key}<p class="small">{describeKey(key)}{key.hides_shell ? t("origin.hides_shell") : ""}</p>{/if}
+        {#if key}<p class="small">{describeKey(key)}</p>{/if}
         {#if access === "sign_in" && has_credential && !key}<Account service={id as Service} />{/if}
       </div>
       {#if key && access !== "sign_in"}
@@ -78,11 +94,18 @@
     <Problems area="providers" subject={id} />
   </div>
   {#if key}<CheckResult check={checkOf(id)} saved={checked} />{/if}
+  {#if server}<div class="models"><LocalModels {server} {onlook} /></div>{/if}
 </li>
 {#if showsSpares}<Spares {provider} onclose={() => (showsSpares = false)} />{/if}
 
 <style>
   li {
+    padding-right: var(--s2);
+  }
+  .head {
+    align-self: center;
+  }
+  .models {
     padding-right: var(--s2);
   }
 </style>

@@ -17,13 +17,15 @@
   const {
     id: first,
     variants,
+    all = [],
     onclose,
-  }: { id: string; variants: Provider[]; onclose: () => void } = $props();
+  }: { id: string; variants: Provider[]; all?: Provider[]; onclose: () => void } = $props();
   let id = $state(untrack(() => first));
   let pasted = $state("");
   let keepsOld = $state(true);
   const provider = $derived(variants.find((variant) => variant.id === id));
   const examined = derivedJob(async () => (pasted.trim() ? call("examine_key", { pasted }) : undefined));
+  const nameOf = (own: string): string => all.find((other) => other.id === own)?.name ?? own;
   const connecting = new Connecting();
   const { check } = connecting;
   const replaces = $derived(Boolean(provider?.listed && provider.key));
@@ -65,7 +67,7 @@
   {#if examined.error}
     <Note tone="bad">{say(examined.error)}</Note>
   {:else if examined.value?.suggests && examined.value.suggests !== id}
-    <Note tone="warn">{t("providers.looks_like", { name: examined.value.suggests })}</Note>
+    <Note tone="warn">{t("providers.looks_like", { name: nameOf(examined.value.suggests) })}</Note>
   {/if}
   {#if keychain.error}
     <Note>{t("providers.cannot_keep")} {say(keychain.error)}</Note>

@@ -4,6 +4,7 @@
   import { t } from "#/lib/words.svelte";
   import { Connecting } from "./connecting.svelte";
   import ConnectResult from "./ConnectResult.svelte";
+  import Logo from "./Logo.svelte";
   import { describeKey } from "./words";
 
   const { provider, offer }: { provider: Provider; offer: Variable } = $props();
@@ -12,7 +13,8 @@
     save({ of: "provider", do: "use_offer", id: provider.id, variable: offer.name });
 </script>
 
-<div class="cell stack">
+<div class="cell branded">
+  <Logo id={provider.id} kind={provider.access} />
   <div class="line">
     <div class="grow">
       <strong>{t("providers.found_key", { name: provider.name })}</strong>

@@ -1,4 +1,4 @@
-<!-- One local server: the models that Fermi has or would start with, and the others on request. -->
+<!-- The models of one local server: those that Fermi has or would start with, and the others on request. -->
 <script lang="ts">
   import type { LocalModelView, LocalServer, LocalStep } from "#/bindings";
   import ExternalLink from "#/components/ExternalLink.svelte";
@@ -32,27 +32,27 @@
   }
 </script>
 
-<div class="cell stack" data-server={id}>
-  <div class="line">
-    <strong class="grow">{name}</strong>
-    {#if !is_connected && !best && id === "ollama"}
-      <ExternalLink url={OLLAMA_MODELS} label={t("local.get_model")} />
-    {/if}
-    {#if !server.models || (!is_connected && !best)}
+<div class="stack" data-server={id}>
+  {#if !server.models || (!is_connected && !best) || !models.length}
+    <div class="line wrap">
+      <p class="small remark">
+        {#if !server.models}
+          {t("local.not_running", { name })}
+        {:else}
+          {models.length ? "" : t("providers.no_local_models")} {t("local.none_fits")}
+        {/if}
+      </p>
+      {#if server.models && id === "ollama"}<ExternalLink
+          url={OLLAMA_MODELS}
+          label={t("local.get_model")}
+        />{/if}
       <button type="button" class="link" onclick={onlook}>{t("welcome.look_again")}</button>
-    {/if}
-  </div>
-  {#if !server.models}
-    <p class="small">{t("local.not_running", { name })}</p>
-  {:else if !models.length}
-    <p class="small">{t("providers.no_local_models")} {t("local.none_fits")}</p>
-  {:else if !is_connected && !best}
-    <p class="small">{t("local.none_fits")}</p>
+    </div>
   {/if}
   {#each shown as model, index (index)}
     <div class="line" data-model={model.id}>
       <div class="grow">
-        <p class="mono clip">{model.id}</p>
+        <p class="clip">{model.id}</p>
         <p class={["small", { troubled: model.is_troubled }]}>{say(model.state)}</p>
       </div>
       {#if model.step}
@@ -75,6 +75,9 @@
 </div>
 
 <style>
+  .remark {
+    flex: 1 1 200px;
+  }
   .troubled {
     color: var(--warn);
   }

@@ -6,7 +6,7 @@
   import { call } from "#/lib/api";
   import { job } from "#/lib/loading.svelte";
   import { t } from "#/lib/words.svelte";
-  import LocalModels from "./LocalModels.svelte";
+  import LocalServerRow from "./LocalServerRow.svelte";
 
   const servers = job<LocalServer[]>();
   const look = (): void => void servers.run((control) => call("local_servers", {}, control), true);
@@ -21,7 +21,7 @@
 
 <div class="card">
   {#each running as server (server.id)}
-    <LocalModels {server} onlook={look} />
+    <LocalServerRow {server} onlook={look} />
   {:else}
     <div class="row">
       <span class="grow muted">{t(servers.running ? "welcome.looking" : "welcome.no_local")}</span>

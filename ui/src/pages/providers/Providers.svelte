@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Provider, Service } from "#/bindings";
-  import AddButton from "#/components/AddButton.svelte";
+  import Plus from "@lucide/svelte/icons/plus";
+  import type { LocalServer, Provider, Service } from "#/bindings";
   import AreaProblems from "#/components/AreaProblems.svelte";
   import Page from "#/components/Page.svelte";
   import Section from "#/components/Section.svelte";
@@ -10,11 +10,13 @@
   import { t } from "#/lib/words.svelte";
   import Connected from "./Connected.svelte";
   import { checkNewKeys, useLogin } from "./connecting.svelte";
+  import Directory from "./Directory.svelte";
   import EndpointDialog from "./EndpointDialog.svelte";
   import KeyDialog from "./KeyDialog.svelte";
   import KeyOffers from "./KeyOffers.svelte";
   import Proxy, { PROXY_SUBJECT } from "./Proxy.svelte";
-  import LocalModels from "./LocalModels.svelte";
+  import LocalServerRow from "./LocalServerRow.svelte";
+  import ProviderPicker from "./ProviderPicker.svelte";
   import RelayDialog from "./RelayDialog.svelte";
   import SignIn from "./SignIn.svelte";
   import Variables from "./Variables.svelte";
@@ -23,20 +25,14 @@
   const view = live(() => call("providers", {}));
   const local = live((control) => call("local_servers", {}, control));
   const lookAgain = (): void => void local.run((control) => call("local_servers", {}, control), true);
-  const servers = $derived(local.value?.filter((server) => server.models ?? server.is_connected) ?? []);
   let addsRelay = $state(false);
+  const onrelay = (): void => void (addsRelay = true);
+  let pickerAnchor = $state<HTMLElement>();
   const providers = $derived(view.value?.providers ?? []);
   const connected = $derived(providers.filter((provider) => provider.listed));
-  const brands = $derived.by(() => {
-    const rest = providers.filter((provider) => !provider.listed);
-    const firsts = rest.filter(
-      (provider, index) => rest.findIndex((other) => other.brand === provider.brand) === index,
-    );
-    return firsts.map((first) => ({
-      first,
-      variants: rest.filter((provider) => provider.brand === first.brand).length,
-    }));
-  });
+  const unconnected = $derived(providers.filter((provider) => !provider.listed));
+  const serverOf = ({ id }: Provider): LocalServer | undefined => local.value?.find((own) => own.id === id);
+  const running = $derived(unconnected.filter((provider) => serverOf(provider)?.models));
   /** With no provider, a new custom one. */
   let open = $state.raw<{ provider?: Provider }>();
   const onclose = (): void => (open = undefined);
@@ -47,15 +43,19 @@
     if (provider.access === "sign_in" && provider.has_credential) void useLogin(provider.id as Service);
     else open = { provider };
   }
-
-  function kind(provider: Provider, variants: number): string {
-    if (servers.some(({ id }) => id === provider.id)) return t("providers.running");
-    return variants > 1 ? t("providers.variants", { count: variants }) : t(`access.${provider.access}`);
-  }
 </script>
 
 <Page {view}>
-  {#snippet actions()}<AddButton label={t("providers.add_custom")} onclick={() => (open = {})} />{/snippet}
+  {#snippet actions()}
+    <button
+      type="button"
+      class="button primary"
+      aria-haspopup="listbox"
+      onclick={(event) => (pickerAnchor = event.currentTarget)}
+    >
+      <Plus size={14} />{t("providers.connect_one")}
+    </button>
+  {/snippet}
   <AreaProblems area="providers" subjects={[PROXY_SUBJECT, ...connected.map((provider) => provider.id)]} />
   {#if connected.length}
     <Section title={t("providers.connected")}>
@@ -63,15 +63,20 @@
         {#each connected as provider (provider.id)}<Connected
             {provider}
             checked={view.value?.checks[provider.id]}
+            server={serverOf(provider)}
+            onlook={lookAgain}
             onedit={() => (open = { provider })}
           />{/each}
       </ul>
     </Section>
   {/if}
-  {#if servers.length}
+  {#if running.length}
     <Section title={t("local.title")}>
       <div class="card">
-        {#each servers as server (server.id)}<LocalModels {server} onlook={lookAgain} />{/each}
+        {#each running as provider (provider.id)}
+          {const server = $derived(serverOf(provider))}
+          {#if server}<LocalServerRow {server} onlook={lookAgain} onedit={() => (open = { provider })} />{/if}
+        {/each}
       </div>
     </Section>
   {/if}
@@ -79,31 +84,18 @@
     <Section title={t("providers.found")}><div class="card"><KeyOffers {providers} /></div></Section>
   {/if}
   <Section
-    title={t("providers.available")}
+    title={t(connected.length ? "providers.available" : "providers.choose")}
     hint={app.frame.shell === "checking" ? t("providers.checking_shell") : undefined}
   >
-    <ul class="brands">
-      {#each brands as { first, variants } (first.brand)}
-        <li>
-          <button type="button" class="line" onclick={() => connect(first)}>
-            <span class="monogram" aria-hidden="true">{first.brand[0]}</span>
-            <span class="grow">
-              <strong class="clip">{first.brand}</strong>
-              <span class="small clip">{kind(first, variants)}</span>
-            </span>
-          </button>
-        </li>
-      {/each}
-      <li>
-        <button type="button" class="line" onclick={() => (addsRelay = true)}>
-          <span class="monogram" aria-hidden="true">⇄</span>
-          <span class="grow">
-            <strong class="clip">{t("relay.title")}</strong>
-            <span class="small clip">{t("relay.needs")}</span>
-          </span>
-        </button>
-      </li>
-    </ul>
+    {#snippet actions()}
+      <button type="button" class="link" onclick={() => (open = {})}>{t("providers.add_custom")}</button>
+    {/snippet}
+    <Directory
+      providers={unconnected.filter((provider) => !running.includes(provider))}
+      servers={local.value}
+      onconnect={connect}
+      {onrelay}
+    />
   </Section>
   <Proxy />
   <WebSearch />
@@ -114,6 +106,13 @@
   />
 </Page>
 
+{#if pickerAnchor}<ProviderPicker
+    providers={unconnected}
+    anchor={pickerAnchor}
+    onconnect={connect}
+    {onrelay}
+    onclose={() => (pickerAnchor = undefined)}
+  />{/if}
 {#if addsRelay}<RelayDialog onclose={() => (addsRelay = false)} />{/if}
 {#if open?.provider?.access === "sign_in"}
   <SignIn service={open.provider.id as Service} {onclose} />
@@ -121,42 +120,10 @@
   {const { id, brand } = $derived(open.provider)}
   <KeyDialog
     {id}
+    all={providers}
     variants={providers.filter((provider) => provider.brand === brand && provider.access === "key")}
     {onclose}
   />
 {:else if open}
   <EndpointDialog provider={open.provider} {onclose} />
 {/if}
-
-<style>
-  .brands {
-    display: grid;
-    grid-template-columns: repeat(auto-fill, minmax(172px, 1fr));
-    gap: var(--s2);
-  }
-  .brands button {
-    gap: 10px;
-    width: 100%;
-    padding: var(--s2) 10px;
-    border: 1px solid var(--line);
-    border-radius: var(--radius-large);
-    background: var(--surface);
-  }
-  .brands button:hover {
-    border-color: var(--track);
-  }
-  .clip {
-    display: block;
-  }
-  .monogram {
-    flex: none;
-    width: var(--control);
-    border-radius: var(--radius);
-    background: var(--sunken);
-    color: var(--muted);
-    font-weight: 600;
-    line-height: var(--control);
-    text-align: center;
-    text-transform: uppercase;
-  }
-</style>

@@ -4,31 +4,38 @@
   import type { Variable } from "#/bindings";
   import Dialog from "#/components/Dialog.svelte";
   import Field from "#/components/Field.svelte";
+  import Fold from "#/components/Fold.svelte";
   import Menu from "#/components/Menu.svelte";
   import More from "#/components/More.svelte";
-  import Section from "#/components/Section.svelte";
   import { call } from "#/lib/api";
-  import { save, submit } from "#/lib/changes.svelte";
+  import { reporting, save, submit } from "#/lib/changes.svelte";
   import { live } from "#/lib/loading.svelte";
   import { t } from "#/lib/words.svelte";
   import { dots } from "./words";
 
   const { variables }: { variables: Variable[] } = $props();
   let form = $state<{ name: string; value: string; isNew: boolean }>();
+  let showsValue = $state(false);
   let revealedName = $state<string>();
   const revealed = live(async () => {
     const name = revealedName;
     return name === undefined ? undefined : { name, value: await call("reveal_variable", { name }) };
   });
   let shown = $state(8);
+
+  async function change(name: string): Promise<void> {
+    showsValue = revealedName === name;
+    form = { name, value: (await call("reveal_variable", { name })) ?? "", isNew: false };
+  }
 </script>
 
-<Section title={t("variables.title")} hint={t("variables.hint")}>
-  {#snippet actions()}
+<Fold label={t("variables.title")}>
+  <div class="line">
+    <p class="grow small">{t("variables.hint")}</p>
     <button type="button" class="button" onclick={() => (form = { name: "", value: "", isNew: true })}>
       <Plus size={14} />{t("form.add_variable")}
     </button>
-  {/snippet}
+  </div>
   {#if variables.length}
     <ul class="card">
       {#each variables.slice(0, shown) as { name, ending } (name)}
@@ -42,7 +49,7 @@
           <Menu
             {name}
             items={() => [
-              { label: t("variables.change"), run: () => (form = { name, value: "", isNew: false }) },
+              { label: t("variables.change"), run: () => reporting(change(name)) },
               {
                 label: t("word.remove"),
                 dangerous: true,
@@ -55,7 +62,7 @@
     </ul>
     <More bind:shown total={variables.length} eager={false} />
   {/if}
-</Section>
+</Fold>
 
 {#if form}
   {const { name, value, isNew } = $derived(form)}
@@ -69,7 +76,19 @@
     <Field label={t("form.name")}>
       <input class="mono" placeholder="GITHUB_TOKEN" disabled={!form.isNew} bind:value={form.name} />
     </Field>
-    <Field label={t("form.env_value")}><input class="mono" bind:value={form.value} /></Field>
+    <Field label={t("form.env_value")} group>
+      <div class="line">
+        <input
+          class="mono"
+          type={isNew || showsValue ? "text" : "password"}
+          aria-label={t("form.env_value")}
+          bind:value={form.value}
+        />
+        {#if !isNew}<button type="button" class="button" onclick={() => (showsValue = !showsValue)}>
+            {t(showsValue ? "word.hide" : "word.show")}
+          </button>{/if}
+      </div>
+    </Field>
   </Dialog>
 {/if}
 

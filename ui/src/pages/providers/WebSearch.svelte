@@ -11,6 +11,7 @@
   import { t } from "#/lib/words.svelte";
   import CheckResult from "./CheckResult.svelte";
   import KeyInput from "./KeyInput.svelte";
+  import Logo from "./Logo.svelte";
   import { describeKey } from "./words";
 
   const services = live(() => call("search_services", {}));
@@ -36,7 +37,8 @@
       {#each services.value as service (service.variable)}
         {const { name, variable, key, in_use, can_check } = $derived(service)}
         {const check = $derived(lastingJob<KeyCheck>("check_search_key", variable, key))}
-        <li class={["cell stack", { keyed: key }]} data-name={name}>
+        <li class={["cell branded", { keyed: key }]} data-name={name}>
+          <Logo id={name} kind="search" />
           <div class="line">
             <div class="grow">
               <div class="line">
@@ -48,7 +50,7 @@
                 {/if}
               </div>
               {#if key}<p class="small">
-                  {describeKey(key)}{key.hides_shell ? t("origin.hides_shell") : ""}
+                  {describeKey(key)}
                 </p>{/if}
             </div>
             {#if !key}
