@@ -32,7 +32,7 @@
         {t("compare.see_table")}
       </button>
       <button type="button" class="button" onclick={() => (compare.view = "projects")}>
-        {t("word.go_to", { name: t("compare.projects") })}
+        {t("compare.projects")}
       </button>
     </Empty>
   {/if}

@@ -84,6 +84,7 @@
   }
   .way .line {
     gap: var(--s3);
+    align-items: start;
   }
   .words {
     display: grid;
