@@ -713,7 +713,11 @@ fault: Text | null, can_set_aside: boolean, };
 
 export type Progress = { "step": "browser", url: string, } | { "step": "code", code: string, url: string, } | { "step": "listing" } | { "step": "downloaded", bytes: number, total: number | null, } | { "step": "unpacking" } | { "step": "output", line: string, };
 
-export type Project = { id: string, name: string, path: string,
+export type Project = { id: string,
+/**
+ * Its folder's name, and where another project has that too, the folders above: `api (work)`.
+ */
+name: string, path: string,
 /**
  * Unix milliseconds.
  */

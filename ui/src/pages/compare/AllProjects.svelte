@@ -74,6 +74,9 @@
           bind:checked={onlyYolo}
           label={t("compare.only_yolo", { count: yoloCount })}
         />{/if}
+    </div>
+    <div class="line">
+      <p class="grow small">{t("compare.tick_hint")}</p>
       <button type="button" class="button" disabled={picked.length !== 2} onclick={() => (open = "pair")}>
         {t("compare.two")}
       </button>
@@ -81,7 +84,6 @@
         {t("compare.copy_overrides")}
       </button>
     </div>
-    <p class="small">{t("compare.tick_hint")}</p>
     <Grid label={t("compare.projects")}>
       <thead>
         <tr>
@@ -148,10 +150,6 @@
 <style>
   .tools {
     gap: var(--s2) var(--s3);
-  }
-  /* The search field gives way before a button wraps. */
-  .tools > :global(:first-child) {
-    flex-basis: 0;
   }
   thead .name {
     width: 30%;
