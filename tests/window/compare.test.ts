@@ -55,8 +55,7 @@ scenario(
   async ({ window, home }) => {
     await window.go("compare");
     await window.click("Across projects");
-    await window.sees("4 more", '[data-name="shop-api"]');
-    await window.run("document.querySelector('[data-name=shop-api] td .link').click()");
+    await window.click("Show more", "[data-name=shop-api]");
     await window.sees("Skills: release-notes → Changed", '[data-name="shop-api"]');
     const github = { ...home.json(SETTINGS).mcp_servers.github, env: { HOST: "example.test" } };
     home.write({
