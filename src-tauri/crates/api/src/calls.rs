@@ -69,6 +69,7 @@ use crate::pages::rows::ItemRow;
 use crate::pages::settings::GeneralRow;
 use crate::pages::skills::SkillSource;
 use crate::pages::today::NewKey;
+use crate::pages::tools::ToolChoices;
 use crate::pages::unsaved::Unsaved;
 use crate::pages::web_search::SearchView;
 use crate::{Context, Pickable, pages};
@@ -177,6 +178,9 @@ calls! {
     }
     models {
         models(layer: Layer) -> Models;
+    }
+    tools {
+        tool_choices() -> ToolChoices;
     }
     settings {
         general() -> Vec<GeneralRow>;

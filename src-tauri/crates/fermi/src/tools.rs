@@ -52,6 +52,20 @@ pub fn server_of(name: &str) -> Option<&str> {
     (!server.is_empty() && !tool.is_empty() && !tool.contains(['*', '|', '(', ' '])).then_some(server)
 }
 
+/// What a tool does, in plain words. A server's tool keeps the name that the server gave it.
+pub fn label(name: &str) -> Text {
+    match server_of(name) {
+        Some(server) => {
+            text!(
+                "toolpicker.of_server",
+                name = name[server_prefix(server).len()..].to_owned(),
+                server = server
+            )
+        }
+        None => Text::or_verbatim(&["tool.", name], name),
+    }
+}
+
 /// Whether a tool could have this name. Which tools a server has is known only once it runs.
 pub fn can_exist(name: &str) -> bool {
     server_of(name).is_some() || name == PROVIDERS_SEARCH || built_in().any(|known| known == name)

@@ -62,7 +62,13 @@ pub async fn test_server(context: Context<'_>, id: Option<String>, form: Box<Ser
     let report = context.app.report();
     let stored = id.map(|id| by_id(&report.servers.all, &id)).transpose()?;
     let server = form.filled(&stored.map(|found| found.details.server.clone()).unwrap_or_default())?;
-    test(context, &server.checked()?, &[]).await
+    let app = context.app;
+    let probe = test(context, &server.checked()?, &[]).await?;
+    if let Some(found) = stored.filter(|_| probe.failure.is_none()) {
+        let names = probe.tools.iter().map(|tool| tool.name.clone()).collect();
+        app.listed_tools.lock().insert(found.file.id.clone(), names);
+    }
+    Ok(probe)
 }
 
 /// The same for one that has not been imported yet.

@@ -33,6 +33,7 @@ pub mod sign_in;
 pub mod skills;
 pub mod test_message;
 pub mod today;
+pub mod tools;
 pub mod unsaved;
 pub mod variables;
 pub mod web_search;
