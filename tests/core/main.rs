@@ -42,6 +42,7 @@ mod profiles;
 mod providers;
 mod proxy;
 mod reach;
+mod recipes;
 mod references;
 mod repairs;
 mod saving;

@@ -17,7 +17,7 @@ fn settings(event: &str, matcher: &str, mut handler: Value) -> String {
     json!({ "hooks": { event: [{ "matcher": matcher, "hooks": [handler] }] } }).to_string()
 }
 
-fn with_runtime() -> Sandbox {
+pub fn with_runtime() -> Sandbox {
     let path = std::env::var_os("PATH").unwrap();
     let node =
         std::env::split_paths(&path).map(|folder| folder.join("node")).find(|file| file.is_file()).unwrap();
@@ -45,14 +45,14 @@ fn imported(event: &str, matcher: &str, handler: Value) -> Sandbox {
 }
 
 /// What Fermi gets back for `event`.
-async fn reply(sandbox: &Sandbox, event: Value) -> Value {
+pub async fn reply(sandbox: &Sandbox, event: Value) -> Value {
     let report = sandbox.report();
     let hook = &report.hooks.active().next().unwrap().details.hook;
     let trial = services::hooks::run(&report, hook, &event.to_string()).await.unwrap();
     serde_json::from_str(&trial.output).unwrap_or_else(|_| json!({ "failed_closed": trial.denied }))
 }
 
-fn call(tool: &str, arguments: Value) -> Value {
+pub fn call(tool: &str, arguments: Value) -> Value {
     json!({ "event": "PreToolUse", "toolName": tool, "toolArgs": arguments })
 }
 
@@ -163,7 +163,9 @@ async fn a_moved_hook_still_runs_and_only_our_own_script_is_seen_through() {
     let original = || {
         let report = sandbox.report();
         let found = &report.hooks.all[0];
-        (found.details.hook.original_command(&report, found.layer, found.folder()), found.folder().to_owned())
+        let hook = &found.details.hook;
+        let original = hook.original(&report, found.layer, found.folder());
+        (original.map(|original| hook.args[original.at..].join(" ")), found.folder().to_owned())
     };
     for layer in ["private", "project"] {
         let id = sandbox.report().hooks.all[0].file.id.clone();
@@ -186,7 +188,7 @@ fn the_hooks_page_lists_it_by_its_own_command_and_can_try_it() {
     let sandbox = imported("PreToolUse", "Write", json!({ "command": command }));
     let window = sandbox.window();
     let row = window.get("hooks")[0][0].clone();
-    assert_eq!(row["details"]["command_line"], command);
+    assert_eq!(row["details"]["summary"]["args"]["words"], command);
     let hook = &row["details"]["form"];
     let sample = window.call("hook_sample", json!({ "hook": hook }));
     let trial = window.call("try_hook", json!({ "id": row["file"]["id"], "hook": hook, "sample": sample }));

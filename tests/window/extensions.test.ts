@@ -142,16 +142,20 @@ scenario("hooks", inProject, async ({ window, home }) => {
     `grep -q git && echo '{"decision": "deny", "reason": "No git."}'; echo "key: $ANTHROPIC_API_KEY" >&2`,
   );
   await window.go("hooks");
-  await window.click("New hook");
+  await window.click("All projects");
+  await window.click("Run my own script");
   await window.paste("Name", "guard");
   await window.paste("Command", guard);
-  await window.paste("Only for these tools", "bash, write_file");
+  for (const tool of ["bash", "write_file"]) {
+    await window.click("Add a tool");
+    await window.keys(tool + KEYS.enter);
+  }
+  await window.click("More options");
   await window.click("Block the action");
   await window.click("Try it");
   await window.click("Run");
   await window.sees(/would block the action: “No git.”. It took \d+ ms/);
   await window.click("Cancel");
-  await window.click("All projects");
   await window.click("Save");
   await window.confirm("The hook guard runs");
   await window.saved("Added guard");
@@ -197,6 +201,7 @@ scenario("agents", { ...inProject, before: installFermi }, async ({ window, home
   await window.click("New agent");
   await window.paste("Name", "writer");
   await window.paste("Prompt", "You write.");
+  await window.click("Tools and model");
   await window.paste("Most steps", "5");
   await window.click("Save");
   await window.sees("would crash");
@@ -205,9 +210,10 @@ scenario("agents", { ...inProject, before: installFermi }, async ({ window, home
   await window.saved("Added writer");
 
   await window.menu("writer", "Edit");
+  await window.click("Tools and model");
   await window.select("Tools", "Only some…");
-  await window.click("grep");
   await window.select("Model", "Claude Haiku 4.5");
+  await window.click("Knowledge files");
   await window.paste("Name of a new file", "style");
   await window.click("Add file");
   await window.click("Edit", '[data-name="style.md"]');
@@ -218,7 +224,7 @@ scenario("agents", { ...inProject, before: installFermi }, async ({ window, home
   await window.saved("Edited writer");
   assert.match(
     home.read("~/.fermi/agent_templates/writer/agent.yaml"),
-    /max_tool_rounds: 150\ntools: \["grep"\]\nmodel: anthropic:claude-haiku-4-5\n$/,
+    /max_tool_rounds: 150\ntools: \["read_file", ?"list_dir", ?"glob", ?"grep", ?"time", ?"web_search", ?"web_fetch"\]\nmodel: anthropic:claude-haiku-4-5\n$/,
   );
   await deleteAndUndo(window, "writer", "Delete", () => home.inspect().effective.templates.writer);
   assert.deepEqual(
@@ -226,6 +232,7 @@ scenario("agents", { ...inProject, before: installFermi }, async ({ window, home
     ["Be brief.", []],
   );
 
+  await window.click("Shared prompts");
   await window.click("Edit", '[data-name="oneshot"]');
   await window.sees("Do one task.");
   await window.keys("First. ");

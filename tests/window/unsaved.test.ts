@@ -24,10 +24,10 @@ scenario(
       ["providers", "DeepSeek", () => window.paste("API key", "sk-marker-typed")],
       ["providers", "Add variable", () => window.type("Name", "A")],
       ["mcp", "Add server", () => window.paste("Paste from", "half")],
-      ["hooks", "New hook", () => window.click("Block the action")],
+      ["hooks", "Run my own script", () => window.select("When it runs", "When Fermi quits")],
       ["permissions", "New rule", () => window.type("Command", "git")],
       ["skills", "New skill", () => window.paste("Instructions", "Steps")],
-      ["agents", "New agent", () => window.select("Tools", "Only some…")],
+      ["agents", "New agent", () => window.click("Researcher")],
       ["general", "Open", () => window.paste("The file’s text", "{}")],
     ] as const) {
       await window.go(page);
@@ -167,7 +167,7 @@ scenario("a second launch asks before it closes a half-filled form", inProject, 
   assert.equal(home.json("private/.fermi/settings.json").mcp_servers.files.command, "env");
 
   await window.go("hooks");
-  await window.click("New hook");
+  await window.click("Run my own script");
   await window.paste("Name", "guard");
   await window.launchAgain(home.path("~/other"));
   await window.click("Discard");

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use base::{Result, Text, bail, error, message, text};
+use base::{Result, Text, bail, error, text};
 use fermi::agents::parts::refuse_ways_out;
 use fermi::agents::template::{Agent, FILE_NAME, Template};
 use fermi::agents::{AgentDetails, BUNDLED};
@@ -138,23 +138,26 @@ impl AgentChange {
                 Ok(text!("did.edited", name = now.agent.name))
             }
             Self::AddKnowledge { id, name } => {
-                let name = format!("{}.md", name.trim().trim_start_matches('.').trim_end_matches(".md"));
+                let name = knowledge_name(name)?;
                 let path = child(&folders::editable(all, id)?.folder().join("knowledge"), &name)?;
-                if name == ".md" || draft.disk().exists(&path) {
-                    bail!(
-                        if name == ".md" {
-                            message!("error.name_needed")
-                        } else {
-                            message!("error.name_taken")
-                        },
-                        name = name
-                    );
+                if draft.disk().exists(&path) {
+                    bail!("error.name_taken", name = name);
                 }
                 draft.write(&path, "\n")?;
                 Ok(text!("did.added", name = name))
             }
         }
     }
+}
+
+/// Fermi reads a file with any ending, but none that begins with a dot.
+fn knowledge_name(typed: &str) -> Result<String> {
+    let name = typed.trim().trim_matches('.');
+    if name.is_empty() {
+        bail!("error.name_needed");
+    }
+    let has_ending = name.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
+    Ok(if has_ending { name.into() } else { format!("{name}.md") })
 }
 
 /// Only a project may take a built-in agent's name, and only on purpose.

@@ -61,5 +61,6 @@
 {#if open && view.value}<AgentDialog
     {...open}
     choices={view.value.choices}
+    starters={view.value.starters}
     onclose={() => (open = undefined)}
   />{/if}

@@ -1,11 +1,12 @@
 <!-- The files whose text Fermi adds to an agent's prompt. Each is saved by itself. -->
 <script lang="ts">
   import type { Change } from "#/bindings";
-  import Field from "#/components/Field.svelte";
+  import Fold from "#/components/Fold.svelte";
   import JobStatus from "#/components/JobStatus.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { submit } from "#/lib/changes.svelte";
+  import { isComposing } from "#/lib/forms.svelte";
   import { job, live } from "#/lib/loading.svelte";
   import { t } from "#/lib/words.svelte";
 
@@ -17,38 +18,46 @@
   async function change(change: Change): Promise<void> {
     if (await saving.run(() => submit(change))) name = "";
   }
+
+  const add = (): Promise<void> => change({ of: "agent", do: "add_knowledge", id, name });
+
+  /** Enter would otherwise save and close the form around this field. */
+  function onkeydown(event: KeyboardEvent): void {
+    if (event.key !== "Enter" || isComposing(event)) return;
+    event.preventDefault();
+    if (name.trim()) void add();
+  }
 </script>
 
-<Field label={t("agents.knowledge")} hint={t("agents.knowledge_hint")} group>
-  {#each view.value?.knowledge ?? [] as file (file.id)}
-    {const shown = $derived(file.path.split(/[/\\]/).at(-1))}
-    <div class="line" data-name={shown}>
-      <code class="grow">{shown}</code>
-      <button type="button" class="quiet" onclick={() => app.edit(file)}>{t("word.edit")}</button>
-      <button
-        type="button"
-        class="quiet"
-        onclick={() => change({ of: "document", do: "delete", id: file.id })}
-      >
-        {t("word.delete")}
+<Fold label={t("agents.knowledge")} open={Boolean(view.value?.knowledge.length)}>
+  <div class="stack">
+    <p class="small">{t("agents.knowledge_hint")}</p>
+    {#each view.value?.knowledge ?? [] as file (file.id)}
+      {const shown = $derived(file.path.split(/[/\\]/).at(-1))}
+      <div class="line" data-name={shown}>
+        <code class="grow">{shown}</code>
+        <button type="button" class="quiet" onclick={() => app.edit(file)}>{t("word.edit")}</button>
+        <button
+          type="button"
+          class="quiet"
+          onclick={() => change({ of: "document", do: "delete", id: file.id })}
+        >
+          {t("word.delete")}
+        </button>
+      </div>
+    {/each}
+    <div class="line">
+      <input
+        class="mono"
+        aria-label={t("agents.knowledge_name")}
+        placeholder="style-guide.md"
+        bind:value={name}
+        {onkeydown}
+      />
+      <button type="button" class="button" disabled={!name.trim()} onclick={add}>
+        {t("agents.add_file")}
       </button>
     </div>
-  {/each}
-  <div class="line">
-    <input
-      class="mono"
-      aria-label={t("agents.knowledge_name")}
-      placeholder="style-guide.md"
-      bind:value={name}
-    />
-    <button
-      type="button"
-      class="button"
-      disabled={!name.trim()}
-      onclick={() => change({ of: "agent", do: "add_knowledge", id, name })}
-    >
-      {t("agents.add_file")}
-    </button>
+    {#if saving.error}<JobStatus job={saving} doing="" />{/if}
   </div>
-  {#if saving.error}<JobStatus job={saving} doing="" />{/if}
-</Field>
+</Fold>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { PromptView } from "#/bindings";
-  import Section from "#/components/Section.svelte";
+  import Fold from "#/components/Fold.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { reporting, save } from "#/lib/changes.svelte";
@@ -18,27 +18,30 @@
   }
 </script>
 
-<Section title={t("agents.prompts")} hint={t("agents.prompts_hint")}>
-  <ul class="card">
-    {#each prompts as prompt (prompt.name)}
-      <li class="row" data-name={prompt.name}>
-        <div class="grow">
-          <strong>{say(prompt.label)}</strong>
-          <span class={["tag", { accent: prompt.overridden }]}>
-            {t(prompt.overridden ? "agents.your_own" : "layer.bundled")}
-          </span>
-        </div>
-        {#if prompt.overridden}
-          <button
-            type="button"
-            class="link"
-            onclick={() => save({ of: "document", do: "delete", id: prompt.file.id })}
-          >
-            {t("general.reset")}
+<Fold label={t("agents.prompts")} open={prompts.some(({ overridden }) => overridden)}>
+  <div class="stack">
+    <p class="small">{t("agents.prompts_hint")}</p>
+    <ul class="card">
+      {#each prompts as prompt (prompt.name)}
+        <li class="row" data-name={prompt.name}>
+          <div class="grow">
+            <strong>{say(prompt.label)}</strong>
+            {#if prompt.overridden}<span class="tag accent">{t("agents.your_own")}</span>{/if}
+          </div>
+          {#if prompt.overridden}
+            <button
+              type="button"
+              class="link"
+              onclick={() => save({ of: "document", do: "delete", id: prompt.file.id })}
+            >
+              {t("general.reset")}
+            </button>
+          {/if}
+          <button type="button" class="button" onclick={() => reporting(edit(prompt))}>
+            {t("word.edit")}
           </button>
-        {/if}
-        <button type="button" class="button" onclick={() => reporting(edit(prompt))}>{t("word.edit")}</button>
-      </li>
-    {/each}
-  </ul>
-</Section>
+        </li>
+      {/each}
+    </ul>
+  </div>
+</Fold>

@@ -3,7 +3,7 @@
   import type { Agent, AgentChoices } from "#/bindings";
   import Check from "#/components/Check.svelte";
   import Field from "#/components/Field.svelte";
-  import { say, t } from "#/lib/words.svelte";
+  import { say, showsDetails, t } from "#/lib/words.svelte";
 
   let { agent = $bindable(), choices }: { agent: Agent; choices: AgentChoices } = $props();
   const toggled = (names: string[], name: string, on: boolean): string[] =>
@@ -18,21 +18,39 @@
       on,
     );
   }
+
+  /** "Only some" starts from what the agent had until then. */
+  function setTier(tier: string): void {
+    const had = choices.tier_tools.find(([name]) => name === agent.tool_tier)?.[1];
+    if (!tier && had && !agent.tools.length) agent.tools = [...had];
+    agent.tool_tier = tier;
+  }
+
+  function setServers(choice: string): void {
+    if (!choice && agent.mcp_tools === "all" && !agent.mcp_servers.length)
+      agent.mcp_servers = [...choices.servers];
+    agent.mcp_tools = choice;
+  }
+
+  function toolLabel(name: string): string {
+    const tool = choices.tools.find(({ value }) => value === name);
+    return tool && !showsDetails() ? say(tool.label) : name;
+  }
 </script>
 
-<div class="columns">
+<div class="stack loose">
   <div class="stack">
     <Field label={t("agents.tools")}>
-      <select bind:value={agent.tool_tier}>
+      <select bind:value={() => agent.tool_tier, setTier}>
         {#each choices.tool_tiers as { value, label } (value)}<option {value}>{say(label)}</option>{/each}
       </select>
     </Field>
     {#if !agent.tool_tier}
-      <div class="names mono">
+      <div class="names">
         {#each choices.packs as pack (pack[0])}
           {#each pack[1] as tool (tool)}
             <Check
-              label={tool}
+              label={toolLabel(tool)}
               bind:checked={
                 () => agent.tools.includes(tool) || agent.tools.includes(pack[0]),
                 (on) => setTool(pack, tool, on)
@@ -45,7 +63,7 @@
   </div>
   <div class="stack">
     <Field label={t("page.mcp")}>
-      <select bind:value={agent.mcp_tools}>
+      <select bind:value={() => agent.mcp_tools, setServers}>
         {#each choices.mcp_tools as { value, label } (value)}<option {value}>{say(label)}</option>{/each}
       </select>
     </Field>
@@ -70,8 +88,6 @@
 <style>
   .names {
     display: grid;
-    grid-template-columns: repeat(auto-fill, minmax(136px, 1fr));
-    max-height: 180px;
-    overflow: auto;
+    grid-template-columns: repeat(auto-fill, minmax(180px, 1fr));
   }
 </style>

@@ -6,12 +6,15 @@
   import Dialog from "#/components/Dialog.svelte";
   import EnvField from "#/components/EnvField.svelte";
   import Field from "#/components/Field.svelte";
-  import SavesTo from "#/components/SavesTo.svelte";
+  import Fold from "#/components/Fold.svelte";
   import NamesField from "#/components/NamesField.svelte";
+  import SavesTo from "#/components/SavesTo.svelte";
+  import ToolPicker from "#/components/ToolPicker.svelte";
   import { app } from "#/lib/app.svelte";
   import { submit } from "#/lib/changes.svelte";
   import { Form } from "#/lib/forms.svelte";
-  import { say, short, t } from "#/lib/words.svelte";
+  import { say, short, showsDetails, t } from "#/lib/words.svelte";
+  import OriginalCommand from "./OriginalCommand.svelte";
   import TryHook from "./TryHook.svelte";
 
   const props: { item?: Found<HookView>; events: EventView[]; onclose: () => void } = $props();
@@ -30,6 +33,7 @@
   };
   const form = new Form(item?.details.form ?? BLANK);
   const event = $derived(events.find(({ name }) => name === form.now.event));
+  const original = item?.details.original;
   const { layer } = $derived(app);
   let tries = $state(false);
 
@@ -43,7 +47,7 @@
 
 <Dialog
   title={item ? t("word.edit_named", { name: item.name }) : t("hooks.new")}
-  subtitle={item && short(item.file.path)}
+  subtitle={item && showsDetails() ? short(item.file.path) : undefined}
   changed={form.changed}
   {onclose}
   {onsubmit}
@@ -61,42 +65,52 @@
         </select>
       </Field>
     </div>
-    {#if event}<p class="small"><code>{event.name}</code> · {say(event.help)}</p>{/if}
+    {#if event}<p class="small">
+        {#if showsDetails()}<code>{event.name}</code> ·{/if}
+        {say(event.help)}
+      </p>{/if}
   </div>
-  <CommandField
-    bind:command={form.now.command}
-    bind:args={form.now.args}
-    placeholder="python3 scripts/check.py"
-  />
-  <div class="columns">
-    {#if event?.filters_tools}<NamesField
-        bind:names={form.now.tool_names}
-        label={t("hooks.tools")}
-        hint={t("hooks.tools_hint")}
-      />{/if}
-    {#if event?.filters_agents}<NamesField
-        bind:names={form.now.agent_ids}
-        label={t("hooks.agents")}
-        hint={t("hooks.agents_hint")}
-      />{/if}
-    <Field label={t("hooks.timeout")}>
-      <input
-        type="number"
-        step="any"
-        placeholder="10"
-        bind:value={
-          () => form.now.timeout_ms && form.now.timeout_ms / 1000,
-          (seconds) =>
-            (form.now.timeout_ms = seconds === null ? null : Math.max(0, Math.round(seconds * 1000)))
-        }
-      />
-    </Field>
-  </div>
-  <EnvField bind:env={form.now.env} hint={t("hooks.env_hint")} />
-  <div>
-    {#if event?.can_deny}<Check bind:checked={form.now.fail_closed} label={t("hooks.fail_closed")} />{/if}
-    <Check bind:checked={form.now.disabled} label={t("form.switched_off")} />
-  </div>
+  {#if original}
+    <OriginalCommand bind:args={form.now.args} {original} />
+  {:else}
+    <CommandField
+      bind:command={form.now.command}
+      bind:args={form.now.args}
+      placeholder="python3 scripts/check.py"
+    />
+  {/if}
+  {#if event?.filters_tools}
+    <ToolPicker bind:names={form.now.tool_names} label={t("hooks.tools")} hint={t("hooks.tools_hint")} />
+  {/if}
+  <Fold
+    label={t("hooks.more")}
+    open={!original && (Object.keys(form.was.env).length > 0 || form.was.agent_ids.length > 0)}
+  >
+    <div class="columns">
+      {#if event?.filters_agents}<NamesField
+          bind:names={form.now.agent_ids}
+          label={t("hooks.agents")}
+          hint={t("hooks.agents_hint")}
+        />{/if}
+      <Field label={t("hooks.timeout")}>
+        <input
+          type="number"
+          step="any"
+          placeholder="10"
+          bind:value={
+            () => form.now.timeout_ms && form.now.timeout_ms / 1000,
+            (seconds) =>
+              (form.now.timeout_ms = seconds === null ? null : Math.max(0, Math.round(seconds * 1000)))
+          }
+        />
+      </Field>
+    </div>
+    <EnvField bind:env={form.now.env} hint={t("hooks.env_hint")} />
+    <div>
+      {#if event?.can_deny}<Check bind:checked={form.now.fail_closed} label={t("hooks.fail_closed")} />{/if}
+      <Check bind:checked={form.now.disabled} label={t("form.switched_off")} />
+    </div>
+  </Fold>
   {#snippet tools()}<button
       type="button"
       class="button"
@@ -107,4 +121,9 @@
     </button>
     {#if !item}<SavesTo />{/if}{/snippet}
 </Dialog>
-{#if tries}<TryHook id={item?.file.id ?? null} hook={form.now} onclose={() => (tries = false)} />{/if}
+{#if tries}<TryHook
+    id={item?.file.id ?? null}
+    hook={form.now}
+    from={original?.at}
+    onclose={() => (tries = false)}
+  />{/if}

@@ -2,13 +2,14 @@
 
 use base::{MessageKey, Result, Text, text};
 use changes::agents::AgentForm;
-use fermi::agents::template::{Agent, FEWEST_ROUNDS, PACKS, TOOL_TIERS};
+use fermi::agents::template::{FEWEST_ROUNDS, PACKS, TOOL_TIERS, tool_names, tools_of_tier};
 use fermi::agents::{AgentDetails, Prompt, parts};
 use fermi::found::{Found, by_id};
 use fermi::{FileRef, Layer};
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::agent_starters::{AgentStarter, blank_agent, starters};
 use super::labelled::Labelled;
 use super::rows::{ItemRow, rows};
 use crate::Context;
@@ -20,6 +21,7 @@ pub struct AgentsView {
     pub prompts: Vec<PromptView>,
     /// What a new agent starts as.
     pub blank: AgentForm,
+    pub starters: Vec<AgentStarter>,
     /// Where Fermi reads the user's agents from, which a project's private folder is not.
     pub layers: Vec<Layer>,
     pub choices: AgentChoices,
@@ -34,6 +36,10 @@ pub struct AgentChoices {
     pub mcp_tools: Vec<Labelled>,
     pub fewest_rounds: u64,
     pub packs: Vec<(&'static str, &'static [&'static str])>,
+    /// The tools of each tier, which are the first to be ticked when it is left.
+    pub tier_tools: Vec<(&'static str, Vec<&'static str>)>,
+    /// Each tool of the packs, by its plain name.
+    pub tools: Vec<Labelled>,
     pub servers: Vec<String>,
 }
 
@@ -72,16 +78,6 @@ fn listed(found: &Found<AgentDetails>) -> Found<ListedAgent> {
     })
 }
 
-fn blank() -> AgentForm {
-    let agent = Agent {
-        tool_tier: "read_only".into(),
-        mcp_tools: "none".into(),
-        max_tool_rounds: FEWEST_ROUNDS,
-        ..Agent::default()
-    };
-    AgentForm { agent, prompt: String::new() }
-}
-
 /// Every agent, loaded or not.
 pub fn agents(Context { app, .. }: Context) -> Result<AgentsView> {
     let report = app.report();
@@ -93,7 +89,8 @@ pub fn agents(Context { app, .. }: Context) -> Result<AgentsView> {
     Ok(AgentsView {
         agents: rows(&report, &report.agents.all, listed, |_, _| None),
         prompts: report.agents.prompts.iter().map(prompt).collect(),
-        blank: blank(),
+        blank: AgentForm { agent: blank_agent(), prompt: String::new() },
+        starters: starters(),
         layers: vec![Layer::Global, Layer::Project],
         choices: AgentChoices {
             tool_tiers: tiers.into_iter().chain([Labelled::new("", text!("agents.tier.chosen"))]).collect(),
@@ -104,6 +101,10 @@ pub fn agents(Context { app, .. }: Context) -> Result<AgentsView> {
             ],
             fewest_rounds: FEWEST_ROUNDS,
             packs: PACKS.into(),
+            tier_tools: TOOL_TIERS.map(|tier| (tier, tools_of_tier(tier))).into(),
+            tools: tool_names()
+                .map(|tool| Labelled::new(tool, Text::or_verbatim(&["tool.", tool], tool)))
+                .collect(),
             servers: report.servers.active().map(|found| found.name.clone()).collect(),
         },
     })

@@ -2,10 +2,13 @@
 
 use base::{Result, Text, text};
 use changes::hooks::form::HookForm;
+use changes::hooks::recipes::RecipeForm;
 use fermi::Report;
 use fermi::found::{Found, Standing, by_id};
 use fermi::hooks::events::{EVENTS, HookEvent};
 use fermi::hooks::{Hook, HookDetails};
+use fermi::runner::recipes::Recipe;
+use fermi::runner::{Original, shown_words};
 use serde::Serialize;
 use services::hooks::Trial;
 use ts_rs::TS;
@@ -17,7 +20,10 @@ use crate::Context;
 #[derive(Serialize, TS)]
 pub struct HookView {
     pub form: HookForm,
-    pub command_line: String,
+    /// What a recipe does, or the command that any other hook runs.
+    pub summary: Text,
+    pub recipe: Option<RecipeForm>,
+    pub original: Option<Original>,
 }
 
 /// An event in words, and the parts of the form that count for it.
@@ -46,11 +52,15 @@ pub fn hooks(Context { app, .. }: Context) -> Result<(Vec<ItemRow<HookView>>, Ve
     let report = app.report();
     let view = |found: &Found<HookDetails>| {
         let hook = &found.details.hook;
-        let original = hook.original_command(&report, found.layer, found.folder());
-        found.with(HookView {
-            form: HookForm::of(hook, &report.redactor),
-            command_line: original.unwrap_or_else(|| hook.shown_command(&report.redactor)),
-        })
+        let (recipe, redactor) = (Recipe::of(&report, found), &report.redactor);
+        let original = hook.original(&report, found.layer, found.folder());
+        let summary = match (&recipe, original) {
+            (Some(recipe), _) => recipe.sentence(redactor),
+            (_, Some(original)) => Text::verbatim(&shown_words(&hook.args[original.at..], redactor)),
+            _ => Text::verbatim(&hook.shown_command(redactor)),
+        };
+        let recipe = recipe.map(|recipe| RecipeForm::of(&found.name, &recipe, redactor));
+        found.with(HookView { form: HookForm::of(hook, redactor), summary, recipe, original })
     };
     let hooks = rows(&report, &report.hooks.all, view, by_entries);
     Ok((hooks, EVENTS.map(event_view).into()))

@@ -1,6 +1,7 @@
 //! The handlers: a file for each page, or for a part that several pages have.
 
 pub mod about;
+pub mod agent_starters;
 pub mod agents;
 pub mod capabilities;
 pub mod checklist;

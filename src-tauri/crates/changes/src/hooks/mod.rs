@@ -1,6 +1,9 @@
 //! Creating, editing and switching hooks.
 
 pub mod form;
+pub mod recipes;
+
+use std::path::PathBuf;
 
 use base::spelling::{free_name, kebab};
 use base::{Result, Text, bail, text};
@@ -8,6 +11,7 @@ use fermi::Layer;
 use fermi::found::Found;
 use fermi::hooks::{FILE_NAME, Hook, HookDetails};
 use fermi::namesakes::{Entry, Namesakes, Switching};
+use fermi::runner::recipes::Recipe;
 use fermi::tools::{BACKGROUND_SHELL, SHELL};
 use files::{Kind, jsonc};
 use serde::Deserialize;
@@ -17,6 +21,7 @@ use ts_rs::TS;
 use crate::references::{ItemKind, References};
 use crate::{Draft, folders, switches};
 use form::HookForm;
+use recipes::RecipeForm;
 
 /// A change to a `hook.json`. Moving and deleting are a `FolderChange`.
 #[derive(Deserialize, TS)]
@@ -30,6 +35,15 @@ pub enum HookChange {
         id: String,
         was: Box<HookForm>,
         now: HookForm,
+    },
+    CreateRecipe {
+        layer: Layer,
+        now: RecipeForm,
+    },
+    SaveRecipe {
+        id: String,
+        was: RecipeForm,
+        now: RecipeForm,
     },
     /// Changes its state in `layer`, and leaves the other layers alone.
     Switch {
@@ -55,21 +69,16 @@ impl HookChange {
                 switches::refuse_marker(found)?;
                 let (was, now) =
                     (was.filled(&found.details.hook)?, now.filled(&found.details.hook)?.checked()?);
-                if now.name != found.name {
-                    check_name(draft, found.layer, &now.name)?;
-                    References::to(draft, ItemKind::Hook, found).rename(draft, &now.name)?;
-                }
-                if now.tool_names != was.tool_names {
-                    say_what_it_misses(draft, &now);
-                }
-                let path = found.file.as_path();
-                draft.save_form(
-                    path,
-                    &[],
-                    [&was, &now, &found.details.hook].map(Hook::to_entry).each_ref(),
-                )?;
-                draft.set_json(path, &["type"], "command")?;
-                Ok(text!("did.edited", name = now.name))
+                save(draft, found, &was, &now)
+            }
+            Self::CreateRecipe { layer, now } => {
+                recipes::create(draft, *layer, now.name.trim(), &now.recipe(None)?)?;
+                Ok(text!("did.added", name = now.name.trim()))
+            }
+            Self::SaveRecipe { id, was, now } => {
+                let found = folders::editable(all, id)?;
+                let (was, now) = (was.filled(draft, found)?, now.filled(draft, found)?);
+                save(draft, found, &was, &now)
             }
             Self::Switch { id, layer, on } => {
                 let found = folders::editable(all, id)?;
@@ -78,6 +87,20 @@ impl HookChange {
             }
         }
     }
+}
+
+fn save(draft: &mut Draft, found: &Found<HookDetails>, was: &Hook, now: &Hook) -> Result<Text> {
+    if now.name != found.name {
+        check_name(draft, found.layer, &now.name)?;
+        References::to(draft, ItemKind::Hook, found).rename(draft, &now.name)?;
+    }
+    if now.tool_names != was.tool_names {
+        say_what_it_misses(draft, now);
+    }
+    let path = found.file.as_path();
+    draft.save_form(path, &[], [was, now, &found.details.hook].map(Hook::to_entry).each_ref())?;
+    draft.set_json(path, &["type"], "command")?;
+    Ok(text!("did.edited", name = now.name))
 }
 
 fn switch<'a>(
@@ -95,6 +118,11 @@ fn switch<'a>(
         Switching::Flag(own) => draft.set_json(own.file.as_path(), &["disabled"], true),
         Switching::Mark(lower) => create(draft, layer, &found.name, lower.details.hook.stub().to_entry()),
         Switching::Copy(original) => {
+            if let Some(recipe) = Recipe::of(&draft.report, original) {
+                // It takes its script along, or it would block everything once the original is deleted.
+                switches::refuse_shared_secret(draft, layer, &found.name, &original.details.hook.to_entry())?;
+                return recipes::create(draft, layer, &found.name, &recipe);
+            }
             // A hook runs in the project's folder, so the files beside the original need no copy.
             let mut entry = draft.json(original.file.as_path())?.value.clone();
             jsonc::put(&mut entry, &["disabled"], None);
@@ -133,8 +161,14 @@ fn create(draft: &mut Draft, layer: Layer, name: &str, entry: Value) -> Result<(
     if let Some(marker) = entry_in(draft, layer, name).map(|marker| marker.file.as_path().to_owned()) {
         return draft.set_json(&marker, &[], entry);
     }
+    let (root, folder) = free_folder(draft, layer, name)?;
+    draft.set_json(&root.join(folder).join(FILE_NAME), &[], entry)
+}
+
+/// Where a layer keeps its hooks, and a name for a new folder there.
+fn free_folder(draft: &Draft, layer: Layer, name: &str) -> Result<(PathBuf, String)> {
     let root = draft.layout().root(layer)?.join("hooks");
     let base = Some(kebab(name)).filter(|name| !name.is_empty()).unwrap_or_else(|| "hook".into());
     let folder = free_name(&base, '-', |name| draft.disk().kind(&root.join(name)) != Kind::Missing);
-    draft.set_json(&root.join(folder).join(FILE_NAME), &[], entry)
+    Ok((root, folder))
 }

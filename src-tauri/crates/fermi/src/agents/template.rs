@@ -33,6 +33,12 @@ pub fn tool_names() -> impl Iterator<Item = &'static str> {
     PACKS.iter().flat_map(|(_, tools)| tools.iter().copied())
 }
 
+/// The tools of the packs that a tier gives.
+pub fn tools_of_tier(tier: &str) -> Vec<&'static str> {
+    let is_given = |pack: &str| tier != "read_only" || ["read", "util"].contains(&pack);
+    PACKS.iter().filter(|(pack, _)| is_given(pack)).flat_map(|(_, tools)| tools.iter().copied()).collect()
+}
+
 /// The fields of a template that the form edits.
 #[derive(Clone, Default, Serialize, Deserialize, TS)]
 pub struct Agent {

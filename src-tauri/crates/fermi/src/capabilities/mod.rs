@@ -16,6 +16,7 @@ use crate::found::Standing;
 use crate::mcp::LOADED;
 use crate::mcp::server::Transport;
 use crate::problem::Area;
+use crate::runner::recipes::Recipe;
 use crate::settings::table::Setting;
 use crate::settings::{PermissionMode, words};
 use crate::{Layer, Report, permissions};
@@ -93,7 +94,12 @@ fn held(report: &Report, mut is_wanted: impl FnMut(Layer, String) -> bool) -> Ve
     for found in report.hooks.active() {
         let hook = &found.details.hook;
         if is_wanted(found.layer, json!([hook.event, hook.command_line(), hook.env]).to_string()) {
-            let words = text!("power.hook", name = found.name, line = hook.shown_command(&report.redactor));
+            let words = match Recipe::of(report, found) {
+                Some(recipe) => {
+                    text!("recipe.power", name = found.name, does = recipe.sentence(&report.redactor))
+                }
+                None => text!("power.hook", name = found.name, line = hook.shown_command(&report.redactor)),
+            };
             capabilities.push(Capability::new(
                 Area::Hooks,
                 found.layer,

@@ -15,6 +15,7 @@ use crate::found::{Found, Standing};
 use crate::hooks::FoundHook;
 use crate::mcp::FoundServer;
 use crate::permissions::FoundRule;
+use crate::runner::recipes::Recipe;
 use crate::settings::table::{SETTINGS, ValueKind};
 use crate::settings::{HINT_LEVELS, Key, Setting, words};
 use crate::skills::Skill;
@@ -77,7 +78,10 @@ impl<'a> Item<'a> {
             Source::Server(found) => Some(Text::verbatim(&masks::target(&found.details.server, redactor))),
             Source::Hook(found) => {
                 let hook = &found.details.hook;
-                Some(Text::verbatim(&masks::command(&hook.command, &hook.args, redactor)))
+                Some(match Recipe::of(report, found) {
+                    Some(recipe) => recipe.sentence(redactor),
+                    None => Text::verbatim(&masks::command(&hook.command, &hook.args, redactor)),
+                })
             }
             _ => None,
         }

@@ -2,6 +2,8 @@
 //!
 //! They need nothing but Fermi, so they outlive this app and work for a colleague who never had it.
 
+pub mod recipes;
+
 use std::path::Path;
 
 use base::Result;
@@ -9,7 +11,10 @@ use base::command_line::shown_command;
 use base::platform::OS;
 use base::secrets::Redactor;
 use files::{Content, Disk};
+use indexmap::IndexMap;
+use serde::Serialize;
 use serde_json::Value;
+use ts_rs::TS;
 
 use crate::hooks::{FILE_NAME, Hook};
 use crate::{Layer, Report};
@@ -65,12 +70,16 @@ fn lead_in(place: &str) -> [String; LEAD_IN] {
     ]
 }
 
+fn runtime_env() -> IndexMap<String, String> {
+    [(AS_RUNTIME.into(), "1".into())].into()
+}
+
 /// The folder of `hook`, which is to do `job`: the script's arguments.
 pub fn folder(report: &Report, layer: Layer, mut hook: Hook, job: Vec<String>) -> Result<Content> {
     let start = Start::new(report, layer, &hook.name)?;
     hook.command = start.command;
     hook.args = start.args.into_iter().chain(job).collect();
-    hook.env.insert(AS_RUNTIME.into(), "1".into());
+    hook.env.extend(runtime_env());
     let entry = format!("{:#}\n", hook.to_entry());
     let files = [(FILE_NAME, entry.as_str())].into_iter().chain(OWN_FILES);
     Ok(Content::Folder(files.map(|(name, text)| (name.to_owned(), Content::text(text))).collect()))
@@ -123,16 +132,32 @@ impl Hook {
         is_ours.then_some((place, job))
     }
 
-    /// The command that the script runs for it. A stranger's lookalike gets none, since it could run anything.
-    pub fn original_command(&self, report: &Report, layer: Layer, folder: &Path) -> Option<String> {
+    /// The script's arguments, if the script is ours. A stranger's lookalike gets none, since it could run anything.
+    fn untouched_job(&self, report: &Report, layer: Layer, folder: &Path) -> Option<&[String]> {
         let job = self.job(folder)?;
         let start = Start::new(report, layer, folder.file_name()?.to_str()?).ok()?;
         let is_untouched = (layer != Layer::Project || self.command == start.command)
             && self.args.starts_with(&start.args)
             && OWN_FILES.iter().all(|(name, text)| holds(&report.snapshot.disk, &folder.join(name), text));
-        let words = &job[job.iter().position(|word| word == "--")? + 1..];
-        is_untouched.then(|| shown_words(words, &report.redactor))
+        is_untouched.then_some(job)
     }
+
+    /// The command that the script runs for a hook of Claude Code's.
+    pub fn original(&self, report: &Report, layer: Layer, folder: &Path) -> Option<Original> {
+        let job =
+            self.untouched_job(report, layer, folder).filter(|job| job.starts_with(&["claude".into()]))?;
+        let options = &job[..job.iter().position(|word| word == "--")?];
+        let at = LEAD_IN + options.len() + 1;
+        Some(Original { at, is_line: self.args.len() == at + 1 && !options.contains(&"--shell=none".into()) })
+    }
+}
+
+/// Where the command of an imported hook stands among the hook's arguments, of which it is the rest.
+#[derive(Clone, Copy, Serialize, TS)]
+pub struct Original {
+    pub at: usize,
+    /// It is one line for a shell, and not a program with its arguments.
+    pub is_line: bool,
 }
 
 /// A line for a shell, or a program and its arguments, without secrets.

@@ -1,11 +1,17 @@
-// Runs a hook that was not written for Fermi. Fermi Settings put this file here, and Fermi's own program runs it.
+// Runs a ready-made hook, or one that was not written for Fermi.
+// Fermi Settings put this file here, and Fermi's own program runs it.
 //
 //   runner.ts claude [--matcher=M] [--if=GLOB] [--shell=sh|bash|powershell|none] [--background] -- COMMAND [ARG…]
+//   runner.ts block-commands TEXT…
+//   runner.ts protect-files NAME_OR_PATH…
+//   runner.ts notify LINE…
+//   runner.ts remind LINE…
 //
 // It reads Fermi's event and prints Fermi's reply. If it fails it exits 1, which blocks where the hook is a guard.
 
 import { spawn, spawnSync, type SpawnSyncReturns } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
 
@@ -49,6 +55,20 @@ interface Call {
 
 const PROJECT = process.cwd();
 const MOST_OUTPUT = 64 * 1024 * 1024;
+const NO_WAY_ROUND = "Do not look for another way to do it; tell the user instead.";
+/** Large folders that Fermi's search leaves out. */
+const NEVER_SEARCHED = [".git", "node_modules", "target", "vendor", ".venv", "venv", "__pycache__"];
+/** Windows shows a notification only for an app that it knows, so this one is PowerShell's. */
+const WINDOWS_TOAST = [
+  "$ErrorActionPreference = 'Stop'",
+  "$manager = [Windows.UI.Notifications.ToastNotificationManager, Windows.UI.Notifications, ContentType = WindowsRuntime]",
+  "$xml = $manager::GetTemplateContent('ToastText02')",
+  "$texts = $xml.GetElementsByTagName('text')",
+  "$texts.Item(0).InnerText = $env:FERMI_NOTICE_TITLE",
+  "$texts.Item(1).InnerText = $env:FERMI_NOTICE_BODY",
+  "$app = '{1AC14E77-02E7-4E5D-B744-2EB1AE5198B7}\\WindowsPowerShell\\v1.0\\powershell.exe'",
+  "$manager::CreateToastNotifier($app).Show([Windows.UI.Notifications.ToastNotification]::new($xml))",
+].join("; ");
 
 /** Claude Code's names for Fermi's tools. Any other tool keeps its own. */
 const TOOL_NAMES: Record<string, string[]> = {
@@ -262,8 +282,139 @@ function claude(event: FermiEvent, args: string[]): FermiReply {
   return { additionalContext: [...notes].join("\n\n") || undefined, updatedInput };
 }
 
+/** Capitals and the amount of space between words make no difference. */
+function blockCommands({ toolArgs }: FermiEvent, texts: string[]): FermiReply {
+  const plain = (text: string): string =>
+    text
+      .replace(/\\\r?\n/g, "")
+      .replace(/\s+/g, " ")
+      .toLowerCase();
+  const command = plain(String(toolArgs?.command ?? ""));
+  const found = texts.find((text) => command.includes(plain(text)));
+  return found ? deny(`The user has blocked commands that contain "${found}". ${NO_WAY_ROUND}`) : {};
+}
+
+const slashed = (file: string): string => file.replaceAll(path.sep, "/");
+const fromHome = (file: string): string => file.replace(/^(~|\$HOME|\$\{HOME\})(?=$|[/\\])/, () => homedir());
+
+/** Where `file` is once links are followed, though its last parts may not exist yet. */
+function real(file: string): string {
+  try {
+    return realpathSync(file);
+  } catch {
+    const parent = path.dirname(file);
+    return parent === file ? file : path.join(real(parent), path.basename(file));
+  }
+}
+
+/** A name counts in any folder, and a path from the project. Either covers all that is inside it. */
+function filePattern(typed: string): RegExp {
+  const wildcards: Names = { "**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };
+  const source = (glob: string): string =>
+    slashed(glob).replace(/\*\*\/?|[*?]|[.+^${}()|[\]\\]/g, (sign) => wildcards[sign] ?? `\\${sign}`);
+  const glob = slashed(fromHome(typed)).replace(/(.)\/+$/, "$1");
+  if (!glob.includes("/") && glob !== ".") return new RegExp(`(^|/)${source(glob)}(/|$)`, "i");
+  const places = [absolute(glob), real(absolute(glob))].map((place) => source(place).replace(/\/$/, ""));
+  return new RegExp(`^(${places.join("|")})(/|$)`, "i");
+}
+
+/** Tells whether a file is among `typed`, by the name given or through a link. */
+function protection(typed: string[]): (file: string) => boolean {
+  const patterns = typed.map(filePattern);
+  // The folders that the project is in do not count as names, or one of them could cover all of it.
+  const inProject = (file: string): string =>
+    (file + path.sep).startsWith(PROJECT + path.sep) ? file.slice(PROJECT.length) : file;
+  const fits = (file: string): boolean =>
+    patterns.some((pattern) =>
+      pattern.test(slashed(pattern.source.startsWith("^") ? file : inProject(file))),
+    );
+  return (file) => fits(file) || fits(real(file));
+}
+
+/** The files that a search of `place` may read. */
+function* searched(place: string, seen = new Set<string>()): Generator<string> {
+  try {
+    const entry = statSync(place);
+    if (entry.isFile() && entry.size <= MOST_OUTPUT) yield place;
+    if (!entry.isDirectory() || seen.has(real(place))) return;
+    seen.add(real(place));
+    for (const name of readdirSync(place)) {
+      if (!NEVER_SEARCHED.includes(name)) yield* searched(path.join(place, name), seen);
+    }
+  } catch {
+    // What cannot be read here, Fermi cannot read either.
+  }
+}
+
+/** Whether the search would show a line of `file`. */
+function wouldShow(file: string, pattern: unknown): boolean {
+  const patterns = [pattern].flat().map((one) => ["", "i"].map((flags) => new RegExp(String(one), flags)));
+  const lines = readFileSync(file, "utf8").split("\n");
+  return patterns.flat().some((one) => lines.some((line) => one.test(line)));
+}
+
+/** A command is judged only by the files that it names. */
+function protectFiles({ toolName, toolArgs: args = {} }: FermiEvent, typed: string[]): FermiReply {
+  const isProtected = protection(typed);
+  const refusal = (file: string, advice = NO_WAY_ROUND): FermiReply =>
+    deny(`The user does not let you read or change ${path.relative(PROJECT, file) || file}. ${advice}`);
+  const command = String(args.command ?? "");
+  const quoted = [...command.matchAll(/"([^"]*)"|'([^']*)'/g)].map(
+    ([, double, single]) => double ?? single ?? "",
+  );
+  const words = [...command.split(/[\s"'`;|&<>()=:,]+/), ...quoted].filter(Boolean);
+  const place = absolute(fromHome(String(args.path ?? args.cwd ?? "")));
+  const named = [place, ...words.map((word) => path.resolve(place, fromHome(word)))].find(isProtected);
+  if (named) return refusal(named);
+  for (const file of toolName === "grep" ? searched(place) : []) {
+    if (isProtected(file) && wouldShow(file, args.pattern))
+      return refusal(file, "Search a folder that does not hold it.");
+  }
+  return {};
+}
+
+/** The texts are arguments or variables, and never part of a script. */
+function notifier(title: string, body: string): [string, ...string[]] {
+  if (process.platform === "darwin") {
+    const script = [
+      "on run argv",
+      "display notification (item 2 of argv) with title (item 1 of argv)",
+      "end run",
+    ];
+    return ["osascript", ...script.flatMap((line) => ["-e", line]), "--", title, body];
+  }
+  if (process.platform === "win32")
+    return ["powershell.exe", "-NoProfile", "-NonInteractive", "-Command", WINDOWS_TOAST];
+  // A body is read as markup, with backslash escapes.
+  const escapes: Names = { "&": "&amp;", "<": "&lt;", ">": "&gt;", "\\": "\\\\" };
+  return [
+    "notify-send",
+    "--app-name=Fermi",
+    "--",
+    title,
+    body.replace(/[&<>\\]/g, (sign) => escapes[sign] ?? sign),
+  ];
+}
+
+function notify({ agentId }: FermiEvent, lines: string[]): FermiReply {
+  const [title, body] = [lines.join(" "), [agentId, path.basename(PROJECT)].filter(Boolean).join(" · ")];
+  const [program, ...args] = notifier(title, body);
+  const env = { ...process.env, FERMI_NOTICE_TITLE: title, FERMI_NOTICE_BODY: body };
+  const run = spawnSync(program, args, { env, encoding: "utf8", windowsHide: true });
+  if (run.status !== 0) throw new Error(run.error?.message ?? `${program} failed: ${run.stderr.trim()}`);
+  return {};
+}
+
+const remind = (_: FermiEvent, lines: string[]): FermiReply => ({ additionalContext: lines.join("\n") });
+
 /** Each takes Fermi's event and its own arguments, and gives Fermi's reply. */
-const JOBS: Record<string, (event: FermiEvent, args: string[]) => FermiReply> = { claude };
+const JOBS: Record<string, (event: FermiEvent, args: string[]) => FermiReply> = {
+  claude,
+  "block-commands": blockCommands,
+  "protect-files": protectFiles,
+  notify,
+  remind,
+};
 
 try {
   const [name = "", ...args] = process.argv.slice(2);
