@@ -47,9 +47,19 @@ tool_tiers: Array<Labelled>,
 /**
  * The empty value stands for servers that are named one by one.
  */
-mcp_tools: Array<Labelled>, fewest_rounds: number, packs: Array<[string, Array<string>]>, servers: Array<string>, };
+mcp_tools: Array<Labelled>, fewest_rounds: number, packs: Array<[string, Array<string>]>,
+/**
+ * The tools of each tier, which are the first to be ticked when it is left.
+ */
+tier_tools: Array<[string, Array<string>]>,
+/**
+ * Each tool of the packs, by its plain name.
+ */
+tools: Array<Labelled>, servers: Array<string>, };
 
 export type AgentForm = { agent: Agent, prompt: string, };
+
+export type AgentStarter = { title: Text, description: Text, prompt: Text, agent: Agent, };
 
 export type AgentView = { form: AgentForm, knowledge: Array<FileRef>, };
 
@@ -57,7 +67,7 @@ export type AgentsView = { agents: Array<ItemRow<ListedAgent>>, prompts: Array<P
 /**
  * What a new agent starts as.
  */
-blank: AgentForm,
+blank: AgentForm, starters: Array<AgentStarter>,
 /**
  * Where Fermi reads the user's agents from, which a project's private folder is not.
  */
@@ -387,11 +397,15 @@ differs: boolean, };
 
 export type Group = "safety" | "model" | "context" | "sub_agents" | "appearance" | "updates" | "tiers" | "pins" | "servers" | "skills" | "hidden";
 
-export type HookChange = { "do": "create", layer: Layer, now: HookForm, } | { "do": "save", id: string, was: HookForm, now: HookForm, } | { "do": "switch", id: string, layer: Layer, on: boolean, };
+export type HookChange = { "do": "create", layer: Layer, now: HookForm, } | { "do": "save", id: string, was: HookForm, now: HookForm, } | { "do": "create_recipe", layer: Layer, now: RecipeForm, } | { "do": "save_recipe", id: string, was: RecipeForm, now: RecipeForm, } | { "do": "switch", id: string, layer: Layer, on: boolean, };
 
 export type HookForm = { name: string, event: string, tool_names: Array<string>, agent_ids: Array<string>, timeout_ms: number | null, fail_closed: boolean, disabled: boolean, command: Field, args: Array<Field>, env: { [key in string]: Field }, };
 
-export type HookView = { form: HookForm, command_line: string, };
+export type HookView = { form: HookForm,
+/**
+ * What a recipe does, or the command that any other hook runs.
+ */
+summary: Text, recipe: RecipeForm | null, original: Original | null, };
 
 export type ImportSource = { tool: string, path: string, candidates: Array<Candidate>, fault: Text | null, };
 
@@ -607,6 +621,12 @@ export type Opening = { "what": "terminal" } | { "what": "resume", session: stri
 
 export type Origin = "env_file" | "shell" | "project";
 
+export type Original = { at: number,
+/**
+ * It is one line for a shell, and not a program with its arguments.
+ */
+is_line: boolean, };
+
 export type OtherTool = "claude-code" | "codex" | "cc-switch";
 
 export type Outcome = { status: Status, summary: Text,
@@ -784,6 +804,10 @@ export type Ran = { succeeded: boolean, output: string, };
 export type Reach = { host: string, milliseconds: number, failure: Text | null, };
 
 export type Receipt = { summary: Text, checksum: Text, is_verified: boolean, };
+
+export type RecipeForm = { name: string, kind: RecipeKind, text: Field, };
+
+export type RecipeKind = "block_commands" | "protect_files" | "notify" | "remind";
 
 export type RegistryEntry = { name: string, title: string, description: string, version: string, website: string | null, deprecated: boolean,
 /**
