@@ -113,6 +113,15 @@ fn a_recipe_that_is_switched_on_for_one_project_takes_its_script_along() {
 }
 
 #[test]
+fn a_shared_guard_says_what_colleagues_need() {
+    let warns = |layer| {
+        let cautions = with_runtime().cautions(create(layer, "block_commands", "rm"));
+        cautions.iter().any(|caution| caution.contains("shared_guard"))
+    };
+    assert!(warns("project") && !warns("global"));
+}
+
+#[test]
 fn only_our_own_script_is_put_in_a_sentence() {
     let said = |sandbox: &Sandbox| {
         let all = capabilities::of_project(&sandbox.report());

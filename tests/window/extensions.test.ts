@@ -241,7 +241,7 @@ scenario("agents", { ...inProject, before: installFermi }, async ({ window, home
   assert.equal(home.read("~/.fermi/prompts/sub-agent/oneshot.md"), "First. Do one task.");
   await window.click("Reset");
   await window.confirm();
-  await window.sees("Built in", '[data-name="oneshot"]');
+  await window.sees(/^(?![^]*Your own)/, '[data-name="oneshot"]');
 });
 
 scenario("permissions", inProject, async ({ window, home }) => {

@@ -145,7 +145,7 @@ async function converse(home: Home, isDone: (sent: string) => boolean): Promise<
   }
 }
 
-for (const layer of REAL_RELEASE ? ["All projects", "Shared"] : []) {
+for (const layer of REAL_RELEASE ? ["All projects", "This project, shared"] : []) {
   scenario(
     `the real Fermi follows each recipe in ${layer}`,
     {

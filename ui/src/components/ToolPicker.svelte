@@ -19,7 +19,8 @@
 
   let { names = $bindable(), label, hint, single }: Props = $props();
   const choices = live(() => call("tool_choices", {}));
-  const { tools = [], untested = [] } = $derived(choices.value ?? {});
+  const tools = $derived(choices.value?.tools ?? []);
+  const untested = $derived(choices.value?.untested ?? []);
   let opener = $state<HTMLElement>();
   let isOpen = $state(false);
 

@@ -81,7 +81,7 @@
     bind:text={now.prompt}
     label={t("agents.prompt")}
     hint={t("agents.prompt_hint")}
-    height="clamp(110px, 100vh - 520px, 260px)"
+    height="clamp(110px, 100vh - 520px, 220px)"
   />
   <Fold label={tier?.value ? `${t("agents.more")} · ${say(tier.label)}` : t("agents.more")}>
     <Tools bind:agent={now.agent} {choices} />
@@ -117,6 +117,6 @@
 
 <style>
   .named {
-    grid-template-columns: minmax(0, 1fr) minmax(0, 2fr);
+    grid-template-columns: minmax(0, 3fr) minmax(0, 4fr);
   }
 </style>

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { untrack } from "svelte";
   import type { PromptView } from "#/bindings";
   import Fold from "#/components/Fold.svelte";
   import { call } from "#/lib/api";
@@ -7,6 +8,8 @@
   import { say, t } from "#/lib/words.svelte";
 
   const { prompts }: { prompts: PromptView[] } = $props();
+  /** Asked once, so that a reset does not fold the list away. */
+  const wasChanged = untrack(() => prompts.some(({ overridden }) => overridden));
 
   /** A new override starts from the built-in text. */
   async function edit({ file, overridden, bundled }: PromptView): Promise<void> {
@@ -18,7 +21,7 @@
   }
 </script>
 
-<Fold label={t("agents.prompts")} open={prompts.some(({ overridden }) => overridden)}>
+<Fold label={t("agents.prompts")} open={wasChanged}>
   <div class="stack">
     <p class="small">{t("agents.prompts_hint")}</p>
     <ul class="card">

@@ -33,7 +33,6 @@
 <Dialog
   title={t(`recipe.${kind}`)}
   subtitle={item && showsDetails() ? short(item.file.path) : undefined}
-  size="narrow"
   changed={form.changed}
   {onclose}
   {onsubmit}

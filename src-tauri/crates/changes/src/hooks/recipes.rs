@@ -70,13 +70,17 @@ pub(super) fn create(draft: &mut Draft, layer: Layer, name: &str, recipe: &Recip
     let hook = Hook { name: folder.clone(), ..recipe.kind.hook() };
     let content = runner::folder(&draft.report, layer, hook, recipe.job())?;
     draft.create(&root.join(&folder), content)?;
-    say_what_it_misses(draft, recipe.kind);
+    say_what_it_misses(draft, layer, recipe.kind);
     draft.set_json(&root.join(folder).join(FILE_NAME), &["name"], name)
 }
 
-fn say_what_it_misses(draft: &mut Draft, kind: RecipeKind) {
+fn say_what_it_misses(draft: &mut Draft, layer: Layer, kind: RecipeKind) {
     let report = draft.report.clone();
-    if kind.hook().fail_closed && report.settings.value("sub_agent_inherit_hooks") == false {
+    let guards = kind.hook().fail_closed;
+    if guards && layer == Layer::Project {
+        draft.cautions.push(text!("recipe.shared_guard"));
+    }
+    if guards && report.settings.value("sub_agent_inherit_hooks") == false {
         draft.notes.push(text!("guard.hook_not_inherited"));
     }
     let needs_notifier = kind == RecipeKind::Notify && OS == Os::Linux;
