@@ -43,6 +43,7 @@ mod profiles;
 mod providers;
 mod proxy;
 mod reach;
+mod recipes;
 mod references;
 mod repairs;
 mod rule_sets;

@@ -41,8 +41,15 @@ const STOPS: Record<string, string[][]> = {
     ["skills.install_more", "skills.from_tools"],
     ["config-"],
   ],
-  hooks: [["hooks.new"]],
-  agents: [["agents.new"]],
+  hooks: [
+    ["hooks.new"],
+    ["hooks.new", "recipe.block_commands"],
+    ["hooks.new", "recipe.protect_files"],
+    ["hooks.new", "recipe.notify"],
+    ["hooks.new", "recipe.own"],
+    ["hooks.new", "recipe.own", "hooks.more"],
+  ],
+  agents: [["agents.new"], ["agents.new", "starter.docs_writer", "agents.more"], ["agents.prompts"]],
   permissions: [
     ["value.permission_mode.yolo"],
     ["ruleset.tests_and_builds"],

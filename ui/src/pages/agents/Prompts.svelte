@@ -1,12 +1,15 @@
 <script lang="ts">
+  import { untrack } from "svelte";
   import type { PromptView } from "#/bindings";
-  import Section from "#/components/Section.svelte";
+  import Fold from "#/components/Fold.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { reporting, save } from "#/lib/changes.svelte";
   import { say, t } from "#/lib/words.svelte";
 
   const { prompts }: { prompts: PromptView[] } = $props();
+  /** Asked once, so that a reset does not fold the list away. */
+  const wasChanged = untrack(() => prompts.some(({ overridden }) => overridden));
 
   /** A new override starts from the built-in text. */
   async function edit({ file, overridden, bundled }: PromptView): Promise<void> {
@@ -18,27 +21,30 @@
   }
 </script>
 
-<Section title={t("agents.prompts")} hint={t("agents.prompts_hint")}>
-  <ul class="card">
-    {#each prompts as prompt (prompt.name)}
-      <li class="row" data-name={prompt.name}>
-        <div class="grow">
-          <strong>{say(prompt.label)}</strong>
-          <span class={["tag", { accent: prompt.overridden }]}>
-            {t(prompt.overridden ? "agents.your_own" : "layer.bundled")}
-          </span>
-        </div>
-        {#if prompt.overridden}
-          <button
-            type="button"
-            class="link"
-            onclick={() => save({ of: "document", do: "delete", id: prompt.file.id })}
-          >
-            {t("general.reset")}
+<Fold label={t("agents.prompts")} open={wasChanged}>
+  <div class="stack">
+    <p class="small">{t("agents.prompts_hint")}</p>
+    <ul class="card">
+      {#each prompts as prompt (prompt.name)}
+        <li class="row" data-name={prompt.name}>
+          <div class="grow">
+            <strong>{say(prompt.label)}</strong>
+            {#if prompt.overridden}<span class="tag accent">{t("agents.your_own")}</span>{/if}
+          </div>
+          {#if prompt.overridden}
+            <button
+              type="button"
+              class="link"
+              onclick={() => save({ of: "document", do: "delete", id: prompt.file.id })}
+            >
+              {t("general.reset")}
+            </button>
+          {/if}
+          <button type="button" class="button" onclick={() => reporting(edit(prompt))}>
+            {t("word.edit")}
           </button>
-        {/if}
-        <button type="button" class="button" onclick={() => reporting(edit(prompt))}>{t("word.edit")}</button>
-      </li>
-    {/each}
-  </ul>
-</Section>
+        </li>
+      {/each}
+    </ul>
+  </div>
+</Fold>
