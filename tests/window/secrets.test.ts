@@ -58,7 +58,7 @@ scenario(
   async ({ window, home }) => {
     const text = `Keys show as ‹••••› or ‹••••${KEY.slice(-4)}›.\n`;
     await window.go("memory");
-    await window.paste("~/.fermi/AGENTS.md", text);
+    await window.paste("Your notes for all projects", text);
     await window.click("Save");
     await window.saved("Edited AGENTS.md");
     assert.equal(home.read("~/.fermi/AGENTS.md"), text);

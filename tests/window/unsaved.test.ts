@@ -32,7 +32,7 @@ scenario(
     ] as const) {
       await window.go(page);
       if (open === "Add variable") await window.click("Other variables");
-      const show = () => (page === "general" ? window.click("~/.fermi", "header") : window.click(open));
+      const show = () => (page === "general" ? window.click("~/.fermi", "main") : window.click(open));
       await show();
       await window.sees("Cancel");
       await window.press(KEYS.escape);
@@ -69,7 +69,7 @@ scenario(
     await window.paste("~/code/shop-api/AGENTS.md", "# Shop\nMine.\n");
     await window.launchAgain(home.path("~/other"));
     await window.sees("Not saved yet: AGENTS.md", ".drafts");
-    await window.type("~/.fermi/AGENTS.md", "Be brief.");
+    await window.type("Your notes for all projects", "Be brief.");
     await window.restart();
 
     home.write({ "project/AGENTS.md": "# Shop\nTheirs.\n" });

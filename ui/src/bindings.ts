@@ -91,7 +91,11 @@ export type Ask = { id: string, label: Text, default: string, required: boolean,
  */
 hidden: boolean, };
 
-export type Assignment = { key: string, label: Text, from: Layer | null, name: string, model_label: string, level: string, levels: Array<Labelled>, };
+export type Assignment = { key: string, label: Text,
+/**
+ * What the tier or the agent is for.
+ */
+help: Text, placement: Placement, name: string, model_label: string, level: string, levels: Array<Labelled>, };
 
 export type BarredModel = { model: Model, reason: Text, };
 
@@ -113,11 +117,7 @@ export type CapabilityGroup = {
 /**
  * None for what Fermi's runtime acts on before Fermi begins.
  */
-area: Area | null,
-/**
- * The page that edits them, if one does.
- */
-page: Area | null, items: Array<CapabilityView>, };
+area: Area | null, items: Array<CapabilityView>, };
 
 export type CapabilityView = { sentence: Text,
 /**
@@ -138,6 +138,12 @@ problem: string | null, };
 export type CellState = "absent" | "used" | "overridden" | "same_as_below" | "ignored";
 
 export type Change = { "of": "setting" } & SettingChange | { "of": "variable" } & EnvChange | { "of": "search" } & SearchChange | { "of": "provider" } & ProviderChange | { "of": "model" } & ModelChange | { "of": "server" } & ServerChange | { "of": "skill" } & SkillChange | { "of": "hook" } & HookChange | { "of": "agent" } & AgentChange | { "of": "rule" } & RuleChange | { "of": "folder" } & FolderChange | { "of": "document" } & DocumentChange | { "of": "difference" } & RowChange;
+
+export type ChangeSubject = { kinds: Array<ChangedKind>, places: Array<ChangedPlace>, };
+
+export type ChangedKind = "setting" | "model" | "provider" | "key" | "server" | "skill" | "hook" | "agent" | "prompt" | "rule" | "memory" | "file";
+
+export type ChangedPlace = { layer: Layer, project: string | null, };
 
 export type Checklist = { id: string, groups: Array<ChecklistGroup>, };
 
@@ -211,8 +217,6 @@ with_both: string | null, };
 
 export type Conversation = { id: string, title: string, last_active: string, turns: number, };
 
-export type Counts = { providers: number, mcp: number, skills: number, hooks: number, agents: number, permissions: number, };
-
 export type CustomProxy = {
 /**
  * It may have a user name and a password in it.
@@ -267,7 +271,11 @@ export type EntryView = {
 /**
  * A newer version wrote it, so it can be neither shown nor undone.
  */
-is_newer: boolean, version: number, id: string,
+is_newer: boolean,
+/**
+ * The summary, with settings called by their names.
+ */
+title: Text, subject: ChangeSubject | null, version: number, id: string,
 /**
  * Unix milliseconds.
  */
@@ -373,7 +381,7 @@ offers_moving: boolean, shell: ShellState, in_use: ModelInUse,
 /**
  * Where another model must be picked to take this one's place, in the open project alone if there is one.
  */
-model_layer: Layer, level: Text, mode: Text, mode_layer: Layer | null, is_yolo: boolean, counts: Counts,
+model_layer: Layer, level: Text, mode: Text, mode_layer: Layer | null, is_yolo: boolean,
 /**
  * What the project's shared files run or allow.
  */
@@ -381,11 +389,19 @@ capabilities: Array<CapabilityGroup>,
 /**
  * What they need that this user lacks.
  */
-needs: Array<Need>, problems: Array<Problem>, dismissed: Array<Problem>, };
+needs: Array<Need>,
+/**
+ * What they will need unless the login shell brings it. The first frame keeps a row for each.
+ */
+needs_in_doubt: Array<Need>, problems: Array<Problem>, dismissed: Array<Problem>, };
 
 export type Freshness = "current" | "outdated" | "unknown";
 
-export type GeneralRow = { help: Text,
+export type GeneralRow = { help: Text, has_effect: boolean,
+/**
+ * One for each of its cells.
+ */
+placements: Array<Placement>,
 /**
  * Those of its options that have an explanation of their own.
  */
@@ -583,11 +599,7 @@ in_use: ModelInUse,
 /**
  * The thinking levels of the model in use.
  */
-levels: Array<Labelled>, sets_model: boolean, sets_level: boolean,
-/**
- * A higher layer decides the model in this project.
- */
-overridden_by: Layer | null, tiers: Array<Assignment>, pins: Array<Assignment>, };
+levels: Array<Labelled>, model_placement: Placement, level_placement: Placement, tiers: Array<Assignment>, pins: Array<Assignment>, };
 
 export type Named = { name: string,
 /**
@@ -651,6 +663,8 @@ entry: string | null, needs_restart: boolean,
  */
 works_in: Layer | null, };
 
+export type Outranked = { by: Layer, value: Text, };
+
 export type Override = { shown: Text, layer: Layer, is_yolo: boolean,
 /**
  * Counts from 1 among the different servers of a column that read the same.
@@ -669,6 +683,20 @@ export type PermissionMode = "read_only" | "reversible" | "yolo";
 
 export type Pickable = "folder" | "zip" | "file";
 
+export type Placement = { layer: Layer,
+/**
+ * The layer has a value of its own, which can be reset.
+ */
+is_set: boolean,
+/**
+ * Where the value comes from with this layer on top.
+ */
+source: Source,
+/**
+ * A higher layer decides in the open project, whatever this one says.
+ */
+outranked: Outranked | null, };
+
 export type Position = { line: number, column: number, };
 
 export type Probe = { tools: Array<Tool>, failure: Text | null, remarks: Array<Text>,
@@ -685,7 +713,11 @@ subject: string | null, message: Text, file: FileRef, position: Position | null,
 /**
  * The file can be opened in the editor.
  */
-editable: boolean, stops_fermi: boolean, repair: Repair | null, };
+editable: boolean, stops_fermi: boolean, repair: Repair | null,
+/**
+ * Worked out only for the window, by `needs::add_ways`.
+ */
+way: WayForward | null, };
 
 export type Profile = { name: string,
 /**
@@ -733,7 +765,11 @@ fault: Text | null, can_set_aside: boolean, };
 
 export type Progress = { "step": "browser", url: string, } | { "step": "code", code: string, url: string, } | { "step": "listing" } | { "step": "downloaded", bytes: number, total: number | null, } | { "step": "unpacking" } | { "step": "output", line: string, };
 
-export type Project = { id: string, name: string, path: string,
+export type Project = { id: string,
+/**
+ * Its folder's name, and where another project has that too, the folders above: `api (work)`.
+ */
+name: string, path: string,
 /**
  * Unix milliseconds.
  */
@@ -797,7 +833,15 @@ export type Question = { id: string, label: string, description: string, default
 /**
  * The answer is a secret.
  */
-hidden: boolean, };
+hidden: boolean,
+/**
+ * The answer is chosen in a folder dialog.
+ */
+is_folder: boolean,
+/**
+ * The page where the answer, a token, is made.
+ */
+made_at: string | null, };
 
 export type Ran = { succeeded: boolean, output: string, };
 
@@ -831,11 +875,11 @@ export type Repair = { label: Text,
  */
 certain: boolean, };
 
-export type Replies = { frame: Frame, ask_login_shell: null, apply: Outcome, pick: FileRef | null, open_address: null, show_in_folder: null, copy: null, unsaved: Array<Unsaved>, keep_unsaved: null, discard_unsaved: null, projects: Array<Project>, open_project: null, matrix: Matrix, copy_overrides: Outcome, document: Document, preview_document: Document, contest_document: Contest, check_document: Array<Problem>, render_markdown: Rendered, repair: Outcome, repair_all: Outcome, dismiss: null, supply_variable: Outcome, send_test_message: TestResult, last_test: TestResult | null, providers: ProvidersView, examine_key: PastedKey, check_key: KeyCheck, address: Address, discover_models: Array<EndpointModel>, spares: Array<Spare>, use_spare: Outcome, local_servers: Array<LocalServer>, use_local_model: Outcome, measure_models: Array<EndpointModel>, find_relay: Relay, known_model: EndpointModel | null, sign_in: Outcome, account: Account, prepare_key: KeyCheck, prepare_login: null, refresh_models: Text | null, proxy: ProxyView, test_proxy: Array<Reach>, set_proxy: Outcome, search_services: Array<SearchView>, check_search_key: KeyCheck, reveal_variable: string | null, models: Models, tool_choices: ToolChoices, general: Array<GeneralRow>, comparison: Comparison, differences: Listing, difference_details: Details, other_differences: Array<Array<Difference>>, layer_texts: LayerTexts, profiles: ProfilesView, profile_form: ProfileForm, save_profile: number, delete_profile: null, restore_profile: null, set_profiles_aside: Text, apply_profile: Outcome, profiles_here: Array<ProfileMatch> | null, profile_matches: ProfileMatches | null, servers: Array<ItemRow<ServerView>>, test_server: Probe, paste_servers: Array<Candidate>, find_servers: Array<ImportSource>, read_servers: ImportSource, search_registry: RegistryPage, candidate_form: ServerForm, test_candidate: Probe, import_servers: Outcome, split_command: Array<Field>, join_command: string, skills: Array<ItemRow<Skill>>, skill: SkillForm, find_skills: Array<SkillOffer>, install_skills: Outcome, hooks: [Array<ItemRow<HookView>>, Array<EventView>], hook_sample: string | null, try_hook: Trial, agents: AgentsView, agent: AgentView, rules: RulesView, rule_form: RuleForm, memory: Memory, other_tools: Array<FoundTool>, decline_moving: null, setup_has_keys: boolean, checklist: Checklist, checklist_text: Array<AlignedLine>, bring_in: Outcome, close_checklist: null, setup_contents: SetupContents, export_setup: Exported | null, history: Array<EntryView>, history_diff: Array<FileDiff>, undo: Outcome, clear_history: null, set_appearance: Wording, install_fermi: Receipt, check_for_update: UpdateCheck, release_address: string | null, open_fermi: Opened, has_vs_code: boolean, installation: Installation | null, repair_records: Ran, conversations: Array<Conversation>, };
+export type Replies = { frame: Frame, ask_login_shell: null, apply: Outcome, pick: FileRef | null, open_address: null, show_in_folder: null, copy: null, unsaved: Array<Unsaved>, keep_unsaved: null, discard_unsaved: null, projects: Array<Project>, open_project: null, matrix: Matrix, copy_overrides: Outcome, document: Document, preview_document: Document, contest_document: Contest, check_document: Array<Problem>, render_markdown: Rendered, repair: Outcome, repair_all: Outcome, dismiss: null, supply_variable: Outcome, send_test_message: TestResult, last_test: TestResult | null, providers: ProvidersView, examine_key: PastedKey, check_key: KeyCheck, address: Address, discover_models: Array<EndpointModel>, spares: Array<Spare>, use_spare: Outcome, local_servers: Array<LocalServer>, use_local_model: Outcome, measure_models: Array<EndpointModel>, find_relay: Relay, known_model: EndpointModel | null, sign_in: Outcome, account: Account, prepare_key: KeyCheck, prepare_login: null, refresh_models: Text | null, proxy: ProxyView, test_proxy: Array<Reach>, set_proxy: Outcome, search_services: Array<SearchView>, check_search_key: KeyCheck, reveal_variable: string | null, models: Models, rule_sets: Array<RuleSetView>, tool_choices: ToolChoices, general: Array<GeneralRow>, comparison: Comparison, differences: Listing, difference_details: Details, other_differences: Array<Array<Difference>>, layer_texts: LayerTexts, profiles: ProfilesView, profile_form: ProfileForm, save_profile: number, delete_profile: null, restore_profile: null, set_profiles_aside: Text, apply_profile: Outcome, profiles_here: Array<ProfileMatch> | null, profile_matches: ProfileMatches | null, servers: Array<ItemRow<ServerView>>, test_server: Probe, server_cards: Array<ServerCard>, paste_servers: Array<Candidate>, find_servers: Array<ImportSource>, read_servers: ImportSource, search_registry: RegistryPage, candidate_form: ServerForm, test_candidate: Probe, import_servers: Outcome, split_command: Array<Field>, join_command: string, skills: Array<ItemRow<Skill>>, skill: SkillForm, skill_collections: Array<SkillCollection>, find_skills: Array<SkillOffer>, install_skills: Outcome, hooks: [Array<ItemRow<HookView>>, Array<EventView>], hook_sample: string | null, try_hook: Trial, agents: AgentsView, agent: AgentView, rules: RulesView, rule_form: RuleForm, memory: Memory, other_tools: Array<FoundTool>, decline_moving: null, setup_has_keys: boolean, checklist: Checklist, checklist_text: Array<AlignedLine>, bring_in: Outcome, close_checklist: null, setup_contents: SetupContents, export_setup: Exported | null, history: Array<EntryView>, history_diff: Array<FileDiff>, undo: Outcome, clear_history: null, set_appearance: Wording, search_words: Array<[string, [string, string]]>, install_fermi: Receipt, check_for_update: UpdateCheck, release_address: string | null, open_fermi: Opened, has_vs_code: boolean, installation: Installation | null, repair_records: Ran, conversations: Array<Conversation>, };
 
 export type Reply = { "answer": string } | { "failure": Failure };
 
-export type Request = { "call": "frame", } | { "call": "ask_login_shell", } | { "call": "apply", change: Change, consent: Consent, } | { "call": "pick", what: Pickable, } | { "call": "open_address", url: string, } | { "call": "show_in_folder", id: string, } | { "call": "copy", text: string, } | { "call": "unsaved", } | { "call": "keep_unsaved", unsaved: Unsaved, } | { "call": "discard_unsaved", key: string, } | { "call": "projects", } | { "call": "open_project", id: string | null, } | { "call": "matrix", } | { "call": "copy_overrides", from: string, keys: Array<string>, to: Array<string>, layer: Layer, consent: Consent, } | { "call": "document", id: string, follow_link: boolean, } | { "call": "preview_document", id: string, follow_link: boolean, } | { "call": "contest_document", id: string, follow_link: boolean, base: string, text: string, } | { "call": "check_document", id: string, text: string, } | { "call": "render_markdown", text: string, } | { "call": "repair", id: string, consent: Consent, } | { "call": "repair_all", consent: Consent, } | { "call": "dismiss", id: string, dismissed: boolean, } | { "call": "supply_variable", name: string, value: string, consent: Consent, } | { "call": "send_test_message", model: string | null, } | { "call": "last_test", model: string, } | { "call": "providers", } | { "call": "examine_key", pasted: string, } | { "call": "check_key", id: string | null, endpoint: Endpoint | null, pasted: string, } | { "call": "address", url: string, protocol: Protocol, } | { "call": "discover_models", id: string | null, endpoint: Endpoint, pasted: string, } | { "call": "spares", id: string, change: SpareChange | null, } | { "call": "use_spare", id: string, name: string, consent: Consent, } | { "call": "local_servers", } | { "call": "use_local_model", id: string, model: string, step: LocalStep, consent: Consent, } | { "call": "measure_models", id: string, endpoint: Endpoint, pasted: string, } | { "call": "find_relay", address: string, pasted: string, } | { "call": "known_model", id: string, } | { "call": "sign_in", service: Service, by_code: boolean, } | { "call": "account", service: Service, } | { "call": "prepare_key", id: string, key: NewKey, } | { "call": "prepare_login", service: Service, } | { "call": "refresh_models", } | { "call": "proxy", } | { "call": "test_proxy", choice: ProxyChoice, custom: CustomProxy, } | { "call": "set_proxy", choice: ProxyChoice, custom: CustomProxy, consent: Consent, } | { "call": "search_services", } | { "call": "check_search_key", variable: string, } | { "call": "reveal_variable", name: string, } | { "call": "models", layer: Layer, } | { "call": "tool_choices", } | { "call": "general", } | { "call": "comparison", budget: number | null, templates: string | null, } | { "call": "differences", pair: [string, string] | null, } | { "call": "difference_details", pair: [string, string] | null, kind: ItemKind, name: string, } | { "call": "other_differences", ids: Array<string>, } | { "call": "layer_texts", layers: [Layer, Layer], followed: Array<string>, } | { "call": "profiles", } | { "call": "profile_form", id: number | null, } | { "call": "save_profile", id: number | null, profile: Profile, } | { "call": "delete_profile", id: number, } | { "call": "restore_profile", id: number, } | { "call": "set_profiles_aside", } | { "call": "apply_profile", id: number, to: Array<string> | null, shared: boolean, consent: Consent, } | { "call": "profiles_here", } | { "call": "profile_matches", } | { "call": "servers", } | { "call": "test_server", id: string | null, form: ServerForm, } | { "call": "paste_servers", text: string, } | { "call": "find_servers", } | { "call": "read_servers", id: string, } | { "call": "search_registry", words: string, cursor: string | null, } | { "call": "candidate_form", id: string, unwrap: boolean, } | { "call": "test_candidate", pick: EditedPick, } | { "call": "import_servers", picks: Array<EditedPick>, layer: Layer, consent: Consent, } | { "call": "split_command", line: string, was: Array<Field>, } | { "call": "join_command", command: Field, args: Array<Field>, } | { "call": "skills", } | { "call": "skill", id: string, } | { "call": "find_skills", source: SkillSource, } | { "call": "install_skills", chosen: Array<number>, layer: Layer, consent: Consent, } | { "call": "hooks", } | { "call": "hook_sample", hook: HookForm, } | { "call": "try_hook", id: string | null, hook: HookForm, sample: string, } | { "call": "agents", } | { "call": "agent", id: string, } | { "call": "rules", } | { "call": "rule_form", rule: Rule, } | { "call": "memory", } | { "call": "other_tools", } | { "call": "decline_moving", } | { "call": "setup_has_keys", id: string, } | { "call": "checklist", source: ChecklistSource, layer: Layer, } | { "call": "checklist_text", id: string, line: number, } | { "call": "bring_in", id: string, taken: Array<Taken>, consent: Consent, } | { "call": "close_checklist", id: string, } | { "call": "setup_contents", } | { "call": "export_setup", choice: SetupChoice, } | { "call": "history", } | { "call": "history_diff", id: string, } | { "call": "undo", id: string, consent: Consent, } | { "call": "clear_history", } | { "call": "set_appearance", appearance: Appearance, } | { "call": "install_fermi", file: string | null, } | { "call": "check_for_update", } | { "call": "release_address", } | { "call": "open_fermi", opening: Opening, folder: string | null, agreed: string | null, } | { "call": "has_vs_code", } | { "call": "installation", } | { "call": "repair_records", } | { "call": "conversations", };
+export type Request = { "call": "frame", } | { "call": "ask_login_shell", } | { "call": "apply", change: Change, consent: Consent, } | { "call": "pick", what: Pickable, } | { "call": "open_address", url: string, } | { "call": "show_in_folder", id: string, } | { "call": "copy", text: string, } | { "call": "unsaved", } | { "call": "keep_unsaved", unsaved: Unsaved, } | { "call": "discard_unsaved", key: string, } | { "call": "projects", } | { "call": "open_project", id: string | null, } | { "call": "matrix", } | { "call": "copy_overrides", from: string, keys: Array<string>, to: Array<string>, layer: Layer, consent: Consent, } | { "call": "document", id: string, follow_link: boolean, } | { "call": "preview_document", id: string, follow_link: boolean, } | { "call": "contest_document", id: string, follow_link: boolean, base: string, text: string, } | { "call": "check_document", id: string, text: string, } | { "call": "render_markdown", text: string, } | { "call": "repair", id: string, consent: Consent, } | { "call": "repair_all", consent: Consent, } | { "call": "dismiss", id: string, dismissed: boolean, } | { "call": "supply_variable", name: string, value: string, consent: Consent, } | { "call": "send_test_message", model: string | null, } | { "call": "last_test", model: string, } | { "call": "providers", } | { "call": "examine_key", pasted: string, } | { "call": "check_key", id: string | null, endpoint: Endpoint | null, pasted: string, } | { "call": "address", url: string, protocol: Protocol, } | { "call": "discover_models", id: string | null, endpoint: Endpoint, pasted: string, } | { "call": "spares", id: string, change: SpareChange | null, } | { "call": "use_spare", id: string, name: string, consent: Consent, } | { "call": "local_servers", } | { "call": "use_local_model", id: string, model: string, step: LocalStep, consent: Consent, } | { "call": "measure_models", id: string, endpoint: Endpoint, pasted: string, } | { "call": "find_relay", address: string, pasted: string, } | { "call": "known_model", id: string, } | { "call": "sign_in", service: Service, by_code: boolean, } | { "call": "account", service: Service, } | { "call": "prepare_key", id: string, key: NewKey, } | { "call": "prepare_login", service: Service, } | { "call": "refresh_models", } | { "call": "proxy", } | { "call": "test_proxy", choice: ProxyChoice, custom: CustomProxy, } | { "call": "set_proxy", choice: ProxyChoice, custom: CustomProxy, consent: Consent, } | { "call": "search_services", } | { "call": "check_search_key", variable: string, } | { "call": "reveal_variable", name: string, } | { "call": "models", layer: Layer, } | { "call": "rule_sets", layer: Layer, } | { "call": "tool_choices", } | { "call": "general", } | { "call": "comparison", budget: number | null, templates: string | null, } | { "call": "differences", pair: [string, string] | null, } | { "call": "difference_details", pair: [string, string] | null, kind: ItemKind, name: string, } | { "call": "other_differences", ids: Array<string>, } | { "call": "layer_texts", layers: [Layer, Layer], followed: Array<string>, } | { "call": "profiles", } | { "call": "profile_form", id: number | null, } | { "call": "save_profile", id: number | null, profile: Profile, } | { "call": "delete_profile", id: number, } | { "call": "restore_profile", id: number, } | { "call": "set_profiles_aside", } | { "call": "apply_profile", id: number, to: Array<string> | null, shared: boolean, consent: Consent, } | { "call": "profiles_here", } | { "call": "profile_matches", } | { "call": "servers", } | { "call": "test_server", id: string | null, form: ServerForm, } | { "call": "server_cards", } | { "call": "paste_servers", text: string, } | { "call": "find_servers", } | { "call": "read_servers", id: string, } | { "call": "search_registry", words: string, cursor: string | null, } | { "call": "candidate_form", id: string, unwrap: boolean, } | { "call": "test_candidate", pick: EditedPick, } | { "call": "import_servers", picks: Array<EditedPick>, layer: Layer, consent: Consent, } | { "call": "split_command", line: string, was: Array<Field>, } | { "call": "join_command", command: Field, args: Array<Field>, } | { "call": "skills", } | { "call": "skill", id: string, } | { "call": "skill_collections", } | { "call": "find_skills", source: SkillSource, } | { "call": "install_skills", chosen: Array<number>, layer: Layer, consent: Consent, } | { "call": "hooks", } | { "call": "hook_sample", hook: HookForm, } | { "call": "try_hook", id: string | null, hook: HookForm, sample: string, } | { "call": "agents", } | { "call": "agent", id: string, } | { "call": "rules", } | { "call": "rule_form", rule: Rule, } | { "call": "memory", } | { "call": "other_tools", } | { "call": "decline_moving", } | { "call": "setup_has_keys", id: string, } | { "call": "checklist", source: ChecklistSource, layer: Layer, } | { "call": "checklist_text", id: string, line: number, } | { "call": "bring_in", id: string, taken: Array<Taken>, consent: Consent, } | { "call": "close_checklist", id: string, } | { "call": "setup_contents", } | { "call": "export_setup", choice: SetupChoice, } | { "call": "history", described: number | null, } | { "call": "history_diff", id: string, } | { "call": "undo", id: string, consent: Consent, } | { "call": "clear_history", } | { "call": "set_appearance", appearance: Appearance, } | { "call": "search_words", } | { "call": "install_fermi", file: string | null, } | { "call": "check_for_update", } | { "call": "release_address", } | { "call": "open_fermi", opening: Opening, folder: string | null, agreed: string | null, } | { "call": "has_vs_code", } | { "call": "installation", } | { "call": "repair_records", } | { "call": "conversations", };
 
 export type Row = { key: string, label: Text, group: Group, kind: ValueKind, global_only: boolean, options: Array<Choice>, cells: Array<Cell>, shown: Text, source: Source,
 /**
@@ -859,13 +903,33 @@ off_here: Layer | null, };
 
 export type Rule = { kind: RuleKind, action: Action, tool: string, pattern: string, access: PathAccess, path: string, };
 
-export type RuleChange = { "do": "add", layer: Layer, now: Rule, } | { "do": "save", was: RuleRef, now: Rule, } | { "do": "move", was: RuleRef, to: Layer, } | { "do": "revoke", was: RuleRef, };
+export type RuleChange = { "do": "add", layer: Layer, now: Rule, } | { "do": "save", was: RuleRef, now: Rule, } | { "do": "move", was: RuleRef, to: Layer, } | { "do": "revoke", was: RuleRef, } | { "do": "switch_set", layer: Layer, set: RuleSet, on: boolean, };
 
 export type RuleForm = { subject: RuleSubject, command: Rule, tool: Rule, folder: Rule, };
 
 export type RuleKind = "tool_pattern" | "external_path" | string;
 
 export type RuleRef = { id: string, layer: Layer, rule: Rule, };
+
+export type RuleSet = "no_publishing" | "no_deleting" | "no_sudo" | "no_web" | "tests_and_builds";
+
+export type RuleSetView = { set: RuleSet, title: Text, denies: boolean, commands: Array<string>, tools: Array<Text>,
+/**
+ * The chosen layer has all its rules.
+ */
+is_here: boolean,
+/**
+ * Another layer that has them all. Rules add up, so no layer can switch off another's.
+ */
+elsewhere: Layer | null,
+/**
+ * It holds wherever the chosen layer does.
+ */
+is_on: boolean,
+/**
+ * Its rules are there, and the mode makes Fermi pass over them.
+ */
+is_skipped: boolean, };
 
 export type RuleSubject = "command" | "tool" | "folder";
 
@@ -887,11 +951,7 @@ misses_background: boolean, id: string, layer: Layer, rule: Rule, sentence: Text
  */
 idle: Text | null, };
 
-export type RulesView = { rules: Array<RuleView>, blank: RuleForm,
-/**
- * The tools that a rule can name.
- */
-tools: Array<string>, };
+export type RulesView = { rules: Array<RuleView>, blank: RuleForm, };
 
 export type SearchChange = { "do": "set_key", variable: string, pasted: string, };
 
@@ -899,11 +959,25 @@ export type SearchView = { name: string, variable: string, keys_page: string, ke
 
 export type SearchableSetting = { key: string, group: Group, label: Text, help: Text, };
 
+export type ServerCard = { title: Text, summary: Text, maker: string, website: string,
+/**
+ * What else it needs, or what it will not do.
+ */
+advice: Text | null,
+/**
+ * Fermi already loads this package here, under any name.
+ */
+is_added: boolean, candidate: Candidate, };
+
 export type ServerChange = { "do": "add", layer: Layer, name: string, now: ServerForm, } | { "do": "save", id: string, name: string, was: ServerForm, now: ServerForm, } | { "do": "switch", id: string, layer: Layer, on: boolean, } | { "do": "duplicate", id: string, } | { "do": "move", id: string, to: Layer, } | { "do": "delete", id: string, } | { "do": "activate", id: string, };
 
 export type ServerForm = { transport: Transport, url: Field, env_allowlist: Array<string>, sensitive_tools: Array<string>, disabled: boolean, command: Field, args: Array<Field>, env: { [key in string]: Field }, };
 
 export type ServerView = { form: ServerForm,
+/**
+ * What it does.
+ */
+summary: Text | null,
 /**
  * What it runs or connects to.
  */
@@ -953,9 +1027,15 @@ export type ShellState = "known" | "checking" | "silent";
 
 export type ShownClash = { place: Text, mine: Array<ClashWords> | null, theirs: Array<ClashWords> | null, };
 
-export type Skill = { description: string, departures: Array<Text>, };
+export type Skill = { description: string,
+/**
+ * What a built-in one does. Its own description is for the model, and is there only once Fermi is installed.
+ */
+purpose: Text | null, departures: Array<Text>, };
 
 export type SkillChange = { "do": "create", layer: Layer, now: SkillForm, } | { "do": "save", id: string, was: SkillForm, now: SkillForm, };
+
+export type SkillCollection = { title: string, summary: Text, url: string, };
 
 export type SkillForm = { name: string, description: string,
 /**
@@ -1108,6 +1188,8 @@ export type Variable = { name: string, origin: Origin, ending: string | null,
 hides_shell: boolean, };
 
 export type Verdict = "as_is" | "changed" | "needs_input" | "impossible";
+
+export type WayForward = { "kind": "variable", name: string, title: Text, receivers: Array<Text>, count: number, } | { "kind": "install", name: string, url: string, } | { "kind": "connect", provider: string, } | { "kind": "proxy" } | { "kind": "page", area: Area, setting: string | null, } | { "kind": "file" } | { "kind": "folder" } | { "kind": "other_project" };
 
 export type Wording = { appearance: Appearance, language: Language, messages: { [key in string]: string }, settings: Array<SearchableSetting>, version: string, modelled_version: string, };
 

@@ -27,7 +27,6 @@
     isRead?: (item: Found<T>) => boolean;
     tags?: Snippet<[Found<T>]>;
     below?: Snippet<[Found<T>]>;
-    empty?: Snippet;
   }
 
   const {
@@ -43,7 +42,6 @@
     isRead = () => true,
     tags,
     below,
-    empty,
   }: Props = $props();
   const FIRST = 16;
   const SEARCHABLE_FROM = 6;
@@ -70,7 +68,7 @@
 
 <AreaProblems {area} subjects={items.map(subject)} />
 {#if items.length === 0}
-  <Empty title={t(`${area}.empty`)} hint={t(`${area}.empty_hint`)} children={empty} />
+  <Empty title={t(`${area}.empty`)} hint={t(`${area}.empty_hint`)} />
 {:else}
   <div class="stack">
     {#if items.length >= SEARCHABLE_FROM}<SearchField
