@@ -281,14 +281,14 @@ scenario(
   async ({ window, home }) => {
     await window.go("memory");
     await window.click("This project, shared");
-    await window.paste("~/code/shop-api/AGENTS.md", "# Shop\nUse pnpm.\n");
+    await window.paste("Notes for everyone on shop-api", "# Shop\nUse pnpm.\n");
     await window.go("general");
     await window.go("memory");
     await window.click("Save");
     await window.confirm("Everyone who gets the project");
     await window.saved("Edited AGENTS.md");
 
-    await window.paste("~/code/shop-api/AGENTS.md", "# Shop\nUse pnpm.\nMine.\n");
+    await window.paste("Notes for everyone on shop-api", "# Shop\nUse pnpm.\nMine.\n");
     home.write({ "project/AGENTS.md": "# Shop\nUse pnpm.\nThe agent's.\n" });
     await window.sees("changed since you began");
     await window.click("Save");

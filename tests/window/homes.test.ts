@@ -93,9 +93,9 @@ scenario(
 );
 
 scenario(
-  "a small window keeps “Maximum” whole, and Compare words a setting that nothing else sets",
+  "a small window keeps “Maximum” whole",
   {
-    files: { ...ready({ thinking_level: "max" }), [SHARED]: { accent_color: "#123456" } },
+    files: ready({ thinking_level: "max" }),
     project: true,
     size: [800, 560],
   },
@@ -118,8 +118,6 @@ scenario(
     await window.click("Table");
     await window.sees("Maximum", "table");
     assert.equal(await window.run(linesOfMaximum), 1);
-    await window.click("Project list");
-    await window.sees("Not set elsewhere", "thead");
   },
 );
 

@@ -117,6 +117,7 @@ scenario(
     await window.go("memory");
     await window.click("As Fermi gets it");
     await window.sees("Project Memory");
+    await window.click("Close");
     await window.click("This project, shared");
     await window.sees("so it is not shown unasked");
     assert.doesNotMatch((await window.run("return driven.received")).join(), /Dear diary/);

@@ -130,6 +130,7 @@ scenario(
     await window.sees("only from All projects");
     await window.click("Move it");
     await window.confirm();
+    await window.saved(/./);
     await window.click("Drop repeats");
     await window.confirm("others who share");
     await window.saved("Dropped");

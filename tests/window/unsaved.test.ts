@@ -32,6 +32,7 @@ scenario(
     ] as const) {
       await window.go(page);
       if (open === "Add variable") await window.click("Other variables");
+      if (page === "general") await window.click("Technical details");
       const show = () => (page === "general" ? window.click("~/.fermi", "main") : window.click(open));
       await show();
       await window.sees("Cancel");
@@ -43,6 +44,7 @@ scenario(
       await window.press(KEYS.escape);
       await window.sees(QUESTION);
       await window.press(KEYS.escape);
+      await until(async () => !(await window.text()).includes(QUESTION), "the question to close");
       await window.click("Close");
       await window.sees(QUESTION);
       await window.click("Discard");
@@ -66,7 +68,7 @@ scenario(
   async ({ window, home }) => {
     await window.go("memory");
     await window.click("This project, shared");
-    await window.paste("~/code/shop-api/AGENTS.md", "# Shop\nMine.\n");
+    await window.paste("Notes for everyone on shop-api", "# Shop\nMine.\n");
     await window.launchAgain(home.path("~/other"));
     await window.sees("Not saved yet: AGENTS.md", ".drafts");
     await window.type("Your notes for all projects", "Be brief.");
