@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { until } from "../support/desktop.ts";
 import { type Home, ready, ROOT, SETTINGS, skill } from "../support/home.ts";
 import { scenario } from "../support/scenario.ts";
 import { KEYS } from "../support/window.ts";
@@ -55,7 +56,8 @@ scenario(
     await window.go("mcp");
     await window.click("Add server");
     await window.click("Time");
-    await window.sees("docs.astral.sh/uv");
+    await window.click("Get uv");
+    await until(() => home.opened().includes("https://docs.astral.sh/uv"), "the installer's page");
     await window.click("Test");
     await window.sees("failed for the reason above");
     await window.click("All popular servers");

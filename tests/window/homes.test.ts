@@ -142,6 +142,7 @@ scenario(
     await window.go("mcp");
     await window.click("Test");
     await window.sees("It works", undefined, 40_000);
+    await window.restart();
     await openPicker();
     await window.click("echo (demo)");
     await window.click("Never allow");

@@ -967,7 +967,11 @@ advice: Text | null,
 /**
  * Fermi already loads this package here, under any name.
  */
-is_added: boolean, candidate: Candidate, };
+is_added: boolean,
+/**
+ * Where to get the program that starts it, if that is missing.
+ */
+installer: WayForward | null, candidate: Candidate, };
 
 export type ServerChange = { "do": "add", layer: Layer, name: string, now: ServerForm, } | { "do": "save", id: string, name: string, was: ServerForm, now: ServerForm, } | { "do": "switch", id: string, layer: Layer, on: boolean, } | { "do": "duplicate", id: string, } | { "do": "move", id: string, to: Layer, } | { "do": "delete", id: string, } | { "do": "activate", id: string, };
 

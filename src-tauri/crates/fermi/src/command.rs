@@ -6,7 +6,7 @@ use base::command_line::split_command;
 use base::{Text, text};
 use files::jsonc::JsonFile;
 
-use crate::problem::{Problem, Problems, Remedy, keys_of};
+use crate::problem::{Problem, Problems, Remedy, Way, keys_of};
 use crate::variables::Variables;
 
 /// What brings a well-known command, and the site where that is got.
@@ -30,6 +30,12 @@ pub(crate) fn source_of(command: &str) -> Option<(&'static str, &'static str)> {
         "podman" => ("Podman", "podman.io"),
         _ => return None,
     })
+}
+
+/// The button to the site where a well-known command is got.
+pub fn installer(command: &str) -> Option<Way> {
+    source_of(command)
+        .map(|(name, site)| Way::Install { name: name.to_owned(), url: format!("https://{site}") })
 }
 
 /// Names what to install, where the command tells.

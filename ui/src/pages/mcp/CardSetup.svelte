@@ -3,6 +3,7 @@
   import type { Layer, ServerCard } from "#/bindings";
   import ExternalLink from "#/components/ExternalLink.svelte";
   import Fold from "#/components/Fold.svelte";
+  import InstallerButton from "#/components/InstallerButton.svelte";
   import Note from "#/components/Note.svelte";
   import { say, t } from "#/lib/words.svelte";
   import type { Choice } from "./choices.svelte";
@@ -12,9 +13,12 @@
   import { candidateTest } from "./tests.svelte";
 
   const { card, choice, layer }: { card: ServerCard; choice: Choice; layer: Layer } = $props();
-  const { candidate } = $derived(card);
+  const { candidate, installer } = $derived(card);
   const { probe, test } = candidateTest(() => choice);
   const isNameTaken = $derived(candidate.clashes_in.includes(layer));
+
+  const focusFirstQuestion = (box: HTMLElement): void =>
+    box.querySelector<HTMLElement>("[data-focus], input")?.focus();
 </script>
 
 {#snippet name()}<NameChoice {choice} {layer} warning={t("gallery.name_taken")} />{/snippet}
@@ -34,8 +38,17 @@
     </div>
     <button type="button" class="button" onclick={test}>{t("mcp.test")}</button>
   </div>
-  <section class="stack loose">
-    {#each candidate.notes as note, index (index)}<Note tone="warn">{say(note)}</Note>{/each}
+  <section class="stack loose" {@attach focusFirstQuestion}>
+    {#each candidate.notes as note, index (index)}
+      <Note tone="warn">
+        <div class="line">
+          <span class="grow">{say(note)}</span>
+          {#if note.key === "problem.command_needs" && installer?.kind === "install"}
+            <InstallerButton name={installer.name} url={installer.url} />
+          {/if}
+        </div>
+      </Note>
+    {/each}
     <TestResult job={probe} said={candidate.notes} />
     <Questions {choice} />
     {#if isNameTaken}<div class="stack">{@render name()}</div>{/if}
@@ -52,6 +65,9 @@
   }
   section {
     padding-top: var(--s4);
+  }
+  section :global(.note .button) {
+    color: var(--text);
   }
   h3 {
     font-size: 14px;

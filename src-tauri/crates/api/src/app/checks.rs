@@ -22,7 +22,8 @@ use services::test_message::{Reply, TestResult};
 
 const VERSION: u32 = 1;
 const MOST_KEPT: usize = 50;
-const MOST_LISTS_KEPT: usize = 400;
+/// Half of what is read of the file, so that lists of tools never cost the other results.
+const ROOM_FOR_LISTS: usize = 512 * 1024;
 
 /// Oldest first.
 #[derive(Default, Serialize, Deserialize)]
@@ -100,7 +101,12 @@ impl CheckFile {
                 servers.shift_remove(&digest);
                 servers.extend(listed.map(|listed| (digest, listed.clone())));
             }
-            servers.drain(..servers.len().saturating_sub(MOST_LISTS_KEPT));
+            let mut size = 0;
+            let last_too_many = servers.iter().rposition(|entry| {
+                size += json!(entry).to_string().len();
+                size > ROOM_FOR_LISTS
+            });
+            servers.drain(..last_too_many.map_or(0, |index| index + 1));
         });
     }
 

@@ -7,7 +7,6 @@ mod opening;
 pub(crate) mod preferences;
 pub(crate) mod profiles;
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
@@ -74,8 +73,6 @@ pub struct App {
     pub(crate) checks: CheckFile,
     pub(crate) compared: Compared,
     pub(crate) offers: Offers,
-    /// The tools that each server listed when it was tested in this run, by its id.
-    pub(crate) listed_tools: Mutex<HashMap<String, Vec<String>>>,
     pub(crate) overrides: TestOverrides,
     /// The remembered project, if it was left closed because it kept the last run from opening.
     pub(crate) skipped_project: Option<PathBuf>,
@@ -101,7 +98,6 @@ impl App {
         Self {
             shell_is_known: watch::Sender::new(shell.state != ShellState::Checking),
             config: Config::open(layout, shell, data),
-            listed_tools: Mutex::default(),
             preferences,
             checks: CheckFile::in_folder(data),
             compared: Compared::default(),

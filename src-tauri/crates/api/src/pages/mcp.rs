@@ -67,13 +67,7 @@ pub async fn test_server(context: Context<'_>, id: Option<String>, form: Box<Ser
     let report = context.app.report();
     let stored = id.map(|id| by_id(&report.servers.all, &id)).transpose()?;
     let server = form.filled(&stored.map(|found| found.details.server.clone()).unwrap_or_default())?;
-    let app = context.app;
-    let probe = test(context, &server.checked()?, &[]).await?;
-    if let Some(found) = stored.filter(|_| probe.failure.is_none()) {
-        let names = probe.tools.iter().map(|tool| tool.name.clone()).collect();
-        app.listed_tools.lock().insert(found.file.id.clone(), names);
-    }
-    Ok(probe)
+    test(context, &server.checked()?, &[]).await
 }
 
 /// The same for one that has not been imported yet.
@@ -91,7 +85,7 @@ async fn test(
     let patience = app.overrides.patience.unwrap_or(probe::PATIENCE);
     let probe = probe::test(&report, &net, (server, answers), patience, progress).await;
     let listed = ListedTools::new(probe.tools.iter().map(|tool| tool.name.as_str()));
-    app.checks.note_server(&report, server, listed.as_ref());
+    app.checks.note_server(&report, server, probe.failure.is_none().then_some(&listed));
     Ok(probe)
 }
 

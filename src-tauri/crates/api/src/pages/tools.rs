@@ -30,14 +30,14 @@ pub struct ToolChoices {
 /// Fermi's tools, and those of a server that a test has listed or that a rule or hook names.
 pub fn tool_choices(Context { app, .. }: Context) -> Result<ToolChoices> {
     let report = app.report();
-    let listed = app.listed_tools.lock();
+    let checks = app.checks.read();
     let in_rules = report.rules.all.iter().map(|found| &found.rule.tool);
     let in_hooks = report.hooks.all.iter().flat_map(|found| &found.details.hook.tool_names);
     let mut of_servers: BTreeSet<String> = in_rules.chain(in_hooks).cloned().collect();
     let mut untested: BTreeSet<&String> = report.servers.all.iter().map(|found| &found.name).collect();
     for found in &report.servers.all {
-        if let Some(names) = listed.get(&found.file.id) {
-            of_servers.extend(names.iter().map(|name| tools::server_prefix(&found.name) + name));
+        if let Some(listed) = checks.of_server(&report, found) {
+            of_servers.extend(listed.names().iter().map(|name| tools::server_prefix(&found.name) + name));
             untested.remove(&found.name);
         }
     }

@@ -58,10 +58,7 @@ fn field_for(report: &Report, name: &str) -> Option<Way> {
 fn by_code(report: &Report, problem: &Problem) -> Option<Way> {
     let page = |area, setting: Option<&str>| Way::Page { area, setting: setting.map(str::to_owned) };
     Some(match problem.code() {
-        "command_needs" => {
-            let (name, site) = command::source_of(argument(problem, "command")?)?;
-            Way::Install { name: name.to_owned(), url: format!("https://{site}") }
-        }
+        "command_needs" => command::installer(argument(problem, "command")?)?,
         "no_key" | "key_as_variable" | "slot_only" | "signed_out" | "editor_cannot_start" => {
             Way::Connect { provider: report.providers.get(problem.subject.as_ref()?)?.id.clone() }
         }

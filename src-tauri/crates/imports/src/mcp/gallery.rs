@@ -2,7 +2,9 @@
 
 use base::{Language, MessageKey, Text, message, text};
 use fermi::Report;
+use fermi::command::installer;
 use fermi::mcp::server::Server;
+use fermi::problem::Way;
 use serde::Serialize;
 use serde_json::{Map, json};
 use ts_rs::TS;
@@ -23,6 +25,8 @@ pub struct ServerCard {
     pub advice: Option<Text>,
     /// Fermi already loads this package here, under any name.
     pub is_added: bool,
+    /// Where to get the program that starts it, if that is missing.
+    pub installer: Option<Way>,
     pub candidate: Candidate,
 }
 
@@ -238,6 +242,8 @@ pub fn cards(report: &Report, language: Language) -> Vec<ServerCard> {
         website: known.website,
         advice: MessageKey::find(&["gallery.advice.", known.name]).map(Text::new),
         is_added: report.servers.active().any(|found| known.is(&found.details.server)),
+        installer: installer(known.launcher)
+            .filter(|_| report.variables.find_program(known.launcher, None).is_none()),
         candidate: known.candidate(report, language),
     };
     KNOWN.iter().map(card).collect()

@@ -11,7 +11,8 @@ use super::programs::{is_shell, launched, published_package};
 use super::samples::pattern;
 
 const TOOLS_NAMED: usize = 4;
-const LONGEST_NAME: usize = 48;
+const TOOLS_KEPT: usize = 500;
+const LONGEST_NAME: usize = 128;
 
 /// What is kept of the tools that a test listed.
 #[derive(Clone, Serialize, Deserialize)]
@@ -21,17 +22,23 @@ pub struct ListedTools {
 }
 
 impl ListedTools {
-    /// `None` if there are none.
-    pub fn new<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> Option<Self> {
+    /// An overlong name is left out, since a rule for part of it would match nothing.
+    pub fn new<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> Self {
         let count = names.len();
-        let first = names.take(TOOLS_NAMED).map(|name| name.chars().take(LONGEST_NAME).collect()).collect();
-        (count > 0).then_some(Self { count, first })
+        let first = names.filter(|name| name.len() <= LONGEST_NAME).take(TOOLS_KEPT).map(str::to_owned);
+        Self { count, first: first.collect() }
     }
 
-    fn sentence(&self) -> Text {
-        let names: Vec<String> = self.first.iter().map(|name| name.replace(['_', '-'], " ")).collect();
+    pub fn names(&self) -> &[String] {
+        &self.first
+    }
+
+    fn sentence(&self) -> Option<Text> {
+        let names: Vec<String> =
+            self.first.iter().take(TOOLS_NAMED).map(|name| name.replace(['_', '-'], " ")).collect();
         let more = if self.count > names.len() { ", …" } else { "" };
-        text!("mcp.does.tools", count = self.count, names = names.join(", ") + more)
+        (!names.is_empty())
+            .then(|| text!("mcp.does.tools", count = self.count, names = names.join(", ") + more))
     }
 }
 
@@ -39,7 +46,7 @@ impl ListedTools {
 /// `None` for an entry that names nothing to run.
 pub fn summary(server: &Server, listed: Option<&ListedTools>, redactor: &Redactor) -> Option<Text> {
     gallery::sentence(server)
-        .or_else(|| listed.map(ListedTools::sentence))
+        .or_else(|| listed.and_then(ListedTools::sentence))
         .or_else(|| place(server, redactor))
 }
 
