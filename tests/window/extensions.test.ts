@@ -232,7 +232,7 @@ scenario("agents", { ...inProject, before: installFermi }, async ({ window, home
     ["Be brief.", []],
   );
 
-  await window.click("Shared prompts");
+  await window.click("Common prompts");
   await window.click("Edit", '[data-name="oneshot"]');
   await window.sees("Do one task.");
   await window.keys("First. ");

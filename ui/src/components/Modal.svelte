@@ -1,6 +1,7 @@
 <!-- The browser's own modal: it traps focus, gives it back, and closes on Escape. -->
 <script lang="ts">
   import { untrack, type Snippet } from "svelte";
+  import { focusPageIfLost } from "#/lib/focus";
   import { isComposing } from "#/lib/forms.svelte";
 
   interface Props {
@@ -14,6 +15,7 @@
 
   const { label, onclose, anchor, size = "fit", children }: Props = $props();
   const MARGIN = 8;
+  const focusedAtFirst = document.activeElement;
   const isLight = $derived(anchor !== undefined || size === "search");
 
   function place(dialog: HTMLDialogElement, beside: DOMRect): void {
@@ -24,7 +26,8 @@
   }
 
   function show(dialog: HTMLDialogElement): () => void {
-    const opener = document.activeElement;
+    // A child may have taken the focus as it appeared.
+    const opener = dialog.contains(document.activeElement) ? focusedAtFirst : document.activeElement;
     const beside = anchor?.getBoundingClientRect();
     dialog.showModal();
     // Fields come before a dialog's foot, so its Cancel takes the focus only where there are none.
@@ -36,6 +39,7 @@
       // The dialog may still be in the page, and with it all else is inert.
       dialog.close();
       if (opener instanceof HTMLElement && opener.isConnected) opener.focus();
+      else focusPageIfLost();
     };
   }
 

@@ -1,6 +1,7 @@
 <!-- Starting points, as cards in a grid. -->
 <script lang="ts" generics="T">
   import type { Component } from "svelte";
+  import { handsFocusOn } from "#/lib/focus";
 
   interface Tile {
     title: string;
@@ -13,7 +14,7 @@
     $props();
 </script>
 
-<ul>
+<ul {@attach handsFocusOn}>
   {#each items as item, index (index)}
     {const face = $derived(tile(item))}
     <li>

@@ -73,5 +73,7 @@
     position: relative;
     /* The bar's room is always kept, so pages line up. */
     overflow: auto scroll;
+    /* What takes the focus stays clear of the toast. */
+    scroll-padding-bottom: 80px;
   }
 </style>

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { Outcome } from "#/bindings";
   import Dialog from "#/components/Dialog.svelte";
   import Diff from "#/components/Diff.svelte";
   import Fold from "#/components/Fold.svelte";
@@ -13,6 +14,19 @@
   /** More would push the cautions out of sight. */
   const LEADING = 5;
   const onclose = (): void => question.answer(false);
+
+  /** A new rule that allows something is its own caution, and is listed only there. */
+  function besidesCautions({ results, differences, cautions }: Outcome): Outcome["results"] {
+    const said = cautions.map(say);
+    return results.filter((_, index) => {
+      const difference = differences[index];
+      return !(
+        difference?.kind === "rule" &&
+        difference.change === "added" &&
+        said.includes(say(difference.label))
+      );
+    });
+  }
 
   function agree(): boolean {
     question.answer(("instead" in question && question.instead) || true);
@@ -31,7 +45,7 @@
     <p>{say(question.clash)}</p>
   </Dialog>
 {:else}
-  {const { summary, results, differences, cautions, notes, files, diffs } = $derived(question.proposal)}
+  {const { summary, differences, cautions, notes, files, diffs } = $derived(question.proposal)}
   {const { instead } = $derived(question)}
   <Dialog
     title={t("question.title")}
@@ -39,19 +53,20 @@
     {onclose}
     onsubmit={agree}
   >
+    {const untold = $derived(besidesCautions(question.proposal))}
     {const project = $derived(app.frame.project?.name)}
     <!-- The results, notes and lines are those of the layer first chosen, which the main button leaves alone. -->
     {#if instead}
       <p class="effect">{t("question.save_shared_hint")}</p>
-    {:else if differences.length}
+    {:else if differences.length && untold.length}
       <div>
         {#if project}<p class="small">{t("question.results_in", { project })}</p>{/if}
-        <div class="effect"><Sentences all={results} first={LEADING} /></div>
+        <div class="effect"><Sentences all={untold} first={LEADING} /></div>
       </div>
     {:else}
       <div>
         <p class="effect">{t("question.result", { summary })}</p>
-        <Sentences all={results} />
+        <Sentences all={untold} />
       </div>
     {/if}
     {#if cautions.length}<Note tone="warn"><Sentences all={cautions} /></Note>{/if}

@@ -6,6 +6,7 @@
 
   let { form = $bindable(), starters }: { form: AgentForm; starters: AgentStarter[] } = $props();
   const chosen = $derived(starters.find(({ prompt }) => say(prompt) === form.prompt));
+  const hasOwnPrompt = $derived(form.prompt.trim() !== "" && !chosen);
 
   /** A name or a purpose that the user typed stays. */
   function start({ agent, description, prompt }: AgentStarter): void {
@@ -26,7 +27,8 @@
         type="button"
         class="way"
         aria-pressed={starter === chosen}
-        disabled={form.prompt.trim() !== "" && !chosen}
+        disabled={hasOwnPrompt}
+        data-focus={hasOwnPrompt ? undefined : ""}
         onclick={() => start(starter)}
       >
         <strong>{say(starter.title)}</strong>

@@ -52,23 +52,20 @@
   {onclose}
   {onsubmit}
 >
-  <div class="stack">
-    <div class="columns">
-      <Field label={t("form.name")}><input bind:value={form.now.name} /></Field>
-      <Field label={t("hooks.event")}>
-        <select bind:value={form.now.event}>
-          {#each events.filter(({ fires, name }) => fires || name === form.was.event) as { name, label } (name)}<option
-              value={name}
-            >
-              {say(label)}
-            </option>{/each}
-        </select>
-      </Field>
-    </div>
-    {#if event}<p class="small">
-        {#if showsDetails()}<code>{event.name}</code> ·{/if}
-        {say(event.help)}
-      </p>{/if}
+  <div class="columns">
+    <Field label={t("form.name")}><input bind:value={form.now.name} /></Field>
+    <Field
+      label={t("hooks.event")}
+      hint={event && (showsDetails() ? `${event.name} · ` : "") + say(event.help)}
+    >
+      <select bind:value={form.now.event}>
+        {#each events.filter(({ fires, name }) => fires || name === form.was.event) as { name, label } (name)}<option
+            value={name}
+          >
+            {say(label)}
+          </option>{/each}
+      </select>
+    </Field>
   </div>
   {#if original}
     <OriginalCommand bind:args={form.now.args} {original} />

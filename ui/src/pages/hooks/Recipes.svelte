@@ -5,6 +5,7 @@
   import FileLock from "@lucide/svelte/icons/file-lock";
   import StickyNote from "@lucide/svelte/icons/sticky-note";
   import type { RecipeKind } from "#/bindings";
+  import { handsFocusOn } from "#/lib/focus";
   import { t } from "#/lib/words.svelte";
 
   const { onpick }: { onpick: (kind: RecipeKind) => void } = $props();
@@ -16,7 +17,7 @@
   } satisfies Record<RecipeKind, unknown>;
 </script>
 
-<div class="recipes">
+<div class="recipes" {@attach handsFocusOn}>
   {#each Object.keys(ICONS) as RecipeKind[] as kind (kind)}
     {const Icon = $derived(ICONS[kind])}
     <button type="button" class="way" data-focus onclick={() => onpick(kind)}>
@@ -36,6 +37,9 @@
   .way {
     grid-template-columns: auto 1fr;
     gap: 2px var(--s3);
+  }
+  .way:not(:hover) {
+    border-color: var(--line);
   }
   .way:enabled strong {
     color: inherit;

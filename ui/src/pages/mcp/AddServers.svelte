@@ -159,7 +159,6 @@
       </div>
     {/if}
   {/each}
-  {#if chosen.length}<SavesTo />{/if}
   {#snippet tools(leave)}
     {#if way === "import"}
       <button
@@ -172,5 +171,6 @@
     {:else if !card}
       <button type="button" class="link" onclick={() => leave(onmanual)}>{t("mcp.add_by_hand")}</button>
     {/if}
+    {#if chosen.length}<SavesTo />{/if}
   {/snippet}
 </Dialog>

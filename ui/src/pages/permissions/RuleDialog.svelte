@@ -60,7 +60,7 @@
   {:else}
     {#if kind === "command"}
       <Field label={t("form.command")} hint={t("permissions.pattern_hint")}>
-        <input class="mono" placeholder="git push" bind:value={typed.command.pattern} />
+        <input class="mono" placeholder="npm test" bind:value={typed.command.pattern} />
       </Field>
     {:else}
       <ToolPicker
@@ -76,5 +76,5 @@
       onchange={(chosen) => (typed.command.action = typed.tool.action = chosen)}
     />
   {/if}
-  {#if !was}<SavesTo />{/if}
+  {#snippet tools()}{#if !was}<SavesTo />{/if}{/snippet}
 </Dialog>

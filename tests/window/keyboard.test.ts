@@ -1,0 +1,103 @@
+// The main jobs of the pages that extend Fermi, with no pointer and no focus set by script.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { until } from "../support/desktop.ts";
+import { ready, SETTINGS, skill } from "../support/home.ts";
+import { scenario } from "../support/scenario.ts";
+import { KEYS, type Window } from "../support/window.ts";
+
+const MOST_TABS = 60;
+const SHIFT = "\uE008";
+
+/** The name of what has the focus, if that shows. */
+const focused = (window: Window): Promise<string> =>
+  window.run(
+    `const control = document.activeElement;
+     if (!control.matches(":focus-visible") || control.matches("[tabindex]:not(button, [contenteditable])")) return "";
+     return (control.getAttribute("aria-label") ?? (control.labels?.[0] ?? control).textContent).trim()`,
+  );
+
+async function landsOn(window: Window, name: string): Promise<void> {
+  await until(async () => (await focused(window)).startsWith(name), `the focus on "${name}"`);
+}
+
+async function tabTo(window: Window, name: string, ...held: string[]): Promise<void> {
+  const passed = [];
+  while (!(passed[passed.length] = await focused(window)).startsWith(name)) {
+    assert.ok(passed.length < MOST_TABS, `Tab never reached "${name}": ${passed.join(" | ")}`);
+    await window.press(...held, KEYS.tab);
+  }
+}
+
+async function use(window: Window, name: string, ...held: string[]): Promise<void> {
+  await tabTo(window, name, ...held);
+  await window.press(KEYS.enter);
+  await window.settled();
+}
+
+async function agree(window: Window): Promise<void> {
+  await window.sees("Make this change?");
+  await use(window, "Apply");
+}
+
+scenario(
+  "a server, a skill, an agent, a hook and a rule set are added by keyboard alone",
+  { files: ready(), before: (home) => home.program("npx", "exit 1") },
+  async ({ window, home, services }) => {
+    await use(window, "MCP servers");
+    await use(window, "Context7");
+    await landsOn(window, "Token");
+    await window.press(KEYS.escape);
+    await landsOn(window, "Context7");
+    await window.press(KEYS.enter);
+    await use(window, "Add");
+    await agree(window);
+    await window.saved("context7");
+    await landsOn(window, "Add server");
+    assert.equal(home.json(SETTINGS).mcp_servers.context7.command, "npx");
+
+    for (const name of ["alpha", "beta"])
+      home.write({ [`${home.root}/repo/skills/${name}/SKILL.md`]: skill(name) });
+    execFileSync("zip", ["-qr", "repo.zip", "repo"], { cwd: home.root });
+    services.routes["codeload.github.com/obra/superpowers/zip/HEAD"] = () => [
+      200,
+      readFileSync(`${home.root}/repo.zip`),
+    ];
+    await use(window, "Skills", SHIFT);
+    await use(window, "Superpowers");
+    await window.sees("alpha");
+    await tabTo(window, "alpha");
+    await window.keys(" ");
+    await use(window, "Install");
+    await window.saved("alpha");
+    await landsOn(window, "Get skills");
+    assert.ok(home.exists("~/.fermi/skills/alpha/SKILL.md"));
+
+    await use(window, "Agents", SHIFT);
+    await use(window, "New agent");
+    await landsOn(window, "Researcher");
+    await window.press(KEYS.enter);
+    await use(window, "Save");
+    await window.saved("researcher");
+    await landsOn(window, "New agent");
+
+    await use(window, "Hooks", SHIFT);
+    await use(window, "Block commands");
+    await landsOn(window, "Text to block");
+    await window.keys("git push");
+    await use(window, "Save");
+    await agree(window);
+    await window.saved("Blocked commands");
+    await landsOn(window, "New hook");
+
+    await use(window, "Permissions", SHIFT);
+    await use(window, "Run tests and builds");
+    await window.sees("Make this change?");
+    assert.equal((await window.text()).match(/cargo test/g)?.length, 1);
+    await agree(window);
+    await window.saved("Run tests and builds");
+    await landsOn(window, "Run tests and builds");
+    assert.equal(home.json("~/.fermi/permissions.json").rules.length, 10);
+  },
+);
