@@ -147,3 +147,10 @@ fn only_our_own_script_is_put_in_a_sentence() {
         assert_eq!(said(&lookalike).unwrap(), "power.hook", "{file}: {text}");
     }
 }
+
+#[test]
+fn one_that_waits_for_fermi_to_be_installed_is_no_problem() {
+    let sandbox = Sandbox::ready(json!({}));
+    sandbox.apply(create("global", "block_commands", "rm -rf"));
+    assert_eq!((sandbox.problems(), sandbox.report().hooks.active().count()), (vec![], 1));
+}

@@ -100,7 +100,9 @@ impl Report {
             read_if(readers.servers, || Servers::load(&snapshot, &settings, &variables, found.of(Area::Mcp)));
         let skills =
             read_if(readers.skills, || Skills::load(&snapshot, bundle, &settings, found.of(Area::Skills)));
-        let hooks = read_if(readers.hooks, || Hooks::load(&snapshot, &variables, found.of(Area::Hooks)));
+        let hooks = read_if(readers.hooks, || {
+            Hooks::load(&snapshot, &variables, installed.is_some(), found.of(Area::Hooks))
+        });
         let rules = read_if(readers.rules, || Rules::load(&snapshot, &settings, found.of(Area::Permissions)));
         memory::check(&snapshot, found.of(Area::Memory));
 

@@ -92,7 +92,12 @@ pub struct Hooks {
 }
 
 impl Hooks {
-    pub fn load(snapshot: &Snapshot, variables: &Variables, problems: &mut Problems) -> Self {
+    pub fn load(
+        snapshot: &Snapshot,
+        variables: &Variables,
+        is_installed: bool,
+        problems: &mut Problems,
+    ) -> Self {
         let (disk, mut all) = (&snapshot.disk, Vec::new());
         let mut dangling = Vec::new();
         for (layer, root) in snapshot.layout.in_layers("hooks") {
@@ -105,7 +110,7 @@ impl Hooks {
                 let path = folder.join(FILE_NAME);
                 if disk.exists(&path) {
                     let file = problems.read_json(disk, &path);
-                    all.push(load_one(&file, &name, layer, variables, problems));
+                    all.push(load_one(&file, &name, layer, variables, is_installed, problems));
                 } else if let Some(lookalike) =
                     ["hooks.json", "hook.json.txt"].into_iter().find(|name| disk.exists(&folder.join(name)))
                 {
@@ -131,6 +136,7 @@ fn load_one(
     folder: &str,
     layer: Layer,
     variables: &Variables,
+    is_installed: bool,
     problems: &mut Problems,
 ) -> Found<HookDetails> {
     let hook = Hook::read(file.intended(), folder);
@@ -143,7 +149,7 @@ fn load_one(
     match fault {
         Some(why) => found.skip(why),
         None if found.details.hook.disabled => found.standing = Standing::Off,
-        None => check_options(file, &found.details.hook, variables, problems),
+        None => check_options(file, &found.details.hook, variables, is_installed, problems),
     }
     problems.attribute(first_new, &found.name);
     found

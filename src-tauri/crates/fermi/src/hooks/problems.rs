@@ -57,7 +57,13 @@ fn check_tools(file: &JsonFile, hook: &Hook, names: &[Value], problems: &mut Pro
     }
 }
 
-pub(super) fn check_options(file: &JsonFile, hook: &Hook, variables: &Variables, problems: &mut Problems) {
+pub(super) fn check_options(
+    file: &JsonFile,
+    hook: &Hook,
+    variables: &Variables,
+    is_installed: bool,
+    problems: &mut Problems,
+) {
     let Some(event) = HookEvent::named(&hook.event) else { return };
     if !event.fires {
         problems.warn_at(file, &["event"], text!("problem.hook_never_fires", name = hook.name));
@@ -103,6 +109,11 @@ pub(super) fn check_options(file: &JsonFile, hook: &Hook, variables: &Variables,
             Some(Value::Array(names)) if field == "toolName" => check_tools(file, hook, names, problems),
             _ => {}
         }
+    }
+    // It starts Fermi's own program, and the verdict already says that Fermi is not installed.
+    let folder = file.path.parent().unwrap_or(&file.path);
+    if !is_installed && hook.job(folder).is_some() {
+        return;
     }
     check_command(
         file,
