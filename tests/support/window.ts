@@ -12,6 +12,7 @@ export const KEYS = {
   backspace: "\uE003",
   tab: "\uE004",
   enter: "\uE007",
+  shift: "\uE008",
   control: "\uE009",
   escape: "\uE00C",
   end: "\uE010",

@@ -6,6 +6,7 @@
   import { feedback, reporting } from "#/lib/changes.svelte";
   import { drafts } from "#/lib/drafts.svelte";
   import Overview from "#/pages/overview/Overview.svelte";
+  import { enterPage, keepFocus } from "./focus";
   import Sidebar from "./Sidebar.svelte";
   import TopBar from "./TopBar.svelte";
 
@@ -51,11 +52,11 @@
 
 <svelte:window {onkeydown} {oncontextmenu} />
 
-<div class="app" data-shell={app.frame.shell}>
+<div class="app" data-shell={app.frame.shell} {@attach keepFocus}>
   <Sidebar />
   <TopBar />
   {#key `${app.page} ${app.projectId}`}
-    <main tabindex="-1">
+    <main tabindex="-1" {@attach enterPage}>
       {#if later}<later.DraftsBar />{/if}
       {#if app.page === "overview"}<Overview />{:else}<Page />{/if}
     </main>
