@@ -103,6 +103,21 @@ export function typicalHome(): Home {
   return home;
 }
 
+/** The same, after a few changes and an undo by the command line. */
+export function typicalHomeWithHistory(): Home {
+  const home = typicalHome();
+  for (const args of [
+    ["set", "copy_on_select", "true"],
+    ["set", "context_budget_percent", "55", "--layer", "project", "--project", home.project],
+    ["set", "thinking_level", '"high"'],
+    ["undo"],
+  ]) {
+    const { status, stderr } = home.cli(args);
+    if (status !== 0) throw new Error(stderr);
+  }
+  return home;
+}
+
 function addProjects(home: Home, count: number): void {
   for (let index = 0; index < count; index++) {
     const project = join(home.home, "code", name(index));

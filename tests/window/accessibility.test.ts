@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { sleep } from "../support/desktop.ts";
 import { Home, ROOT, skill } from "../support/home.ts";
-import { typicalHome } from "../support/homes.ts";
+import { typicalHomeWithHistory } from "../support/homes.ts";
 import { scenario } from "../support/scenario.ts";
 import { tour } from "../support/tour.ts";
 
@@ -19,8 +19,8 @@ const AUDIT = `
   ]`;
 
 for (const [contents, home, theme, language] of [
-  ["a typical", typicalHome, "light", "en"],
-  ["a typical", typicalHome, "dark", "zh-CN"],
+  ["a typical", typicalHomeWithHistory, "light", "en"],
+  ["a typical", typicalHomeWithHistory, "dark", "zh-CN"],
   ["an empty", () => new Home(), "dark", "en"],
 ]) {
   const before = (made) =>
@@ -31,7 +31,7 @@ for (const [contents, home, theme, language] of [
     });
   scenario(
     `each page of ${contents} home is accessible, worded and fits the smallest window (${theme}, ${language})`,
-    { home, before, project: home === typicalHome, size: [800, 560] },
+    { home, before, project: home === typicalHomeWithHistory, size: [800, 560] },
     async ({ window }) => {
       await window.run(AXE);
       // A key with no message shows as itself, and an unfilled blank with its braces.
