@@ -79,10 +79,10 @@ scenario(
     await window.go("compare");
     await window.click("Across projects");
     await window.sees("Folder gone");
-    await window.click("Only yolo (1)");
+    await window.click("Only “Don’t ask” (1)");
     await window.sees(/^search-deploy-1\s+Permissions → Don’t ask/, "tbody");
     await window.click("Select search-deploy-1");
-    await window.click("Only yolo (1)");
+    await window.click("Only “Don’t ask” (1)");
     await window.click("Select shop-api");
     await window.click("Compare two");
     await window.sees(/Permissions[^]*Don’t ask \(yolo\)\s+Shared[^]*Ask first/);

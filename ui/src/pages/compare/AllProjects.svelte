@@ -7,7 +7,7 @@
   import SearchField from "#/components/SearchField.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
-  import { reporting } from "#/lib/changes.svelte";
+  import { chooseProject, reporting } from "#/lib/changes.svelte";
   import { matcher, say, short, t } from "#/lib/words.svelte";
   import MatchTags from "../profiles/MatchTags.svelte";
   import CopyOverrides from "./CopyOverrides.svelte";
@@ -137,7 +137,11 @@
     </Grid>
     <More bind:shown total={rows.length} />
   {:else if view.value}
-    <Empty title={t("compare.no_projects")} hint={t("compare.no_projects_hint")} />
+    <Empty title={t("compare.no_projects")} hint={t("compare.no_projects_hint")}>
+      <button type="button" class="button primary" onclick={chooseProject}>
+        {t("overview.choose_project")}
+      </button>
+    </Empty>
   {/if}
 </div>
 

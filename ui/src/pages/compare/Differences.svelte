@@ -5,6 +5,7 @@
   import ProblemList from "#/components/ProblemList.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
+  import { chooseProject } from "#/lib/changes.svelte";
   import { live } from "#/lib/loading.svelte";
   import { layerName, say, t } from "#/lib/words.svelte";
   import DifferenceList from "./DifferenceList.svelte";
@@ -28,6 +29,9 @@
     {/key}
   {:else if view.value}
     <Empty title={say(view.value.summary)} hint={app.frame.project ? t("compare.same_hint") : undefined}>
+      {#if !app.frame.project}<button type="button" class="button primary" onclick={chooseProject}>
+          {t("overview.choose_project")}
+        </button>{/if}
       <button type="button" class="button" onclick={() => (compare.view = "table")}>
         {t("compare.see_table")}
       </button>

@@ -120,6 +120,7 @@
   .control {
     display: flex;
     max-width: 100%;
+    margin-left: auto;
   }
   .broad .control {
     display: block;

@@ -62,7 +62,7 @@
     overflow-wrap: anywhere;
   }
   .action {
-    min-width: 10.5em;
+    min-width: 11.5em;
   }
   .button.action[aria-disabled="true"] {
     border-color: transparent;

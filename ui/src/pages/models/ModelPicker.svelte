@@ -23,10 +23,15 @@
   const LONG = 40;
   let open = $state.raw<{ anchor: HTMLElement; options: Option[] }>();
 
+  function shortSize(tokens: number): string {
+    if (tokens >= 1e6) return `${Number((tokens / 1e6).toFixed(1))}M`;
+    // 32,768 is known as 32K, and 128,000 as 128K.
+    const isBinary = tokens % 1024 === 0 && tokens % 1000 !== 0;
+    return `${Math.round(tokens / (isBinary ? 1024 : 1000))}K`;
+  }
+
   function facts({ context, images }: Model): string {
-    const size =
-      context &&
-      (context >= 1e6 ? `${Number((context / 1e6).toFixed(1))}M` : `${Math.round(context / 1e3)}K`);
+    const size = context && shortSize(context);
     return [size && t("models.context", { size }), images && t("models.images")].filter(Boolean).join(" · ");
   }
 

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { CapabilityGroup } from "#/bindings";
+  import CommandText from "#/components/CommandText.svelte";
   import More from "#/components/More.svelte";
   import { app } from "#/lib/app.svelte";
   import { say, t } from "#/lib/words.svelte";
@@ -17,7 +18,7 @@
       {#each items.slice(0, shown) as { sentence, line }, index (index)}
         <li>
           {say(sentence)}
-          {#if line !== null}<code>{line}</code>{/if}
+          {#if line !== null}<CommandText text={line} />{/if}
         </li>
       {/each}
     </ul>
@@ -49,7 +50,7 @@
   ul {
     overflow-wrap: anywhere;
   }
-  code {
+  li :global(code) {
     display: block;
     width: fit-content;
     margin-top: 2px;
