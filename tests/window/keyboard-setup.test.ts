@@ -2,30 +2,9 @@
 import assert from "node:assert/strict";
 import { until } from "../support/desktop.ts";
 import { KEY, SETTINGS } from "../support/home.ts";
+import { staysInPage, tabTo } from "../support/keyboard.ts";
 import { scenario } from "../support/scenario.ts";
 import { KEYS, type Window } from "../support/window.ts";
-
-const FOCUSED = `
-  const control = document.activeElement;
-  const name = control.getAttribute("aria-label") ?? control.labels?.[0]?.innerText ?? control.innerText;
-  return { name: name.trim(), hasRing: getComputedStyle(control).outlineStyle !== "none" }`;
-
-async function tabTo(window: Window, name: RegExp): Promise<void> {
-  const passed: string[] = [];
-  while (passed.length < 60) {
-    await window.keys(KEYS.tab);
-    const focused = await window.run(FOCUSED);
-    if (name.test(focused.name)) return assert.ok(focused.hasRing, `${focused.name} shows its focus`);
-    passed.push(focused.name.slice(0, 40));
-  }
-  assert.fail(`Tab never reached ${name}: ${passed.join(" | ")}`);
-}
-
-const staysInPage = (window: Window, after: string): Promise<unknown> =>
-  until(
-    () => window.run("return !document.querySelector('dialog') && !!document.activeElement.closest('main')"),
-    `the focus to be in the page after ${after}`,
-  );
 
 async function search(window: Window, page: string): Promise<void> {
   await window.press(KEYS.control, "k");

@@ -2,33 +2,12 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { until } from "../support/desktop.ts";
 import { ready, SETTINGS, skill } from "../support/home.ts";
+import { landsOn, staysInPage, tabTo } from "../support/keyboard.ts";
 import { scenario } from "../support/scenario.ts";
 import { KEYS, type Window } from "../support/window.ts";
 
-const MOST_TABS = 60;
 const SHIFT = "\uE008";
-
-/** The name of what has the focus, if that shows. */
-const focused = (window: Window): Promise<string> =>
-  window.run(
-    `const control = document.activeElement;
-     if (!control.matches(":focus-visible") || control.matches("[tabindex]:not(button, [contenteditable])")) return "";
-     return (control.getAttribute("aria-label") ?? (control.labels?.[0] ?? control).textContent).trim()`,
-  );
-
-async function landsOn(window: Window, name: string): Promise<void> {
-  await until(async () => (await focused(window)).startsWith(name), `the focus on "${name}"`);
-}
-
-async function tabTo(window: Window, name: string, ...held: string[]): Promise<void> {
-  const passed = [];
-  while (!(passed[passed.length] = await focused(window)).startsWith(name)) {
-    assert.ok(passed.length < MOST_TABS, `Tab never reached "${name}": ${passed.join(" | ")}`);
-    await window.press(...held, KEYS.tab);
-  }
-}
 
 async function use(window: Window, name: string, ...held: string[]): Promise<void> {
   await tabTo(window, name, ...held);
@@ -54,7 +33,7 @@ scenario(
     await use(window, "Add");
     await agree(window);
     await window.saved("context7");
-    await landsOn(window, "Add server");
+    await staysInPage(window, "adding a server");
     assert.equal(home.json(SETTINGS).mcp_servers.context7.command, "npx");
 
     for (const name of ["alpha", "beta"])
@@ -71,7 +50,7 @@ scenario(
     await window.keys(" ");
     await use(window, "Install");
     await window.saved("alpha");
-    await landsOn(window, "Get skills");
+    await staysInPage(window, "getting a skill");
     assert.ok(home.exists("~/.fermi/skills/alpha/SKILL.md"));
 
     await use(window, "Agents", SHIFT);
@@ -89,7 +68,7 @@ scenario(
     await use(window, "Save");
     await agree(window);
     await window.saved("Blocked commands");
-    await landsOn(window, "New hook");
+    await staysInPage(window, "adding a hook");
 
     await use(window, "Permissions", SHIFT);
     await use(window, "Run tests and builds");

@@ -1,7 +1,6 @@
 <!-- The browser's own modal: it traps focus, gives it back, and closes on Escape. -->
 <script lang="ts">
   import { untrack, type Snippet } from "svelte";
-  import { focusPageIfLost } from "#/lib/focus";
   import { isComposing } from "#/lib/forms.svelte";
 
   interface Props {
@@ -39,7 +38,6 @@
       // The dialog may still be in the page, and with it all else is inert.
       dialog.close();
       if (opener instanceof HTMLElement && opener.isConnected) opener.focus();
-      else focusPageIfLost();
     };
   }
 

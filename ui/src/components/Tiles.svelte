@@ -1,7 +1,6 @@
 <!-- Starting points, as cards in a grid. -->
 <script lang="ts" generics="T">
   import type { Component } from "svelte";
-  import { handsFocusOn } from "#/lib/focus";
 
   interface Tile {
     title: string;
@@ -14,7 +13,7 @@
     $props();
 </script>
 
-<ul {@attach handsFocusOn}>
+<ul>
   {#each items as item, index (index)}
     {const face = $derived(tile(item))}
     <li>

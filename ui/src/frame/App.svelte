@@ -56,7 +56,7 @@
   <Sidebar />
   <TopBar />
   {#key `${app.page} ${app.projectId}`}
-    <main tabindex="-1" {@attach enterPage}>
+    <main tabindex="-1" aria-busy={feedback.working > 0} {@attach enterPage}>
       {#if later}<later.DraftsBar />{/if}
       {#if app.page === "overview"}<Overview />{:else}<Page />{/if}
     </main>
@@ -76,5 +76,9 @@
     overflow: auto scroll;
     /* What takes the focus stays clear of the toast. */
     scroll-padding-bottom: 80px;
+  }
+  main[aria-busy="true"],
+  main[aria-busy="true"] :global(button) {
+    cursor: progress;
   }
 </style>

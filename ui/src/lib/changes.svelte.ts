@@ -11,6 +11,8 @@ export type Question = Subject & { answer: (answer: Answer) => void };
 
 class Feedback {
   saves = $state(0);
+  /** How many changes are being planned or written. */
+  working = $state(0);
   question = $state.raw<Question>();
   toast = $state.raw<{ outcome: Outcome } | { error: Text } | { message: Text }>();
 }
@@ -42,7 +44,8 @@ export async function perform(
   for (;;) {
     let outcome: Outcome;
     try {
-      outcome = await run(consent);
+      feedback.working += 1;
+      outcome = await run(consent).finally(() => (feedback.working -= 1));
     } catch (error) {
       const clash = asText(error);
       const canOverwrite = clash.key === "error.clash" || clash.key === "error.undo_overlaps";

@@ -5,7 +5,6 @@
   import FileLock from "@lucide/svelte/icons/file-lock";
   import StickyNote from "@lucide/svelte/icons/sticky-note";
   import type { RecipeKind } from "#/bindings";
-  import { handsFocusOn } from "#/lib/focus";
   import { t } from "#/lib/words.svelte";
 
   const { onpick }: { onpick: (kind: RecipeKind) => void } = $props();
@@ -17,7 +16,7 @@
   } satisfies Record<RecipeKind, unknown>;
 </script>
 
-<div class="recipes" {@attach handsFocusOn}>
+<div class="recipes">
   {#each Object.keys(ICONS) as RecipeKind[] as kind (kind)}
     {const Icon = $derived(ICONS[kind])}
     <button type="button" class="way" data-focus onclick={() => onpick(kind)}>
