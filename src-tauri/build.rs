@@ -1,5 +1,6 @@
 //! Builds the interface, so that plain `cargo run` and `cargo install` work.
 
+use std::env;
 use std::path::Path;
 use std::process::Command;
 
@@ -14,6 +15,16 @@ fn modified(path: &str) -> Option<std::time::SystemTime> {
     Path::new(path).metadata().and_then(|metadata| metadata.modified()).ok()
 }
 
+/// They are a twelfth of the binary. The compiler's own switch for this cannot be set in a profile.
+fn drop_unwind_tables() {
+    let is = |name: &str, value: &str| env::var(name).is_ok_and(|own| own == value);
+    if is("CARGO_CFG_TARGET_OS", "linux") && is("PROFILE", "release") {
+        let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("src-tauri/no-unwind-tables.ld");
+        println!("cargo:rustc-link-arg-bins=-T{}", script.display());
+        println!("cargo:rustc-link-arg-bins=-Wl,--no-eh-frame-hdr");
+    }
+}
+
 fn main() {
     for input in ["ui/src", "ui/index.html", "ui/package-lock.json", "ui/vite.config.ts"] {
         println!("cargo:rerun-if-changed={input}");
@@ -22,5 +33,6 @@ fn main() {
         npm(&["ci", "--include=dev"]);
     }
     npm(&["run", "build"]);
+    drop_unwind_tables();
     tauri_build::build();
 }
