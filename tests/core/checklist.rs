@@ -9,7 +9,7 @@ const STATE: &str = "~/.claude.json";
 const TOKEN: &str = "ghp_marker000000000000000000000000000000";
 
 pub fn checklist(window: &Window, tool: &str) -> Value {
-    window.call("checklist", json!({ "source": { "from": "tool", "tool": tool }, "layer": "global" }))
+    window.call("checklist", json!({ "source": { "from": "tool", "tool": tool } }))
 }
 
 pub fn lines(list: &Value) -> Vec<&Value> {

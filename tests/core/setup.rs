@@ -148,7 +148,7 @@ pub fn json_of(path: &Path) -> Value {
 /// The checklist's id, and its lines.
 fn open(window: &Window, file: &Path, passphrase: Option<&str>) -> (Value, Vec<Value>) {
     let source = json!({ "from": "file", "id": window.app.admit(file).id, "passphrase": passphrase });
-    let list = window.call("checklist", json!({ "source": source, "layer": "global" }));
+    let list = window.call("checklist", json!({ "source": source }));
     let groups = list["groups"].as_array().unwrap().iter();
     (list["id"].clone(), groups.flat_map(|group| group["lines"].as_array().unwrap().clone()).collect())
 }

@@ -253,7 +253,7 @@ calls! {
         other_tools().await -> Vec<FoundTool>;
         decline_moving() -> ();
         setup_has_keys(id: String) -> bool;
-        checklist(source: ChecklistSource, layer: Layer).await -> Checklist;
+        checklist(source: ChecklistSource).await -> Checklist;
         checklist_text(id: String, line: usize) -> Vec<AlignedLine>;
         bring_in(id: String, taken: Vec<Taken>, consent: Consent) -> Outcome;
         close_checklist(id: String) -> ();

@@ -39,8 +39,7 @@
 
   async function read(): Promise<void> {
     const opened = source.from === "file" ? { ...source, passphrase: passphrase || null } : source;
-    if (await reading.run((control) => call("checklist", { source: opened, layer: "global" }, control)))
-      isLocked = false;
+    if (await reading.run((control) => call("checklist", { source: opened }, control))) isLocked = false;
   }
 
   async function onsubmit(): Promise<boolean> {

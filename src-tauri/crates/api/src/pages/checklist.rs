@@ -78,14 +78,10 @@ pub fn setup_has_keys(Context { app, .. }: Context, id: String) -> Result<bool> 
     setup::has_keys(&app.picked(&id)?)
 }
 
-/// Reads a source. The user's own items go to `layer`, of the open project.
-pub async fn checklist(
-    Context { app, .. }: Context<'_>,
-    source: ChecklistSource,
-    layer: Layer,
-) -> Result<Checklist> {
+/// Reads a source.
+pub async fn checklist(Context { app, .. }: Context<'_>, source: ChecklistSource) -> Result<Checklist> {
     app.settled_report().await;
-    let offered = Arc::new(read(app, &source, Projects::All, layer)?);
+    let offered = Arc::new(read(app, &source, Projects::All, Layer::Global)?);
     *app.offers.checklist.lock() = Some(offered.clone());
     let groups = grouped(&offered.items, checklist::lines(&app.report(), &offered.items));
     Ok(Checklist { id: offered.id.clone(), groups })
