@@ -1,14 +1,19 @@
 //! The browser, the file manager, dialogs and the clipboard. The web view reaches them only through a call.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use api::{Desktop, Pickable};
-use base::{Result, error};
+use base::{Result, error, platform};
 use parking_lot::Mutex;
 use tauri::{AppHandle, Manager};
 use tauri_plugin_dialog::DialogExt;
 
 pub const WINDOW_LABEL: &str = "main";
+
+/// The variables that this process has only for the sake of its web view.
+pub struct WebViewVariables(pub Vec<&'static str>);
 
 pub struct System {
     handle: AppHandle,
@@ -20,11 +25,28 @@ impl System {
     pub fn new(handle: AppHandle) -> Self {
         Self { handle, clipboard: Mutex::default() }
     }
+
+    /// Hands an address or a folder to the user's own program for it, and says whether that started.
+    fn hand_over(&self, target: &OsStr) -> bool {
+        let ours = &self.handle.state::<WebViewVariables>().inner().0;
+        if ours.is_empty() {
+            return open::that_detached(target).is_ok();
+        }
+        // A browser that is built on WebKit would otherwise lose its JIT too.
+        let start = |mut command: Command| {
+            for name in ours {
+                command.env_remove(name);
+            }
+            platform::detach(&mut command, false);
+            command.spawn().map(|mut child| std::thread::spawn(move || child.wait())).is_ok()
+        };
+        open::commands(target).into_iter().any(start)
+    }
 }
 
 impl Desktop for System {
     fn open_address(&self, url: &str) -> Result<()> {
-        tauri_plugin_opener::open_url(url, None::<&str>).map_err(|_| error!("error.cannot_open", name = url))
+        self.hand_over(url.as_ref()).then_some(()).ok_or_else(|| error!("error.cannot_open", name = url))
     }
 
     fn show_in_folder(&self, path: &Path) -> Result<()> {
@@ -32,8 +54,9 @@ impl Desktop for System {
         let mut folders =
             path.ancestors().skip(1).filter(|folder| folder.is_dir() && folder.extension().is_none());
         let folder = folders.next().ok_or_else(|| error!("error.not_found", file = path))?;
-        tauri_plugin_opener::open_path(folder, None::<&str>)
-            .map_err(|_| error!("error.cannot_open", name = folder))
+        self.hand_over(folder.as_ref())
+            .then_some(())
+            .ok_or_else(|| error!("error.cannot_open", name = folder))
     }
 
     fn pick(&self, what: Pickable) -> Option<PathBuf> {

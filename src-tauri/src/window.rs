@@ -20,7 +20,7 @@ use tauri::{
 use tauri_plugin_window_state::StateFlags;
 
 use crate::arguments::Arguments;
-use crate::desktop::WINDOW_LABEL;
+use crate::desktop::{WINDOW_LABEL, WebViewVariables};
 use crate::session::{self, Session};
 
 /// The page's own background, shown until it paints.
@@ -33,7 +33,8 @@ pub fn run(project: Option<PathBuf>) -> Result<()> {
     if OS.lacks_display(|name| shell.get(name).is_some()) {
         return Err(error!("error.no_display"));
     }
-    platform::prepare_graphics();
+    // After `shell` is taken, since that is what the programs that we start are given.
+    let web_view_variables = platform::prepare_web_view();
     log::start(&folders.data);
     let theme = Preferences::load(&folders.data).appearance.theme;
     // The files are read while the toolkit and the web view start.
@@ -51,6 +52,7 @@ pub fn run(project: Option<PathBuf>) -> Result<()> {
     });
 
     let built = tauri::Builder::default()
+        .manage(WebViewVariables(web_view_variables))
         .enable_macos_default_menu(OS.needs_edit_menu())
         .plugin(tauri_plugin_single_instance::init(on_second_launch))
         .plugin(

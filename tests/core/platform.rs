@@ -27,10 +27,16 @@ fn commands_to_copy_are_quoted_for_the_shell() {
 }
 
 #[test]
-fn the_renderer_workaround_applies_with_nvidia_and_the_users_value_wins() {
-    assert!(Os::Linux.disables_dmabuf(false, true, true) && Os::Linux.disables_dmabuf(false, false, false));
-    assert!(!Os::Linux.disables_dmabuf(false, false, true) && !Os::Linux.disables_dmabuf(true, true, true));
-    assert!(!Os::Windows.disables_dmabuf(false, true, true));
+fn only_linux_sets_up_the_web_view_and_the_users_values_win() {
+    let (jit, renderer) = (("JSC_useJIT", "0"), ("WEBKIT_DISABLE_DMABUF_RENDERER", "1"));
+    assert_eq!(Os::Linux.web_view_variables(|_| false, true, true), [jit, renderer]);
+    assert_eq!(Os::Linux.web_view_variables(|_| false, false, false), [jit, renderer]);
+    assert_eq!(Os::Linux.web_view_variables(|_| false, false, true), [jit]);
+    assert_eq!(Os::Linux.web_view_variables(|name| name == jit.0, true, true), [renderer]);
+    assert_eq!(Os::Linux.web_view_variables(|name| name == renderer.0, true, true), [jit]);
+    for os in [Os::Mac, Os::Windows] {
+        assert_eq!(os.web_view_variables(|_| false, true, false), []);
+    }
 }
 
 #[test]

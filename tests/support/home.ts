@@ -40,7 +40,8 @@ export class Home {
     fs.mkdirSync(this.project, { recursive: true });
     // A login shell that is quick, and reads only this home's profile.
     this.env.SHELL = this.program("login-shell", '[ -f ~/.profile ] && . ~/.profile\neval "$4"');
-    this.program("xdg-open", `printf '%s\\n' "$1" >> ${this.root}/opened`);
+    // A variable of our web view that reached the browser would spoil what is recorded.
+    this.program("xdg-open", `printf '%s\\n' "$1$JSC_useJIT" >> ${this.root}/opened`);
     this.write(files);
   }
 

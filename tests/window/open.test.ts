@@ -51,7 +51,7 @@ scenario(
 const SESSION = "0197a3c0-0000-7000-8000-000000000001";
 const LASTING = `case "$1" in
   --version) echo 0.3.15;;
-  *) printf '%s|' "$@" "$FROM_PROFILE" "$WEBKIT_DISABLE_DMABUF_RENDERER" "$DESKTOP_STARTUP_ID" > ~/started
+  *) printf '%s|' "$@" "$FROM_PROFILE" "$WEBKIT_DISABLE_DMABUF_RENDERER$JSC_useJIT" "$DESKTOP_STARTUP_ID" > ~/started
      while [ -f ~/started ] && [ ! -f ~/ping ]; do sleep 0.1; done; touch ~/pong;;
 esac`;
 

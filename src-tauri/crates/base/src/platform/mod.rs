@@ -215,9 +215,19 @@ impl Os {
         self == Self::Linux && !["DISPLAY", "WAYLAND_DISPLAY"].into_iter().any(is_set)
     }
 
-    /// WebKitGTK's DMA-BUF renderer draws nothing on NVIDIA's driver, and only costs time with no GPU.
-    pub fn disables_dmabuf(self, user_chose: bool, nvidia: bool, has_gpu: bool) -> bool {
-        self == Self::Linux && !user_chose && (nvidia || !has_gpu)
+    /// The variables that set up the web view, but for those that the user has set. Only WebKitGTK reads any.
+    pub fn web_view_variables(
+        self,
+        is_set: impl Fn(&str) -> bool,
+        nvidia: bool,
+        has_gpu: bool,
+    ) -> Vec<(&'static str, &'static str)> {
+        // The page does too little work for a JIT to earn its memory.
+        let mut variables = vec![("JSC_useJIT", "0")];
+        // The DMA-BUF renderer draws nothing on NVIDIA's driver, and only costs time with no GPU.
+        variables.extend((nvidia || !has_gpu).then_some(("WEBKIT_DISABLE_DMABUF_RENDERER", "1")));
+        variables.retain(|(name, _)| self == Self::Linux && !is_set(name));
+        variables
     }
 }
 
@@ -230,14 +240,16 @@ pub fn owner_only_acl() -> [&'static str; 3] {
     ["/inheritance:r", "/grant:r", "*S-1-3-4:F"]
 }
 
-/// Chooses WebKitGTK's renderer. Call it before any thread starts.
-pub fn prepare_graphics() {
-    const VARIABLE: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
+/// Sets the web view's variables, and gives their names, to be kept from other programs. Call it before any thread
+/// starts.
+pub fn prepare_web_view() -> Vec<&'static str> {
     let (nvidia, has_gpu) = (Path::new("/sys/module/nvidia").exists(), Path::new("/dev/dri").exists());
-    if OS.disables_dmabuf(std::env::var_os(VARIABLE).is_some(), nvidia, has_gpu) {
+    let variables = OS.web_view_variables(|name| std::env::var_os(name).is_some(), nvidia, has_gpu);
+    for (name, value) in &variables {
         // SAFETY: no other thread is running yet.
-        unsafe { std::env::set_var(VARIABLE, "1") };
+        unsafe { std::env::set_var(name, value) };
     }
+    variables.into_iter().map(|(name, _)| name).collect()
 }
 
 /// glibc keeps freed memory for each thread that has built a report, unless it is asked to give it back.
