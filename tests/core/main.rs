@@ -16,6 +16,7 @@ mod fuzz;
 mod guards;
 mod history;
 mod hooks;
+mod in_view;
 mod install;
 mod key_checks;
 mod layers;

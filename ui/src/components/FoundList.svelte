@@ -1,8 +1,9 @@
 <!-- Things found in layers: one row for each, with its state here and what it overrides. -->
 <script lang="ts" generics="T">
   import type { Snippet } from "svelte";
-  import type { FolderKind, Found, ItemRow, Layer, RowSwitch } from "#/bindings";
+  import type { FolderKind, Found, ItemRow, ItemsInView, Layer, RowSwitch } from "#/bindings";
   import { app } from "#/lib/app.svelte";
+  import { Viewport } from "#/lib/viewport.svelte";
   import { layerName, matcher, say, t } from "#/lib/words.svelte";
   import AreaProblems from "./AreaProblems.svelte";
   import Empty from "./Empty.svelte";
@@ -14,12 +15,14 @@
 
   interface Props {
     area: FolderKind | "mcp";
-    items: ItemRow<T>[];
+    /** All the rows, or those that the core found for `viewport`. */
+    items: ItemRow<T>[] | ItemsInView<T>;
+    viewport?: Viewport;
+    /** The rows for a new search are on their way. */
+    busy?: boolean;
     summary: (item: Found<T>) => string;
-    /** More text that a search looks in. */
-    keywords?: (item: Found<T>) => string;
     monospaced?: boolean;
-    subject?: (item: Found<T>) => string;
+    subject?: (name: string) => string;
     actions: (item: Found<T>) => MenuItem[];
     onopen: (item: Found<T>) => void;
     onswitch?: (item: Found<T>, layer: Layer, on: boolean) => unknown;
@@ -32,10 +35,11 @@
   const {
     area,
     items,
+    viewport = new Viewport(),
+    busy,
     summary,
-    keywords = () => "",
     monospaced,
-    subject = (item) => item.name,
+    subject = (name) => name,
     actions,
     onopen,
     onswitch,
@@ -43,43 +47,38 @@
     tags,
     below,
   }: Props = $props();
-  const FIRST = 16;
   const SEARCHABLE_FROM = 6;
-  let query = $state("");
-  let shown = $derived(query ? FIRST - 1 : FIRST);
 
   const problemsOf = (item: Found<T>): number =>
-    app.problemsOf(area, subject(item)).filter((problem) => problem.file.path === item.file.path).length;
+    app.problemsOf(area, subject(item.name)).filter((problem) => problem.file.path === item.file.path).length;
   const offHere = (item: Found<T>, layer: RowSwitch["off_here"] | undefined): MenuItem[] =>
     layer ? [{ label: t("word.off_here"), run: () => onswitch?.(item, layer, false) }] : [];
-  // What needs attention first, then the user's own, then what comes with Fermi.
-  const rank = (item: Found<T>): number =>
-    item.standing === "skipped" ? 0 : item.layer === "bundled" ? 2 : 1;
-  const sorted = $derived(
-    items.toSorted(
-      (one, other) => rank(one) - rank(other) || (one.name < other.name ? -1 : Number(one.name > other.name)),
-    ),
-  );
-  const found = $derived.by(() => {
-    const matches = matcher(query);
-    return query ? sorted.filter((item) => matches(item.name, summary(item), keywords(item))) : sorted;
+  const { rows, matching, names } = $derived.by(() => {
+    if (!Array.isArray(items)) return items;
+    const matches = matcher(viewport.query);
+    const found = items.filter((item) => !viewport.query || matches(item.name, summary(item)));
+    return {
+      rows: found.slice(0, viewport.shown),
+      matching: found.length,
+      names: items.map(({ name }) => name),
+    };
   });
 </script>
 
-<AreaProblems {area} subjects={items.map(subject)} />
-{#if items.length === 0}
+<AreaProblems {area} subjects={names.map(subject)} />
+{#if names.length === 0}
   <Empty title={t(`${area}.empty`)} hint={t(`${area}.empty_hint`)} />
 {:else}
-  <div class="stack">
-    {#if items.length >= SEARCHABLE_FROM}<SearchField
-        bind:query
-        label={t(`${area}.search`, { count: items.length })}
+  <div class="stack" aria-busy={busy}>
+    {#if names.length >= SEARCHABLE_FROM}<SearchField
+        bind:query={viewport.query}
+        label={t(`${area}.search`, { count: names.length })}
       />{/if}
-    {#if found.length === 0}
+    {#if rows.length === 0}
       <Empty title={t("word.no_matches")} />
     {:else}
       <ul class="card">
-        {#each found.slice(0, shown) as item (item.file.id)}
+        {#each rows as item (item.file.id)}
           {const toggle = $derived(item.switches.find(({ layer }) => layer === app.layer))}
           <li class="cell" data-name={item.name}>
             <div class="line">
@@ -111,7 +110,12 @@
               />
             </div>
             {#if problemsOf(item)}
-              <Problems {area} subject={subject(item)} path={item.file.path} onedit={() => onopen(item)} />
+              <Problems
+                {area}
+                subject={subject(item.name)}
+                path={item.file.path}
+                onedit={() => onopen(item)}
+              />
             {:else if item.why}
               <p class="small">{say(item.why)}</p>
             {/if}
@@ -130,12 +134,16 @@
                 </button>
                 <Menu name={`${lower.name}, ${layerName(lower.layer)}`} items={() => actions(lower)} />
               </div>
-              {#if problemsOf(lower)}<Problems {area} subject={subject(lower)} path={lower.file.path} />{/if}
+              {#if problemsOf(lower)}<Problems
+                  {area}
+                  subject={subject(lower.name)}
+                  path={lower.file.path}
+                />{/if}
             {/each}
           </li>
         {/each}
       </ul>
-      <More bind:shown total={found.length} />
+      <More bind:shown={viewport.shown} total={matching} eager={!busy} />
     {/if}
   </div>
 {/if}

@@ -9,8 +9,10 @@
   }: { shown: number; total: number; eager?: boolean } = $props();
   const STEP = 40;
 
-  function watch(element: HTMLElement): () => void {
-    const observer = new IntersectionObserver(([entry]) => eager && entry?.isIntersecting && (shown += STEP));
+  // It runs again when `eager` changes, since the end may still be on screen once the rows have come.
+  function watch(element: HTMLElement): (() => void) | undefined {
+    if (!eager) return undefined;
+    const observer = new IntersectionObserver(([entry]) => entry?.isIntersecting && (shown += STEP));
     observer.observe(element);
     return () => observer.disconnect();
   }

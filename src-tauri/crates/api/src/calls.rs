@@ -59,6 +59,7 @@ use crate::pages::export::{Exported, SetupContents};
 use crate::pages::frame::{Frame, Wording};
 use crate::pages::history::EntryView;
 use crate::pages::hooks::{EventView, HookView};
+use crate::pages::in_view::InView;
 use crate::pages::install::UpdateCheck;
 use crate::pages::local_models::{LocalServer, LocalStep};
 use crate::pages::mcp::{EditedPick, ServerView};
@@ -68,7 +69,7 @@ use crate::pages::permissions::{RuleForm, RulesView};
 use crate::pages::profiles::{ProfileForm, ProfileMatch, ProfileMatches, ProfilesView};
 use crate::pages::providers::{PastedKey, ProvidersView, SpareChange};
 use crate::pages::proxy::ProxyView;
-use crate::pages::rows::ItemRow;
+use crate::pages::rows::{ItemRow, ItemsInView};
 use crate::pages::rule_sets::RuleSetView;
 use crate::pages::settings::GeneralRow;
 use crate::pages::skills::SkillSource;
@@ -193,7 +194,7 @@ calls! {
         general() -> Vec<GeneralRow>;
     }
     compare {
-        comparison(budget: Option<u8>, templates: Option<String>) -> Comparison;
+        comparison(budget: Option<u8>, templates: Option<String>, only_differences: Option<bool>, view: Option<InView>) -> Comparison;
         differences(pair: Option<[String; 2]>) -> Listing;
         difference_details(pair: Option<[String; 2]>, kind: ItemKind, name: String) -> Details;
         other_differences(ids: Vec<String>) -> Vec<Vec<Difference>>;
@@ -212,6 +213,7 @@ calls! {
     }
     mcp {
         servers() -> Vec<ItemRow<ServerView>>;
+        servers_in_view(view: InView) -> ItemsInView<ServerView>;
         test_server(id: Option<String>, form: Box<ServerForm>).await -> Probe;
         server_cards().await -> Vec<ServerCard>;
         paste_servers(text: String) -> Vec<Candidate>;
@@ -228,6 +230,7 @@ calls! {
     }
     skills {
         skills() -> Vec<ItemRow<Skill>>;
+        skills_in_view(view: InView) -> ItemsInView<Skill>;
         skill(id: String) -> SkillForm;
         skill_collections() -> Vec<SkillCollection>;
         find_skills(source: SkillSource).await -> Vec<SkillOffer>;
@@ -243,7 +246,7 @@ calls! {
         agent(id: String) -> AgentView;
     }
     permissions {
-        rules() -> RulesView;
+        rules(view: Option<InView>) -> RulesView;
         rule_form(rule: Rule) -> RuleForm;
     }
     memory {

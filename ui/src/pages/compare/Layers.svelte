@@ -17,32 +17,31 @@
   import { app } from "#/lib/app.svelte";
   import { save } from "#/lib/changes.svelte";
   import { live } from "#/lib/loading.svelte";
-  import { layerName, matcher, say, t } from "#/lib/words.svelte";
+  import { Viewport } from "#/lib/viewport.svelte";
+  import { layerName, say, t } from "#/lib/words.svelte";
   import Grid from "./Grid.svelte";
   import LayerRow from "./LayerRow.svelte";
   import Legend from "./Legend.svelte";
   import OneLaunch from "./OneLaunch.svelte";
 
   let launch = $state<{ budget: number | null; templates: FileRef | null }>();
-  let query = $state("");
-  let shown = $state(24);
+  const viewport = new Viewport(24);
   const view = live(() =>
-    call("comparison", { budget: launch?.budget ?? null, templates: launch?.templates?.id ?? null }),
+    call("comparison", {
+      budget: launch?.budget ?? null,
+      templates: launch?.templates?.id ?? null,
+      only_differences: onlyDifferences,
+      view: viewport.inView,
+    }),
   );
-  const all = $derived(view.value?.rows ?? []);
-  const rows = $derived.by(() => {
-    const matches = matcher(query);
-    return all.filter(
-      (row) => (row.differs || !onlyDifferences) && (!query || matches(row.key, say(row.label))),
-    );
-  });
-  const layers = $derived(all[0]?.cells.map((cell) => cell.layer) ?? []);
+  const rows = $derived(view.value?.rows ?? []);
+  const layers = $derived(rows[0]?.cells.map((cell) => cell.layer) ?? []);
   const brokenFiles = $derived(
     app.frame.layers.filter((layer) => layer.is_broken).map((layer) => layer.file.id),
   );
 </script>
 
-<div class="stack" aria-busy={!view.value && !view.error}>
+<div class="stack" aria-busy={view.running || (!view.value && !view.error)}>
   <ProblemList
     problems={app.frame.problems.filter(
       (problem) => problem.severity === "error" && brokenFiles.includes(problem.file.id),
@@ -50,9 +49,9 @@
   />
   {#if !app.frame.project}<Note>{t("compare.no_project")}</Note>{/if}
   <div class="line wrap tools">
-    <SearchField bind:query label={t("compare.find")} />
+    <SearchField bind:query={viewport.query} label={t("compare.find")} />
     <Check bind:checked={onlyDifferences} label={t("compare.only_differences")} />
-    {#if all.some((row) => row.cells.some((cell) => cell.state === "same_as_below"))}
+    {#if view.value?.has_repeats}
       <button type="button" class="button" onclick={() => save({ of: "setting", do: "drop_repeats" })}>
         {t("compare.drop_repeats")}
       </button>
@@ -80,7 +79,7 @@
         </tr>
       </thead>
       <tbody>
-        {#each rows.slice(0, shown) as row, index (row.key)}
+        {#each rows as row, index (row.key)}
           {#if row.group !== rows[index - 1]?.group && isHeaded(row.group)}
             <tr>
               <th scope="rowgroup" colspan={layers.length + 2} class="group">{t(`group.${row.group}`)}</th>
@@ -90,10 +89,10 @@
         {/each}
       </tbody>
     </Grid>
-    <More bind:shown total={rows.length} />
+    <More bind:shown={viewport.shown} total={view.value?.matching ?? 0} eager={!view.running} />
     <Legend />
   {:else if view.value}
-    <Empty title={t(query ? "word.no_matches" : "compare.no_differences")} />
+    <Empty title={t(viewport.query ? "word.no_matches" : "compare.no_differences")} />
   {/if}
 </div>
 

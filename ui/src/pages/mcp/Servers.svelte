@@ -10,9 +10,10 @@
   import Section from "#/components/Section.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
-  import { save } from "#/lib/changes.svelte";
+  import { reporting, save } from "#/lib/changes.svelte";
   import { moves } from "#/lib/folders";
   import { live } from "#/lib/loading.svelte";
+  import { Viewport } from "#/lib/viewport.svelte";
   import { say, showsDetails, t } from "#/lib/words.svelte";
   import AddServers from "./AddServers.svelte";
   import Gallery from "./Gallery.svelte";
@@ -22,20 +23,19 @@
   import WhatItRuns from "./WhatItRuns.svelte";
 
   type Item = Found<ServerView>;
+  const viewport = new Viewport();
   const view = live(() => {
     void testsFinished();
-    return call("servers", {});
+    return call("servers_in_view", { view: viewport.inView });
   });
   const gallery = live(() => call("server_cards", {}));
   const cards = $derived(gallery.value ?? []);
-  const items = $derived(view.value ?? []);
-  const loaded = $derived(items.filter((item) => item.standing === "loaded"));
   const tests = testsHere();
   let open = $state.raw<{ add: true; card?: ServerCard } | { edit?: Item } | { review: Item[] }>();
   const onclose = (): void => (open = undefined);
   const subjectOf = ({ file, details }: Item): Subject => ({ id: file.id, form: details.form });
 
-  const subject = (item: Item): string => `mcp_servers.${item.name}`;
+  const subject = (name: string): string => `mcp_servers.${name}`;
 
   function start(chosen: Item[]): boolean {
     void tests.run(chosen.map(subjectOf));
@@ -46,6 +46,11 @@
   function test(chosen: Item[]): void {
     if (chosen.some((item) => item.layer === "project")) open = { review: chosen };
     else start(chosen);
+  }
+
+  async function testAll(): Promise<void> {
+    const all = await reporting(call("servers", {}));
+    if (all) test(all.filter(({ standing }) => standing === "loaded"));
   }
 
   function itemActions(item: Item): MenuItem[] {
@@ -70,12 +75,12 @@
   {#snippet actions()}
     {#if tests.running}
       <button type="button" class="button" onclick={() => tests.cancel()}>{t("mcp.stop_tests")}</button>
-    {:else if loaded.length}
-      <button type="button" class="button" onclick={() => test(loaded)}>{t("mcp.test_all")}</button>
+    {:else if view.value?.has_loaded}
+      <button type="button" class="button" onclick={testAll}>{t("mcp.test_all")}</button>
     {/if}
     <AddButton label={t("mcp.add")} onclick={() => (open = { add: true })} />
   {/snippet}
-  {#if items.length === 0}
+  {#if !view.value?.names.length}
     <AreaProblems area="mcp" subjects={[]} />
     <Section title={t("mcp.empty")} hint={t("mcp.empty_hint")}>
       <Gallery {cards} onchoose={(card) => (open = { add: true, card })} />
@@ -83,9 +88,10 @@
   {:else}
     <FoundList
       area="mcp"
-      {items}
+      items={view.value}
+      {viewport}
+      busy={view.running}
       summary={({ details }) => (details.summary ? say(details.summary) : "")}
-      keywords={(item) => item.details.target}
       {subject}
       actions={itemActions}
       onopen={(edit) => (open = { edit })}
@@ -98,7 +104,7 @@
           <TestResult
             {job}
             said={app
-              .problemsOf("mcp", subject(item))
+              .problemsOf("mcp", subject(item.name))
               .filter(({ file }) => file.path === item.file.path)
               .map(({ message }) => message)}
           />

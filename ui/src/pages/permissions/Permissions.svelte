@@ -16,36 +16,24 @@
   import { save } from "#/lib/changes.svelte";
   import { moves } from "#/lib/folders";
   import { live } from "#/lib/loading.svelte";
-  import { matcher, say, t } from "#/lib/words.svelte";
+  import { Viewport } from "#/lib/viewport.svelte";
+  import { say, t } from "#/lib/words.svelte";
   import Mode from "./Mode.svelte";
   import RuleDialog from "./RuleDialog.svelte";
   import RuleSetRow from "./RuleSetRow.svelte";
 
-  const FIRST = 20;
+  const viewport = new Viewport(20);
   const view = live(() =>
-    Promise.all([call("rules", {}), call("general", {}), call("rule_sets", { layer: app.layer })]),
+    Promise.all([
+      call("rules", { view: viewport.inView }),
+      call("general", {}),
+      call("rule_sets", { layer: app.layer }),
+    ]),
   );
   const [own, settings = [], sets = []] = $derived(view.value ?? []);
-  const all = $derived(own?.rules ?? []);
+  const { rules, matching, ids } = $derived(own ?? { rules: [], matching: 0, ids: [] });
   const mode = $derived(settings.find(({ group }) => group === "safety"));
-  let query = $state("");
-  let shown = $derived(query ? FIRST - 1 : FIRST);
   let open = $state.raw<{ was?: RuleRef; form?: RuleForm }>();
-  const rules = $derived.by(() => {
-    const matches = matcher(query);
-    const verbs = { allow: t("permissions.allow"), deny: t("permissions.deny") };
-    return query
-      ? all.filter(({ rule, sentence }) =>
-          matches(
-            rule.action === "deny" ? verbs.deny : verbs.allow,
-            rule.tool,
-            rule.pattern,
-            rule.path,
-            say(sentence),
-          ),
-        )
-      : all;
-  });
 
   const coverBackground = ({ id, layer, rule }: RuleView): unknown =>
     save({ of: "rule", do: "save", was: { id, layer, rule }, now: rule });
@@ -64,17 +52,20 @@
 
 <Page {view} actions={add}>
   {#if mode}<Mode row={mode} />{/if}
-  <AreaProblems area="permissions" subjects={["permission_mode", ...all.map(({ id }) => id)]} />
+  <AreaProblems area="permissions" subjects={["permission_mode", ...ids]} />
   <Section title={t("ruleset.title")} hint={t("ruleset.hint")}>
     <ul class="card">
       {#each sets as view (view.set)}<RuleSetRow {view} />{/each}
     </ul>
   </Section>
   <Section title={t("permissions.own")} hint={t("permissions.own_hint")}>
-    {#if all.length > 5}<SearchField bind:query label={t("permissions.search", { count: all.length })} />{/if}
+    {#if ids.length > 5}<SearchField
+        bind:query={viewport.query}
+        label={t("permissions.search", { count: ids.length })}
+      />{/if}
     {#if rules.length}
-      <ul class="card">
-        {#each rules.slice(0, shown) as found (found)}
+      <ul class="card" aria-busy={view.running}>
+        {#each rules as found, index (`${index}/${found.layer}/${found.id}`)}
           {const sentence = $derived(say(found.sentence))}
           {const denies = $derived(found.rule.action === "deny")}
           <li class="cell" data-name={found.rule.pattern || found.rule.path || found.rule.tool}>
@@ -103,8 +94,8 @@
           </li>
         {/each}
       </ul>
-      <More bind:shown total={rules.length} />
-    {:else if all.length}
+      <More bind:shown={viewport.shown} total={matching} eager={!view.running} />
+    {:else if ids.length}
       <Empty title={t("word.no_matches")} />
     {:else}
       <div class="card"><p class="cell muted">{t("permissions.empty_hint")}</p></div>

@@ -11,17 +11,17 @@
   import { drafts, type Place } from "#/lib/drafts.svelte";
   import { definitions, folderActions } from "#/lib/folders";
   import { derivedJob, live } from "#/lib/loading.svelte";
+  import { Viewport } from "#/lib/viewport.svelte";
   import { say, showsDetails, t } from "#/lib/words.svelte";
   import Collections from "./Collections.svelte";
   import InstallSkills from "./InstallSkills.svelte";
   import SkillDialog from "./SkillDialog.svelte";
 
   const BLANK: SkillForm = { name: "", description: "", by_model: true, by_user: true, body: "" };
-  const view = live(() => call("skills", {}));
-  const items = $derived(view.value ?? []);
+  const viewport = new Viewport();
+  const view = live(() => call("skills_in_view", { view: viewport.inView }));
   const known = derivedJob(() => call("skill_collections", {}));
   const collections = $derived(known.value ?? []);
-  const hasOwn = $derived(items.some(({ layer }) => layer !== "bundled"));
   let open = $state.raw<
     { stored: SkillForm; item?: Found<Skill>; place?: Place } | { source?: SkillSource }
   >();
@@ -35,7 +35,8 @@
   // A draft of a skill that has since gone can be saved as a new one.
   drafts.onResume(
     () => view.value,
-    (place, skills) => {
+    async (place) => {
+      const skills = await call("skills", {});
       const item = skills.flatMap(definitions).find(({ file }) => file.path === place.path);
       if (item) void onopen(item);
       else open = { stored: BLANK, place };
@@ -51,7 +52,7 @@
     <button type="button" class="button" onclick={() => (open = { stored: BLANK })}>{t("skills.new")}</button>
     <AddButton label={t("skills.install_more")} onclick={() => (open = {})} />
   {/snippet}
-  {#if !hasOwn}
+  {#if !view.value?.has_own}
     <Section title={t("skills.collections")} hint={t("skills.collections_hint")}>
       <Collections items={collections} onchoose={({ url }) => (open = { source: { from: "github", url } })} />
     </Section>
@@ -59,7 +60,9 @@
   {/if}
   <FoundList
     area="skills"
-    {items}
+    items={view.value ?? []}
+    {viewport}
+    busy={view.running}
     summary={({ details }) => (details.purpose ? say(details.purpose) : details.description)}
     actions={(item) => [
       { label: t(item.layer === "bundled" ? "word.view" : "word.edit"), run: () => onopen(item) },
@@ -80,7 +83,7 @@
 {#if open && "stored" in open}
   <SkillDialog stored={open.stored} item={open.item} place={open.place} {onclose} />
 {:else if open}
-  <InstallSkills {collections} source={open.source} taken={items.map(({ name }) => name)} {onclose} />
+  <InstallSkills {collections} source={open.source} taken={view.value?.names ?? []} {onclose} />
 {/if}
 
 <style>

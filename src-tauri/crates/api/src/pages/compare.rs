@@ -7,21 +7,28 @@ use base::{Result, Text, error};
 use fermi::compare::aligned::{self, AlignedLine};
 use fermi::compare::details::{self, Details};
 use fermi::compare::listing::{self, Listing};
-use fermi::compare::{self, Row};
+use fermi::compare::{self, Row, Table};
 use fermi::differences::{Difference, Fate, ItemKind};
 use fermi::found::Standing;
+use fermi::settings::Key;
 use fermi::{FileRef, Launch, Layer, Report, Snapshot, documents};
 use serde::Serialize;
 use serde_json::{Value, json};
 use services::installed;
 use ts_rs::TS;
 
+use super::in_view::InView;
 use crate::{App, Context};
 
 /// Each setting across the layers.
 #[derive(Serialize, TS)]
 pub struct Comparison {
+    /// Those in view.
     pub rows: Vec<Row>,
+    /// How many rows the search finds.
+    pub matching: usize,
+    /// Some layer only repeats what would apply without it, in view or not.
+    pub has_repeats: bool,
     /// The command that starts Fermi with the trial flags.
     pub command: String,
     /// The agents that a trial templates folder adds.
@@ -34,6 +41,8 @@ pub fn comparison(
     Context { app, .. }: Context,
     budget: Option<u8>,
     templates: Option<String>,
+    only_differences: Option<bool>,
+    view: Option<InView>,
 ) -> Result<Comparison> {
     let mut report = app.report();
     let launch = Launch {
@@ -50,8 +59,16 @@ pub fn comparison(
         .all
         .iter()
         .filter(|agent| agent.layer == Layer::Launch && agent.standing == Standing::Loaded);
+    let (table, language) = (Table::of(&report), app.language());
+    let keys = compare::keys(&report.settings);
+    let mut keys: Vec<Key> = keys.iter().filter_map(|key| Key::parse(key).ok()).collect();
+    let has_repeats = keys.iter().any(|key| table.repeats(*key));
+    keys.retain(|key| only_differences != Some(true) || table.differs(*key));
+    let words = |key: &Key| format!("{key} {}", key.label().render(language));
     Ok(Comparison {
-        rows: compare::rows(&report, false),
+        matching: view.unwrap_or_default().narrow(&mut keys, words),
+        rows: keys.into_iter().map(|key| table.row(key)).collect(),
+        has_repeats,
         command,
         launch_agents: added.map(|agent| agent.name.clone()).collect(),
         launch_obstacle: report.obstacle().filter(|_| is_trial).map(|problem| problem.message.clone()),

@@ -21,7 +21,8 @@ use services::mcp::probe::{self, Probe};
 use services::mcp::registry;
 use ts_rs::TS;
 
-use super::rows::{ItemRow, by_entries, rows};
+use super::in_view::InView;
+use super::rows::{ItemRow, ItemsInView, by_entries, rows_in_view};
 use crate::{App, Context};
 
 /// A server without its secrets.
@@ -47,19 +48,31 @@ pub struct EditedPick {
 }
 
 /// A row for each server.
-pub fn servers(Context { app, .. }: Context) -> Result<Vec<ItemRow<ServerView>>> {
-    let (report, checks) = (app.report(), app.checks.read());
-    let view = |found: &FoundServer| {
+pub fn servers(context: Context) -> Result<Vec<ItemRow<ServerView>>> {
+    Ok(servers_in_view(context, InView::default())?.rows)
+}
+
+/// The rows that the page shows.
+pub fn servers_in_view(Context { app, .. }: Context, view: InView) -> Result<ItemsInView<ServerView>> {
+    let (language, report, checks) = (app.language(), app.report(), app.checks.read());
+    let summary_of = |found: &FoundServer| {
+        summary(&found.details.server, checks.of_server(&report, found), &report.redactor)
+    };
+    let words = |found: &FoundServer| {
+        let summary = summary_of(found).map(|text| text.render(language)).unwrap_or_default();
+        format!("{summary} {}", found.details.server.shown_target(&report.redactor))
+    };
+    let shown = |found: &FoundServer| {
         let server = &found.details.server;
         found.with(ServerView {
             form: ServerForm::of(server, &report.redactor),
-            summary: summary(server, checks.of_server(&report, found), &report.redactor),
+            summary: summary_of(found),
             target: server.shown_target(&report.redactor),
             is_read: found.details.is_read,
             has_only_url: server.command.is_empty() && !server.url.is_empty(),
         })
     };
-    Ok(rows(&report, &report.servers.all, view, by_entries))
+    Ok(rows_in_view(&report, &report.servers.all, &view, words, shown, by_entries))
 }
 
 /// Starts a server as Fermi would. `id` is the stored server's, where the form began from one.

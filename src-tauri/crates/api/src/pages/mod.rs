@@ -13,6 +13,7 @@ pub mod export;
 pub mod frame;
 pub mod history;
 pub mod hooks;
+pub mod in_view;
 pub mod install;
 pub mod installed;
 pub mod labelled;

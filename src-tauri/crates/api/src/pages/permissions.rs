@@ -10,12 +10,18 @@ use fermi::{Layer, Report, tools};
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::in_view::InView;
 use crate::Context;
 
 /// The rules, and what a new one is made from.
 #[derive(Serialize, TS)]
 pub struct RulesView {
+    /// Those in view.
     pub rules: Vec<RuleView>,
+    /// How many rules the search finds.
+    pub matching: usize,
+    /// Of every row.
+    pub ids: Vec<String>,
     pub blank: RuleForm,
 }
 
@@ -104,14 +110,29 @@ fn in_sets(report: &Report) -> impl Iterator<Item = (Layer, Rule)> {
 }
 
 /// Every rule outside a set, whether or not it can match. A denial and its twin for the background are one row.
-pub fn rules(Context { app, .. }: Context) -> Result<RulesView> {
-    let report = app.report();
+pub fn rules(Context { app, .. }: Context, view: Option<InView>) -> Result<RulesView> {
+    let (report, language) = (app.report(), app.language());
     let all = &report.rules.all;
     let twins = all.iter().filter_map(|found| Some((found.layer, found.rule.background_twin()?)));
-    let folded: HashSet<(Layer, Rule)> = twins.chain(in_sets(&report)).collect();
-    let written: HashSet<(Layer, &Rule)> = all.iter().map(|found| (found.layer, &found.rule)).collect();
-    let is_listed = |found: &&FoundRule| !folded.contains(&(found.layer, found.rule.clone()));
-    let view = |found: &FoundRule| RuleView {
+    let foldable: Vec<(Layer, Rule)> = twins.chain(in_sets(&report)).collect();
+    let foldable: HashSet<(Layer, &Rule)> = foldable.iter().map(|(layer, rule)| (*layer, rule)).collect();
+    let (folded, mut listed): (Vec<_>, Vec<_>) =
+        all.iter().partition(|found| foldable.contains(&(found.layer, &found.rule)));
+    let folded: HashSet<(Layer, &Rule)> = folded.iter().map(|found| (found.layer, &found.rule)).collect();
+    let ids = listed.iter().map(|found| found.id.clone()).collect();
+
+    let [allow, deny] =
+        [text!("permissions.allow"), text!("permissions.deny")].map(|verb| verb.render(language));
+    let home = report.snapshot.layout.home.to_string_lossy();
+    let matching = view.unwrap_or_default().narrow(&mut listed, |FoundRule { rule, sentence, .. }| {
+        let verb = if rule.action == Action::Deny { &deny } else { &allow };
+        // The window shows the home folder as `~`.
+        let short = rule.path.strip_prefix(&*home).map(|rest| format!("~{rest}")).unwrap_or_default();
+        [verb, &rule.tool, &rule.pattern, &rule.path, &short, &sentence.render(language)]
+            .map(String::as_str)
+            .join(" ")
+    });
+    let row = |found: &FoundRule| RuleView {
         scope: match found.layer {
             Layer::Private => text!("permissions.in.private"),
             Layer::Project => text!("permissions.in.project"),
@@ -121,10 +142,10 @@ pub fn rules(Context { app, .. }: Context) -> Result<RulesView> {
         misses_background: found
             .rule
             .background_twin()
-            .is_some_and(|twin| !written.contains(&(found.layer, &twin))),
+            .is_some_and(|twin| !folded.contains(&(found.layer, &twin))),
         found: found.clone(),
     };
-    Ok(RulesView { rules: all.iter().filter(is_listed).map(view).collect(), blank: RuleForm::blank() })
+    Ok(RulesView { rules: listed.into_iter().map(row).collect(), matching, ids, blank: RuleForm::blank() })
 }
 
 /// A rule, ready to be edited. It is three times a row's size, so the list does not carry it.

@@ -1,13 +1,13 @@
 //! The lists of servers, skills, hooks and agents: one row for each item, however many layers name it.
 
-use std::collections::BTreeMap;
-
 use base::{Text, message, text};
 use fermi::found::{Found, Standing};
 use fermi::namesakes::{Entry, Namesakes};
 use fermi::{Layer, Report};
 use serde::Serialize;
 use ts_rs::TS;
+
+use super::in_view::InView;
 
 /// An item as it is defined here, with the standing that it has here.
 #[derive(Serialize, TS)]
@@ -36,6 +36,82 @@ pub(super) fn by_entries<T: Entry>(namesakes: &Namesakes<T>, layer: Layer) -> Op
     Some(namesakes.up_to(namesakes.deciding_layer(layer)).is_on())
 }
 
+/// The rows in view, and what a page must know of the others.
+#[derive(Serialize, TS)]
+pub struct ItemsInView<T> {
+    pub rows: Vec<ItemRow<T>>,
+    /// How many rows the search finds.
+    pub matching: usize,
+    /// Of every row.
+    pub names: Vec<String>,
+    /// Some row is not one that comes with Fermi.
+    pub has_own: bool,
+    /// Fermi loads some row's item.
+    pub has_loaded: bool,
+}
+
+/// A row before it is built.
+struct Outline<'a, T> {
+    head: &'a Found<T>,
+    /// Every entry of its name, lowest first.
+    entries: &'a [&'a Found<T>],
+    /// The entry that says whether it is on. What Fermi cannot load has none.
+    winner: Option<&'a Found<T>>,
+}
+
+impl<'a, T: Entry> Outline<'a, T> {
+    /// The rows of one name.
+    fn all(report: &'a Report, entries: &'a [&'a Found<T>]) -> impl Iterator<Item = Self> {
+        let is_winner = |found: &&Found<T>| matches!(found.standing, Standing::Loaded | Standing::Off);
+        let main = entries.iter().copied().find(is_winner).and_then(|winner| {
+            let definition = || Namesakes::new(entries.iter().copied(), &report.settings).definition();
+            let head = if T::is_marker(winner) { definition()? } else { winner };
+            Some(Self { head, entries, winner: Some(winner) })
+        });
+        // What Fermi cannot load needs attention of its own.
+        let main_head = main.as_ref().map(|main| main.head);
+        let is_alone = move |found: &&Found<T>| {
+            !T::is_marker(found)
+                && main_head
+                    .is_none_or(|head| found.file.id != head.file.id && found.standing != Standing::Hidden)
+        };
+        let alone = entries.iter().copied().filter(is_alone);
+        main.into_iter().chain(alone.map(move |head| Self { head, entries, winner: None }))
+    }
+
+    fn standing(&self) -> Standing {
+        self.winner.unwrap_or(self.head).standing
+    }
+
+    /// What needs attention first, then the user's own, then what comes with Fermi.
+    fn rank(&self) -> u8 {
+        match (self.standing(), self.head.layer) {
+            (Standing::Skipped, _) => 0,
+            (_, Layer::Bundled) => 2,
+            _ => 1,
+        }
+    }
+
+    fn row<U>(
+        &self,
+        report: &Report,
+        view: impl Fn(&Found<T>) -> Found<U>,
+        is_on: impl Fn(&Namesakes<T>, Layer) -> Option<bool>,
+    ) -> ItemRow<U> {
+        if self.winner.is_none() {
+            return ItemRow { item: view(self.head), overridden: Vec::new(), switches: Vec::new() };
+        }
+        let is_overridden = |found: &&Found<T>| {
+            found.standing == Standing::Hidden && !T::is_marker(found) && found.file.id != self.head.file.id
+        };
+        let overridden = self.entries.iter().copied().rev().filter(is_overridden).map(&view).collect();
+        let item = Found { standing: self.standing(), why: None, ..view(self.head) };
+        let namesakes = Namesakes::new(self.entries.iter().copied(), &report.settings);
+        let switches = switches(report, &item, |layer| is_on(&namesakes, layer));
+        ItemRow { item, overridden, switches }
+    }
+}
+
 /// `is_on` says how the switch stands in a layer, if there is one.
 pub(super) fn rows<T: Entry, U>(
     report: &Report,
@@ -43,31 +119,30 @@ pub(super) fn rows<T: Entry, U>(
     view: impl Fn(&Found<T>) -> Found<U>,
     is_on: impl Fn(&Namesakes<T>, Layer) -> Option<bool>,
 ) -> Vec<ItemRow<U>> {
-    let mut by_name: BTreeMap<&str, Vec<&Found<T>>> = BTreeMap::new();
-    for found in all {
-        by_name.entry(&found.name).or_default().push(found);
+    rows_in_view(report, all, &InView::default(), |_| String::new(), view, is_on).rows
+}
+
+/// Only some of the `rows`. A search looks in an item's name and its `words`.
+pub(super) fn rows_in_view<T: Entry, U>(
+    report: &Report,
+    all: &[Found<T>],
+    in_view: &InView,
+    words: impl Fn(&Found<T>) -> String,
+    view: impl Fn(&Found<T>) -> Found<U>,
+    is_on: impl Fn(&Namesakes<T>, Layer) -> Option<bool>,
+) -> ItemsInView<U> {
+    let mut by_name: Vec<&Found<T>> = all.iter().collect();
+    by_name.sort_by_key(|found| &found.name);
+    let namesakes = by_name.chunk_by(|one, other| one.name == other.name);
+    let mut outlines: Vec<_> = namesakes.flat_map(|entries| Outline::all(report, entries)).collect();
+    outlines.sort_by_key(Outline::rank);
+    ItemsInView {
+        names: outlines.iter().map(|row| row.head.name.clone()).collect(),
+        has_own: outlines.iter().any(|row| row.head.layer != Layer::Bundled),
+        has_loaded: outlines.iter().any(|row| row.standing() == Standing::Loaded),
+        matching: in_view.narrow(&mut outlines, |row| format!("{} {}", row.head.name, words(row.head))),
+        rows: outlines.iter().map(|outline| outline.row(report, &view, &is_on)).collect(),
     }
-    let is_winner = |found: &&Found<T>| matches!(found.standing, Standing::Loaded | Standing::Off);
-    let mut rows = Vec::new();
-    for entries in by_name.values() {
-        let namesakes = Namesakes::new(entries.iter().copied(), &report.settings);
-        let mut others: Vec<_> = entries.iter().copied().filter(|found| !T::is_marker(found)).collect();
-        let winner = entries.iter().copied().find(is_winner);
-        let head = winner.filter(|found| !T::is_marker(found)).or(namesakes.definition());
-        if let Some((winner, head)) = winner.zip(head) {
-            others.retain(|found| found.file.id != head.file.id);
-            let overridden = others.extract_if(.., |found| found.standing == Standing::Hidden);
-            let mut overridden: Vec<_> = overridden.map(&view).collect();
-            overridden.reverse();
-            let item = Found { standing: winner.standing, why: None, ..view(head) };
-            let switches = switches(report, &item, |layer| is_on(&namesakes, layer));
-            rows.push(ItemRow { item, overridden, switches });
-        }
-        // What Fermi cannot load needs attention of its own.
-        let alone = |found| ItemRow { item: view(found), overridden: Vec::new(), switches: Vec::new() };
-        rows.extend(others.into_iter().map(alone));
-    }
-    rows
 }
 
 fn switches<U>(report: &Report, item: &Found<U>, is_on: impl Fn(Layer) -> Option<bool>) -> Vec<RowSwitch> {

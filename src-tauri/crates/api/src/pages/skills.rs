@@ -15,7 +15,8 @@ use imports::skills::{SkillOffer, sources};
 use serde::Deserialize;
 use ts_rs::TS;
 
-use super::rows::{ItemRow, rows};
+use super::in_view::InView;
+use super::rows::{ItemRow, ItemsInView, rows_in_view};
 use crate::Context;
 
 /// Where to look for skills to install.
@@ -28,13 +29,21 @@ pub enum SkillSource {
 }
 
 /// A row for each skill.
-pub fn skills(Context { app, .. }: Context) -> Result<Vec<ItemRow<Skill>>> {
-    let report = app.report();
+pub fn skills(context: Context) -> Result<Vec<ItemRow<Skill>>> {
+    Ok(skills_in_view(context, InView::default())?.rows)
+}
+
+/// The rows that the page shows.
+pub fn skills_in_view(Context { app, .. }: Context, view: InView) -> Result<ItemsInView<Skill>> {
+    let (report, language) = (app.report(), app.language());
+    let words = |Found { details, .. }: &Found<Skill>| {
+        details.purpose.as_ref().map_or_else(|| details.description.clone(), |text| text.render(language))
+    };
     let off_in =
         |layer| strings(&report.settings.up_to(layer).value("disabled_skills")).into_iter().collect();
     let off: HashMap<Layer, HashSet<String>> =
         report.settings.files.iter().map(|(layer, _)| (*layer, off_in(*layer))).collect();
-    Ok(rows(&report, &report.skills.all, Found::clone, |namesakes, layer| {
+    Ok(rows_in_view(&report, &report.skills.all, &view, words, Found::clone, |namesakes, layer| {
         Some(!off.get(&layer)?.contains(&namesakes.top()?.name))
     }))
 }

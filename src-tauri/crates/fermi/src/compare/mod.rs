@@ -108,23 +108,52 @@ pub fn repeats_below(settings: &Settings, layer: Layer, key: Key) -> bool {
 
 /// The settings as Compare and the Settings page show them.
 pub fn rows(report: &Report, scalars_only: bool) -> Vec<Row> {
-    let ignoring = report.problems.iter().filter(|problem| problem.no_effect);
-    let ignoring = ignoring
-        .filter_map(|problem| Some(((problem.file.path.as_str(), problem.subject.as_deref()?), problem)));
-    let table = Table { report, ignoring: ignoring.collect() };
+    let table = Table::of(report);
     let keys = keys(&report.settings);
     let keys = keys.iter().filter_map(|key| Key::parse(key).ok());
     keys.filter(|key| !scalars_only || key.entry.is_none()).map(|key| table.row(key)).collect()
 }
 
-struct Table<'a> {
+/// Builds rows one by one, and says what it can of a key without building its row.
+pub struct Table<'a> {
     report: &'a Report,
     /// By file and key.
     ignoring: HashMap<(&'a str, &'a str), &'a Problem>,
 }
 
-impl Table<'_> {
-    fn row(&self, key: Key) -> Row {
+impl<'a> Table<'a> {
+    pub fn of(report: &'a Report) -> Self {
+        let ignoring = report.problems.iter().filter(|problem| problem.no_effect);
+        let ignoring = ignoring
+            .filter_map(|problem| Some(((problem.file.path.as_str(), problem.subject.as_deref()?), problem)));
+        Self { report, ignoring: ignoring.collect() }
+    }
+
+    /// A project's layer has a value for `key`, or some value is ignored.
+    pub fn differs(&self, key: Key) -> bool {
+        self.report.settings.files.iter().any(|(layer, file)| {
+            (*layer != Layer::Global || file.fault.is_some() || self.problem(key, file).is_some())
+                && key.value_in(file.intended()).is_some()
+        })
+    }
+
+    /// Some layer only repeats what would apply without it.
+    pub fn repeats(&self, key: Key) -> bool {
+        self.report.settings.files.iter().any(|(layer, file)| {
+            *layer != Layer::Global
+                && key.value_in(file.intended()).is_some()
+                && self.cell(key, *layer, file).state == CellState::SameAsBelow
+        })
+    }
+
+    /// Why `file`'s value for `key` has no effect.
+    fn problem(&self, key: Key, file: &JsonFile) -> Option<(String, Text)> {
+        self.ignoring
+            .get(&(&*file.path.to_string_lossy(), key.to_string().as_str()))
+            .map(|problem| (problem.id.clone(), problem.message.clone()))
+    }
+
+    pub fn row(&self, key: Key) -> Row {
         let Report { settings, providers, in_use, .. } = self.report;
         let cells: Vec<Cell> =
             settings.files.iter().map(|(layer, file)| self.cell(key, *layer, file)).collect();
@@ -146,10 +175,6 @@ impl Table<'_> {
             }
         };
         let choice = |value: Value| Choice { label: words::scalar(key.setting, &value), value };
-        let stands_out = |cell: &Cell| {
-            cell.state == CellState::Ignored
-                || (cell.layer != Layer::Global && cell.state != CellState::Absent)
-        };
         Row {
             key: key.to_string(),
             label: key.label(),
@@ -159,7 +184,7 @@ impl Table<'_> {
             options: key.setting.options().into_iter().map(choice).collect(),
             shown: shown.map_or_else(|| text!("word.not_set"), |shown| self.report.redactor.message(&shown)),
             source,
-            differs: cells.iter().any(stands_out),
+            differs: self.differs(key),
             cells,
         }
     }
@@ -167,12 +192,7 @@ impl Table<'_> {
     fn cell(&self, key: Key, layer: Layer, file: &JsonFile) -> Cell {
         let settings = &self.report.settings;
         let value = key.value_in(file.intended());
-        let path = file.path.to_string_lossy();
-        let problem = self
-            .ignoring
-            .get(&(&*path, key.to_string().as_str()))
-            .map(|problem| (problem.id.clone(), problem.message.clone()));
-        let (problem, why_ignored) = match (&value, &file.fault, problem) {
+        let (problem, why_ignored) = match (&value, &file.fault, self.problem(key, file)) {
             (Some(_), Some(_), _) => (None, Some(text!("compare.file_ignored"))),
             (Some(_), None, Some((id, message))) => (Some(id), Some(message)),
             _ => (None, None),
