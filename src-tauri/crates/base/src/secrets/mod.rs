@@ -2,6 +2,7 @@
 
 mod field;
 mod names;
+mod recent;
 mod recognise;
 mod redact;
 

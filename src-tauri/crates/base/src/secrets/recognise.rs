@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::names::{Naming, could_be_secret, is_path, is_plain_word};
+use super::recent::Recent;
 
 /// The bytes of a text that seem to be a secret.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +29,11 @@ pub enum TextKind {
 
 /// In order, and none overlapping.
 pub fn find(text: &str, kind: TextKind) -> Vec<SecretSpan> {
+    static RECENT: Recent = Recent::new();
+    RECENT.get(text, kind, search)
+}
+
+fn search(text: &str, kind: TextKind) -> Vec<SecretSpan> {
     let sure = by_prefix(text).chain(in_addresses(text)).chain(by_name(text, kind));
     let mut spans: Vec<_> = sure.map(|range| SecretSpan { range, is_sure: true }).collect();
     if kind == TextKind::Configuration {
