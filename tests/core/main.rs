@@ -46,6 +46,7 @@ mod reach;
 mod recipes;
 mod references;
 mod repairs;
+mod reuse;
 mod rule_sets;
 mod saving;
 mod secrets;

@@ -21,6 +21,7 @@ pub const NOT_UNDONE: &str = "4. undo gave other bytes";
 pub const STRAYED: &str = "5. a secret strayed";
 pub const PANICKED: &str = "6. it panicked";
 pub const DAMAGED: &str = "6. a file was damaged";
+pub const STALE: &str = "7. the report differs from one made afresh";
 pub const MISUNDERSTOOD: &str = "the walk's request is out of date";
 
 /// A broken rule, and the difference that shows it.

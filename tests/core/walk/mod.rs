@@ -5,6 +5,7 @@
 
 mod home;
 mod judge;
+mod reuse;
 mod state;
 mod step;
 mod steps;

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::home::{Files, Home, MARK, PROJECTS, Place, VIEWS, View, name_of};
 use super::judge::{self, Finding, Trial};
+use super::reuse;
 use super::state::State;
 use super::step::Step;
 use super::steps::{KINDS, Kind, history};
@@ -156,6 +157,7 @@ impl Walk {
         if step.must_work && !outcome["refused"].is_null() {
             self.fail([(judge::REFUSED, "nothing stood in its way".into())]);
         }
+        self.fail(reuse::differs_from_afresh(&self.window.app.report()));
         let after = self.state.clone();
         if outcome["status"] == "saved" || outcome["status"] == "unchanged" {
             let (home, open, outcome) = (&self.home, self.open, &outcome);
@@ -213,6 +215,7 @@ impl Walk {
         write(&self.home);
         self.window.app.catch_up();
         self.reload();
+        self.fail(reuse::differs_from_afresh(&self.window.app.report()));
         self.print(format_args!("{:?}", judge::first_difference(&before.files, &self.state.files)));
         let newest = &self.get("history")[0];
         if let Some(id) = newest["id"].as_str() {

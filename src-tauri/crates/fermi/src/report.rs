@@ -47,10 +47,10 @@ pub struct Report {
     pub providers: Providers,
     pub in_use: ModelInUse,
     pub servers: Servers,
-    pub skills: Skills,
+    pub skills: Arc<Skills>,
     pub hooks: Hooks,
     pub agents: Agents,
-    pub rules: Rules,
+    pub rules: Arc<Rules>,
     /// Gravest first.
     pub problems: Vec<Problem>,
     /// Those that the login shell may yet make go away.
@@ -72,6 +72,17 @@ pub struct Readers {
 
 impl Readers {
     pub const ALL: Self = Self { servers: true, skills: true, hooks: true, rules: true, secrets: true };
+
+    /// Leaves out those that surely found the same for both, so that nobody need compare their items.
+    pub(crate) fn differing(one: &Report, other: &Report) -> Self {
+        Self {
+            servers: !(one.servers.loads_the_same(&other.servers)
+                && one.variables.has_the_same(&other.variables)),
+            skills: !Arc::ptr_eq(&one.skills, &other.skills),
+            rules: !Arc::ptr_eq(&one.rules, &other.rules),
+            ..Self::ALL
+        }
+    }
 }
 
 fn read_if<T: Default>(is_wanted: bool, read: impl FnOnce() -> T) -> T {

@@ -22,11 +22,20 @@ const TOTAL_LIMIT: u64 = 128 * MEGABYTE;
 const SMALL: u64 = 64 * 1024;
 const MOST_LINKS: usize = 40;
 
+/// One answer that a view gave. A node never changes what it says, so the same node means the same answers.
+pub(crate) enum Look {
+    Node(Arc<OsStr>, Arc<Node>),
+    /// Pretended steps change a folder's names and leave its node alone.
+    Names(PathBuf, Option<Arc<[String]>>),
+}
+
 /// A view of the file system that remembers what it read, and can pretend that steps were taken.
 #[derive(Default)]
 pub struct Disk {
     nodes: Mutex<HashMap<Arc<OsStr>, Arc<Node>>>,
     pretends: Option<(Arc<Disk>, Overlay)>,
+    /// The view that this one only passes questions on to, and what it answered.
+    noting: Option<(Arc<Disk>, Mutex<Vec<Look>>)>,
     bytes_read: AtomicU64,
 }
 
@@ -66,6 +75,7 @@ impl Disk {
         Self {
             nodes: Mutex::new(self.nodes.lock().clone()),
             pretends: self.pretends.clone(),
+            noting: None,
             bytes_read: self.bytes_read.load(Ordering::Relaxed).into(),
         }
     }
@@ -82,11 +92,34 @@ impl Disk {
         }
         has_changed.then(|| {
             let read = nodes.values().filter_map(|node| Some(node.bytes.get()?.as_ref().ok()?.len() as u64));
-            Self { bytes_read: read.sum::<u64>().into(), nodes: Mutex::new(nodes), pretends: None }
+            Self { bytes_read: read.sum::<u64>().into(), nodes: Mutex::new(nodes), ..Self::default() }
+        })
+    }
+
+    /// Runs `work`, and gives what it looked at, in order.
+    pub(crate) fn noting_looks<T>(self: &Arc<Self>, work: impl FnOnce(&Arc<Self>) -> T) -> (T, Vec<Look>) {
+        let view = Arc::new(Self { noting: Some((self.clone(), Mutex::default())), ..Self::default() });
+        let result = work(&view);
+        (result, view.noting.iter().flat_map(|(_, looks)| std::mem::take(&mut *looks.lock())).collect())
+    }
+
+    /// Stops at the first difference, and so looks at nothing that the same work would not.
+    pub(crate) fn sees_the_same(&self, looks: &[Look]) -> bool {
+        looks.iter().all(|look| match look {
+            Look::Node(path, node) => Arc::ptr_eq(node, &self.node(Path::new(&**path))),
+            Look::Names(path, names) => self.list(path).ok() == *names,
         })
     }
 
     fn node(&self, path: &Path) -> Arc<Node> {
+        if let Some((inner, looks)) = &self.noting {
+            let (node, path, mut looks) = (inner.node(path), path.as_os_str(), looks.lock());
+            if !matches!(looks.last(), Some(Look::Node(last, _)) if **last == *path) {
+                let path = if *node.source == *path { node.source.clone() } else { path.into() };
+                looks.push(Look::Node(path, node.clone()));
+            }
+            return node;
+        }
         if let Some(node) = self.nodes.lock().get(path.as_os_str()) {
             return node.clone();
         }
@@ -184,6 +217,11 @@ impl Disk {
     /// The sorted names in a folder; none if it is not one.
     pub fn list(&self, path: &Path) -> Result<Arc<[String]>> {
         let node = self.node(path);
+        if let Some((inner, looks)) = &self.noting {
+            let names = inner.list(path);
+            looks.lock().push(Look::Names(path.to_owned(), names.clone().ok()));
+            return names;
+        }
         if node.stamp.kind != Kind::Folder {
             return Ok(Arc::default());
         }
@@ -207,6 +245,9 @@ impl Disk {
     }
 
     fn bytes_of(&self, node: &Node) -> Result<Option<Arc<[u8]>>> {
+        if let Some((inner, _)) = &self.noting {
+            return inner.bytes_of(node);
+        }
         let read = || {
             let total = &self.pretends.as_ref().map_or(self, |(real, _)| real).bytes_read;
             let length = node.stamp.length.min(TEXT_LIMIT);

@@ -16,6 +16,7 @@ use crate::found::Standing;
 use crate::mcp::LOADED;
 use crate::mcp::server::Transport;
 use crate::problem::Area;
+use crate::report::Readers;
 use crate::runner::recipes::Recipe;
 use crate::settings::table::Setting;
 use crate::settings::{PermissionMode, words};
@@ -69,13 +70,19 @@ fn of_mode(report: &Report, layer: Layer) -> Capability {
     Capability::new(Area::Permissions, layer, (settings_file(report, layer), KEY), words)
 }
 
-/// What runs, and what is allowed, besides what `known` has. Each is put in words only if it is asked for.
-fn held(report: &Report, mut is_wanted: impl FnMut(Layer, String) -> bool) -> Vec<Capability> {
+/// What runs, and what is allowed, with only the servers and rules of `readers`. Each has an identity, and is put in
+/// words, only if that is asked for.
+fn held(
+    report: &Report,
+    readers: Readers,
+    mut is_wanted: impl FnMut(Layer, &dyn Fn() -> String) -> bool,
+) -> Vec<Capability> {
     let mut capabilities = Vec::new();
-    for found in report.servers.active() {
+    for found in report.servers.active().filter(|_| readers.servers) {
         let server = &found.details.server;
-        let identity = json!([server.transport, server.target(), server.env, server.env_allowlist]);
-        if is_wanted(found.layer, identity.to_string()) {
+        let identity =
+            || json!([server.transport, server.target(), server.env, server.env_allowlist]).to_string();
+        if is_wanted(found.layer, &identity) {
             let key = if server.transport == Transport::Stdio {
                 message!("power.server")
             } else {
@@ -93,7 +100,7 @@ fn held(report: &Report, mut is_wanted: impl FnMut(Layer, String) -> bool) -> Ve
     }
     for found in report.hooks.active() {
         let hook = &found.details.hook;
-        if is_wanted(found.layer, json!([hook.event, hook.command_line(), hook.env]).to_string()) {
+        if is_wanted(found.layer, &|| json!([hook.event, hook.command_line(), hook.env]).to_string()) {
             let words = match Recipe::of(report, found) {
                 Some(recipe) => {
                     text!("recipe.power", name = found.name, does = recipe.sentence(&report.redactor))
@@ -108,9 +115,9 @@ fn held(report: &Report, mut is_wanted: impl FnMut(Layer, String) -> bool) -> Ve
             ));
         }
     }
-    for found in report.rules.all.iter().filter(|found| found.rule.allows()) {
+    for found in report.rules.all.iter().filter(|found| readers.rules && found.allows()) {
         let rule = &found.rule;
-        if is_wanted(found.layer, json!([found.layer, rule]).to_string()) {
+        if is_wanted(found.layer, &|| json!([found.layer, rule]).to_string()) {
             let file = permissions::file_for(&report.snapshot.layout, found.layer).unwrap_or_default();
             capabilities.push(Capability::new(
                 Area::Permissions,
@@ -122,7 +129,7 @@ fn held(report: &Report, mut is_wanted: impl FnMut(Layer, String) -> bool) -> Ve
     }
     let is_projects = |layer, standing| layer == Layer::Project && standing == Standing::Loaded;
     for agent in report.agents.all.iter().filter(|agent| is_projects(agent.layer, agent.standing)) {
-        if is_wanted(agent.layer, format!("agent {}", agent.name)) {
+        if is_wanted(agent.layer, &|| format!("agent {}", agent.name)) {
             let key = if agent.hides.is_empty() {
                 message!("power.agent")
             } else {
@@ -155,7 +162,7 @@ fn redacted(report: &Report, capabilities: impl IntoIterator<Item = Capability>)
 pub fn of_project(report: &Report) -> Vec<Capability> {
     let loosens = report.settings.permission_mode() > report.settings.below(Layer::Project).permission_mode();
     let mode = (loosens || sets_yolo(report, Layer::Project)).then(|| of_mode(report, Layer::Project));
-    let held = held(report, |layer, _| layer == Layer::Project);
+    let held = held(report, Readers::ALL, |layer, _| layer == Layer::Project);
     let capabilities = project::at_start(report).into_iter().chain(mode).chain(held);
     redacted(report, capabilities.chain(protections::lifted_by_project(report)).chain(project::reach(report)))
 }
@@ -176,12 +183,13 @@ pub fn gained_across(before: &Report, after: &Report, renames: &Renames) -> Vec<
 
     // Counted, because a second copy also runs where a project has switched the first one off.
     let mut had: HashMap<String, isize> = HashMap::new();
-    held(before, |_, identity| {
-        *had.entry(identity).or_default() += 1;
+    let readers = Readers::differing(before, after);
+    held(before, readers, |_, identity| {
+        *had.entry(identity()).or_default() += 1;
         false
     });
-    gained.extend(held(after, |_, identity| {
-        let left = had.entry(identity).or_default();
+    gained.extend(held(after, readers, |_, identity| {
+        let left = had.entry(identity()).or_default();
         *left -= 1;
         *left < 0
     }));

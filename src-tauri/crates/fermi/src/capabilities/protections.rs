@@ -24,7 +24,7 @@ fn holds(found: &FoundRule, is_read_only: bool) -> bool {
     let only_reads = |(pack, tools): &(&str, &[&str])| {
         ["read", "util"].contains(pack) && tools.contains(&&*found.rule.tool)
     };
-    found.rule.denies() && !(is_read_only && PACKS.iter().any(only_reads))
+    found.denies() && !(is_read_only && PACKS.iter().any(only_reads))
 }
 
 fn denials(report: &Report) -> impl Iterator<Item = &FoundRule> {

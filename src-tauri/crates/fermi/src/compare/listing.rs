@@ -102,8 +102,8 @@ fn alert(difference: &Difference, [(before, old), (after, new)]: Sides) -> Optio
         Source::Server(_) if is_lost => None,
         Source::Server(found) if found.details.server.command.is_empty() => Some(text!("compare.connects")),
         Source::Server(_) | Source::Hook(_) => Some(text!("compare.runs")),
-        Source::Rule(found) if is_lost => found.rule.denies().then(allows_more),
-        Source::Rule(found) => (found.rule.allows() && found.idle.is_none()).then(allows_more),
+        Source::Rule(found) if is_lost => found.denies().then(allows_more),
+        Source::Rule(found) => (found.allows() && found.idle.is_none()).then(allows_more),
         _ => None,
     }
 }

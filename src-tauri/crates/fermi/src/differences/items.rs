@@ -15,6 +15,7 @@ use crate::found::{Found, Standing};
 use crate::hooks::FoundHook;
 use crate::mcp::FoundServer;
 use crate::permissions::FoundRule;
+use crate::report::Readers;
 use crate::runner::recipes::Recipe;
 use crate::settings::table::{SETTINGS, ValueKind};
 use crate::settings::{HINT_LEVELS, Key, Setting, words};
@@ -87,11 +88,17 @@ impl<'a> Item<'a> {
 
 /// Those that are switched off are among them; those that are hidden or unreadable are not.
 pub fn items(report: &Report) -> Items<'_> {
+    items_of(report, Readers::ALL)
+}
+
+/// The same, with only the servers, skills and rules of `readers`.
+pub(super) fn items_of(report: &Report, readers: Readers) -> Items<'_> {
     let mut items = Items::new();
     add_settings(report, &mut items);
-    let servers = report.servers.all.iter().filter(|found| found.details.is_read);
+    let servers = report.servers.all.iter().filter(|found| readers.servers && found.details.is_read);
     add_found(&mut items, ItemKind::Server, servers, Source::Server);
-    add_found(&mut items, ItemKind::Skill, &report.skills.all, Source::Skill);
+    let skills = report.skills.all.iter().filter(|_| readers.skills);
+    add_found(&mut items, ItemKind::Skill, skills, Source::Skill);
     let list = report.settings.raw_of("disabled_skills").map(|(layer, _)| layer);
     for (_, item) in items.iter_mut().filter(|((kind, _), _)| *kind == ItemKind::Skill) {
         item.decided_in = list;
@@ -109,7 +116,8 @@ pub fn items(report: &Report) -> Items<'_> {
         items.insert((ItemKind::Prompt, prompt.name.into()), Item::on(layer, Source::Prompt(prompt)));
     }
     // Rules add up, so a repeat in a higher layer changes nothing.
-    for found in report.rules.all.iter().filter(|found| found.rule.allows() || found.rule.denies()) {
+    let rules = report.rules.all.iter().filter(|_| readers.rules);
+    for found in rules.filter(|found| found.allows() || found.denies()) {
         items.insert((ItemKind::Rule, found.rule.name().into()), Item::on(found.layer, Source::Rule(found)));
     }
     for (layer, path) in memory::files(&report.snapshot) {

@@ -13,8 +13,10 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::found::Standing;
+use crate::report::Readers;
 use crate::{Layer, Report};
 pub(crate) use content::{HOOK_TIMEOUT_MS, is_same_file, server_as_started};
+use items::items_of;
 pub use items::{Item, Items, Source, items};
 
 /// In the order in which they are listed.
@@ -75,7 +77,8 @@ pub struct Difference {
 
 /// What Fermi would do differently under `after`.
 pub fn between(before: &Report, after: &Report) -> Vec<Difference> {
-    among((before, &items(before)), (after, &items(after)))
+    let readers = Readers::differing(before, after);
+    among((before, &items_of(before, readers)), (after, &items_of(after, readers)))
 }
 
 /// The same, for a caller that has the items already.

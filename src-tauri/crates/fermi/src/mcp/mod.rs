@@ -14,6 +14,7 @@ use serde_json::Value;
 
 use crate::found::{self, Found, Standing};
 use crate::problem::Problems;
+use crate::proxy::Proxies;
 use crate::settings::Settings;
 use crate::variables::Variables;
 use crate::{Layer, Snapshot};
@@ -86,9 +87,10 @@ impl Servers {
             }
         }
         found::settle(&mut all, |found| found.name.clone());
+        let proxies = Proxies::of(variables);
         for found in all.iter().filter(|found| found.standing != Standing::Skipped) {
             if let Some(file) = settings.file(found.layer) {
-                problems::check(found, file, variables, problems);
+                problems::check(found, file, variables, &proxies, problems);
             }
         }
 
@@ -124,6 +126,13 @@ impl Servers {
             }
         }
         Self { all }
+    }
+
+    /// Whether the same servers are on, from the same layers, and written alike.
+    pub(crate) fn loads_the_same(&self, other: &Self) -> bool {
+        let [own, others] = [self, other]
+            .map(|side| side.active().map(|found| (&found.name, found.layer, &found.details.server)));
+        own.eq(others)
     }
 
     pub fn active(&self) -> impl Iterator<Item = &FoundServer> {

@@ -25,7 +25,13 @@ pub(super) fn report_unread(found: &FoundServer, file: &JsonFile, problems: &mut
     problem.certain(found.layer != Layer::Project);
 }
 
-pub(super) fn check(found: &FoundServer, file: &JsonFile, variables: &Variables, problems: &mut Problems) {
+pub(super) fn check(
+    found: &FoundServer,
+    file: &JsonFile,
+    variables: &Variables,
+    proxies: &Proxies,
+    problems: &mut Problems,
+) {
     let (keys, first_new) = (found.keys(), problems.found.len());
     let Some(entry) = file.get(&keys) else { return };
     check_shape(found, entry, file, problems);
@@ -35,7 +41,7 @@ pub(super) fn check(found: &FoundServer, file: &JsonFile, variables: &Variables,
     if found.standing == Standing::Loaded {
         check_connection(found, entry, file, variables, problems);
         check_references(found, file, variables, problems);
-        bridge::check(found, file, &Proxies::of(variables), problems);
+        bridge::check(found, file, proxies, problems);
     }
     problems.attribute(first_new, &keys.join("."));
 }

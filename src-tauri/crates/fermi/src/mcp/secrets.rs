@@ -13,7 +13,7 @@ pub const TOKEN_PREFIX: &str = "MCP_";
 
 /// A secret that can move to `.env`: one line, with no reference in it.
 pub fn is_storable_secret(variable: &str, value: &str) -> bool {
-    is_secret(variable, value) && !value.contains(['\n', '\r']) && !value.contains("${")
+    !value.contains(['\n', '\r']) && !value.contains("${") && is_secret(variable, value)
 }
 
 impl Server {

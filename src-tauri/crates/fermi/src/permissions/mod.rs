@@ -6,14 +6,15 @@ pub mod sets;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use base::{Result, Text, text};
-use files::Disk;
 use files::jsonc::{JsonFile, plain};
+use files::{Disk, Kind};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::problem::{Problems, Remedy, Severity};
+use crate::problem::{Area, Problems, Remedy, Severity};
 use crate::settings::{PermissionMode, Settings};
 use crate::{Layer, Layout, Snapshot};
 use rule::{Action, Rule};
@@ -32,6 +33,19 @@ pub struct FoundRule {
     /// Its place in its file's list.
     #[serde(skip)]
     pub index: usize,
+    /// Kept, since working it out for thousands of rules takes long.
+    #[serde(skip)]
+    can_match: bool,
+}
+
+impl FoundRule {
+    pub(crate) fn allows(&self) -> bool {
+        self.can_match && self.rule.action == Action::Allow
+    }
+
+    pub(crate) fn denies(&self) -> bool {
+        self.can_match && self.rule.action == Action::Deny
+    }
 }
 
 /// The permission rules of every layer.
@@ -52,18 +66,42 @@ pub fn files(layout: &Layout) -> Vec<(Layer, PathBuf)> {
     layout.places(|layer| file_for(layout, layer))
 }
 
+/// All that decides the rules, besides the disk.
+#[derive(PartialEq)]
+struct Inputs {
+    files: Vec<(Layer, PathBuf)>,
+    is_read_only: bool,
+}
+
 impl Rules {
     pub fn load(
-        Snapshot { disk, layout, .. }: &Snapshot,
+        Snapshot { disk, layout, memo, .. }: &Snapshot,
         settings: &Settings,
         problems: &mut Problems,
-    ) -> Self {
-        let files =
-            files(layout).into_iter().rev().map(|(layer, path)| (layer, problems.read_json(disk, &path)));
+    ) -> Arc<Self> {
+        let is_read_only = settings.permission_mode() == PermissionMode::ReadOnly;
+        // Projects with no rules of their own then share one result.
+        let files = files(layout).into_iter().filter(|(_, path)| disk.kind(path) != Kind::Missing).collect();
+        let rules = problems.adopt(memo.get(disk, Inputs { files, is_read_only }, |disk, inputs| {
+            Problems::apart(Area::Permissions, |problems| Self::read(disk, inputs, problems))
+        }));
+        check_misplaced(disk, layout, problems);
+        if is_read_only
+            && rules.all.iter().any(FoundRule::denies)
+            && let Some(file) = settings.raw_of("permission_mode").and_then(|(layer, _)| settings.file(layer))
+        {
+            problems
+                .warn_at(file, &["permission_mode"], text!("problem.denials_skipped"))
+                .severity(Severity::Note);
+        }
+        rules
+    }
+
+    fn read(disk: &Disk, inputs: &Inputs, problems: &mut Problems) -> Self {
+        let files = inputs.files.iter().rev().map(|(layer, path)| (*layer, problems.read_json(disk, path)));
         let files: Vec<_> = files.collect();
         let mut all: Vec<FoundRule> =
             files.iter().flat_map(|(layer, file)| read(*layer, file, problems)).collect();
-        check_misplaced(disk, layout, problems);
 
         let denials = all.iter().filter(|found| found.rule.action == Action::Deny && found.idle.is_none());
         let denials: HashSet<(String, String)> =
@@ -87,17 +125,9 @@ impl Rules {
                         .about(&found.id)
                         .severity(Severity::Note);
                 }
-            } else if settings.permission_mode() == PermissionMode::ReadOnly {
+            } else if inputs.is_read_only {
                 found.idle = Some(text!("rule.skipped_in_mode"));
             }
-        }
-        if settings.permission_mode() == PermissionMode::ReadOnly
-            && all.iter().any(|found| found.rule.denies())
-            && let Some(file) = settings.raw_of("permission_mode").and_then(|(layer, _)| settings.file(layer))
-        {
-            problems
-                .warn_at(file, &["permission_mode"], text!("problem.denials_skipped"))
-                .severity(Severity::Note);
         }
         Self { all }
     }
@@ -140,6 +170,7 @@ fn read(layer: Layer, file: &JsonFile, problems: &mut Problems) -> Vec<FoundRule
             layer,
             rule,
             sentence,
+            can_match: never.is_none(),
             idle: never.map(|never| text!("rule.never", cause = never.cause)),
             index,
         }

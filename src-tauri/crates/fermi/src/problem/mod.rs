@@ -7,6 +7,7 @@ mod way;
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use base::secrets::Redactor;
 use base::{Text, text};
@@ -186,6 +187,9 @@ impl Problem {
     }
 }
 
+/// What a reader found, and the problems with it.
+type Reading<T> = (Arc<T>, Arc<Problems>);
+
 /// Gathers the problems of one area after another.
 pub struct Problems {
     pub area: Area,
@@ -205,6 +209,23 @@ impl Problems {
     pub fn finish(mut self) -> Vec<Problem> {
         self.found.extend(self.excess.drain(..).find(|problem| problem.stops_fermi));
         self.found
+    }
+
+    /// Reads with a list of its own, so that the outcome can be kept.
+    pub(crate) fn apart<T>(area: Area, read: impl FnOnce(&mut Self) -> T) -> Reading<T> {
+        let mut problems = Self::new(area);
+        (Arc::new(read(&mut problems)), Arc::new(problems))
+    }
+
+    /// Takes in the problems of a reading, and gives what it found.
+    pub(crate) fn adopt<T>(&mut self, (found, other): Reading<T>) -> Arc<T> {
+        self.found.extend_from_slice(&other.found);
+        for (path, count) in &other.counts {
+            *self.counts.entry(path.clone()).or_default() += count;
+        }
+        self.excess.extend_from_slice(&other.excess);
+        self.excess.retain(|problem| problem.stops_fermi);
+        found
     }
 
     /// Sets the area of the problems that follow.

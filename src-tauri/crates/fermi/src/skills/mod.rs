@@ -3,13 +3,15 @@
 pub mod file;
 pub mod search;
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use base::spelling::{kebab, nearest};
 use base::{MessageKey, Text, text};
 use files::jsonc::{plain, strings};
-use files::{Disk, Kind};
+use files::{Disk, Kind, Memo};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -35,10 +37,22 @@ pub struct Skill {
 }
 
 /// The skills of every layer, loaded or not.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Skills {
     /// Lowest layer first.
     pub all: Vec<Found<Skill>>,
+}
+
+/// A folder of skills, and its layer.
+#[derive(PartialEq)]
+struct Root(Layer, PathBuf);
+
+/// All that decides the skills, besides the disk.
+#[derive(PartialEq)]
+struct Inputs {
+    bundled: Option<PathBuf>,
+    roots: Vec<(Layer, PathBuf)>,
+    off: HashSet<String>,
 }
 
 impl Skills {
@@ -47,31 +61,51 @@ impl Skills {
         bundle: Option<&Path>,
         settings: &Settings,
         problems: &mut Problems,
-    ) -> Self {
-        let disk = &snapshot.disk;
-        let mut all = match bundle.map(|bundle| bundle.join("skills")).filter(|root| disk.is_folder(root)) {
-            Some(root) => load_root(disk, Layer::Bundled, &root, &mut Problems::new(Area::Skills)),
+    ) -> Arc<Self> {
+        let Snapshot { disk, layout, memo, .. } = snapshot;
+        let inputs = Inputs {
+            bundled: bundle.map(|bundle| bundle.join("skills")).filter(|root| disk.is_folder(root)),
+            // Projects with no skills of their own then share one result.
+            roots: layout.in_layers("skills").into_iter().filter(|(_, root)| disk.is_folder(root)).collect(),
+            off: strings(&settings.value("disabled_skills")).into_iter().collect(),
+        };
+        let mut skills = problems.adopt(memo.get(disk, inputs, |disk, inputs| {
+            Problems::apart(Area::Skills, |problems| Self::read(disk, inputs, memo, problems))
+        }));
+        // Where a link leads is asked of the real disk, so the answer is never kept.
+        for index in 0..skills.all.len() {
+            let skill = &skills.all[index];
+            if skill.layer != Layer::Bundled && snapshot.way_out(skill.file.as_path()).is_some() {
+                Arc::make_mut(&mut skills).all[index].details = Skill::default();
+            }
+        }
+        check_disabled_names(&skills.all, settings, problems);
+        skills
+    }
+
+    fn read(disk: &Arc<Disk>, inputs: &Inputs, memo: &Memo, problems: &mut Problems) -> Self {
+        // A switch, or a project with a few skills of its own, leaves the large folder as it was.
+        let read_root = |root: Root| {
+            memo.get(disk, root, |disk, Root(layer, root)| {
+                Problems::apart(Area::Skills, |problems| load_root(disk, *layer, root, problems))
+            })
+        };
+        let mut all = match &inputs.bundled {
+            Some(root) => read_root(Root(Layer::Bundled, root.clone())).0.to_vec(),
             None => BUNDLED.map(|name| Found::known_by_name(name, Skill::default())).into(),
         };
         for skill in &mut all {
             skill.details.purpose = MessageKey::find(&["skills.builtin.", &skill.name]).map(Text::new);
         }
-        for (layer, root) in snapshot.layout.in_layers("skills") {
-            all.extend(load_root(disk, layer, &root, problems));
-        }
-        for skill in all.iter_mut().filter(|skill| skill.layer != Layer::Bundled) {
-            if snapshot.way_out(skill.file.as_path()).is_some() {
-                skill.details = Skill::default();
-            }
+        for (layer, root) in &inputs.roots {
+            all.extend_from_slice(&problems.adopt(read_root(Root(*layer, root.clone()))));
         }
         found::settle(&mut all, |skill| skill.name.clone());
-        let off: HashSet<String> = strings(&settings.value("disabled_skills")).into_iter().collect();
-        for skill in
-            all.iter_mut().filter(|skill| skill.standing == Standing::Loaded && off.contains(&skill.name))
-        {
-            skill.standing = Standing::Off;
+        for skill in &mut all {
+            if skill.standing == Standing::Loaded && inputs.off.contains(&skill.name) {
+                skill.standing = Standing::Off;
+            }
         }
-        check_disabled_names(&all, settings, problems);
         Self { all }
     }
 }
@@ -192,8 +226,8 @@ fn check_disabled_names(all: &[Found<Skill>], settings: &Settings, problems: &mu
         return;
     };
     let known: HashSet<&str> = all.iter().map(|skill| skill.name.as_str()).collect();
-    let by_folder: HashMap<&str, &str> =
-        all.iter().map(|skill| (skill.folder_name(), skill.name.as_str())).collect();
+    let by_folder: LazyCell<HashMap<&str, &str>, _> =
+        LazyCell::new(|| all.iter().map(|skill| (skill.folder_name(), skill.name.as_str())).collect());
     let mut guesses_left = MOST_COMPARISONS / all.len().max(1);
     for (index, name) in strings(&list).iter().enumerate().filter(|(_, name)| !known.contains(name.as_str()))
     {

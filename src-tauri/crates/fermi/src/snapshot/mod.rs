@@ -8,7 +8,7 @@ pub(crate) mod shell;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use files::Disk;
+use files::{Disk, Memo};
 
 use crate::today::ModelLists;
 use layout::Layout;
@@ -30,10 +30,13 @@ pub struct Snapshot {
     pub launch: Launch,
     /// What the services last said of their models, which decides what is offered and what is retired.
     pub lists: Arc<ModelLists>,
+    /// What the costly readers found lately, shared with each snapshot that is made from this one.
+    pub memo: Arc<Memo>,
 }
 
 impl Snapshot {
     pub fn new(layout: Layout, shell: Arc<Shell>) -> Self {
-        Self { layout, shell, disk: Arc::default(), launch: Launch::default(), lists: Arc::default() }
+        let (disk, launch, lists, memo) = Default::default();
+        Self { layout, shell, disk, launch, lists, memo }
     }
 }

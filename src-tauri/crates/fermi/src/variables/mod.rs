@@ -67,6 +67,13 @@ impl Variables {
             .map(|(value, origin)| (value.as_str(), origin))
     }
 
+    /// Whether each variable surely has the same value in both.
+    pub(crate) fn has_the_same(&self, other: &Self) -> bool {
+        let [own, others] =
+            [self, other].map(|side| side.project.iter().map(|(name, variable)| (name, &variable.value)));
+        self.own == other.own && Arc::ptr_eq(&self.snapshot.shell, &other.snapshot.shell) && own.eq(others)
+    }
+
     /// The variables that Fermi would take from the project's own files.
     pub fn of_project(&self) -> impl Iterator<Item = (&String, &ProjectVariable)> {
         self.project

@@ -1,0 +1,110 @@
+//! Readers use their earlier results again, and must give what they would have given without.
+
+use std::fs;
+use std::sync::Arc;
+
+use base::secrets::{self, TextKind};
+use fermi::differences::{among, between, items};
+use fermi::{Report, Snapshot};
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// The same place, read with nothing remembered.
+pub fn afresh(report: &Report) -> Report {
+    Report::resolve(Snapshot { disk: Arc::default(), memo: Arc::default(), ..report.snapshot.clone() })
+}
+
+/// All of a report that may come from an earlier one.
+pub fn contents(report: &Report) -> Value {
+    json!([report.startup, report.skills.all, report.rules.all, report.problems])
+}
+
+fn skill(name: &str, description: &str) -> String {
+    format!("---\nname: {name}\ndescription: {description}\n---\nDo it.\n")
+}
+
+fn rules(action: &str, pattern: &str) -> String {
+    let rule =
+        json!({ "id": "r", "type": "tool_pattern", "action": action, "tool": "bash", "pattern": pattern });
+    json!({ "version": 1, "rules": [rule] }).to_string()
+}
+
+fn furnished() -> Sandbox {
+    Sandbox::ready(json!({}))
+        .with("~/.fermi/skills/one/SKILL.md", skill("one", "First."))
+        .with("~/.fermi/permissions.json", rules("allow", "git status"))
+}
+
+#[test]
+fn a_change_of_a_setting_reads_no_skill_or_rule_again() {
+    let sandbox = furnished();
+    let config = sandbox.config();
+    let before = config.report();
+    apply(&config, &set("global", "theme_mode", "dark")).unwrap();
+    let after = config.refresh();
+    assert_eq!(after.settings.value("theme_mode"), "dark");
+    for report in [&*after, &after.elsewhere(None)] {
+        assert!(Arc::ptr_eq(&before.skills, &report.skills) && Arc::ptr_eq(&before.rules, &report.rules));
+    }
+}
+
+#[test]
+fn a_step_that_is_only_planned_is_seen_by_the_plan_alone() {
+    let sandbox = furnished();
+    let (report, new) = (sandbox.report(), sandbox.path("~/.fermi/skills/two/SKILL.md"));
+    let mut draft = draft_of(&report);
+    draft.write(&new, &skill("two", "Second.")).unwrap();
+    let has_it = |report: &Report| report.skills.all.iter().any(|skill| skill.name == "two");
+    assert!(has_it(&draft.resolve()));
+    assert!(!has_it(&report.elsewhere(None)));
+}
+
+#[test]
+fn no_outside_edit_is_missed() {
+    let (sandbox, mut random) = (furnished(), fastrand::Rng::with_seed(7));
+    let config = sandbox.config();
+    for step in 0..200 {
+        let root = random.choice(["~", "private", "project"]).unwrap();
+        let [name, folder] = [(); 2].map(|()| random.choice(["one", "two", "Bad"]).unwrap());
+        let (folder, word) = (format!("{root}/.fermi/skills/{folder}"), random.u8(..3).to_string());
+        let (rule_file, before) = (format!("{root}/.fermi/permissions.json"), config.report());
+        match random.u8(..10) {
+            0 | 1 => sandbox.write(&format!("{folder}/SKILL.md"), skill(name, &word)),
+            2 => sandbox.write(&format!("{folder}/inner/SKILL.md"), skill(name, &word)),
+            3 => drop(fs::remove_dir_all(sandbox.path(&folder))),
+            4 => drop(fs::remove_file(sandbox.path(&format!("{folder}/SKILL.md")))),
+            5 => sandbox.write(&rule_file, rules(random.choice(["allow", "deny"]).unwrap(), &word)),
+            6 => sandbox.write(&rule_file, "{"),
+            7 => drop(fs::remove_file(sandbox.path(&rule_file))),
+            8 => sandbox.write(ENV, format!("ANTHROPIC_API_KEY={KEY}\nREGION={word}\n")),
+            _ => {
+                let settings = json!({
+                    "disabled_skills": [name],
+                    "permission_mode": random.choice(["read_only", "reversible"]),
+                    "mcp_servers": { name: { "command": "sh", "env": { "REGION": "${REGION}" } } },
+                });
+                sandbox.write(random.choice([PRIVATE, SHARED]).unwrap(), settings.to_string());
+            }
+        }
+        let after = config.refresh();
+        for report in [&*after, &after.elsewhere(None)] {
+            assert_eq!(contents(report), contents(&afresh(report)), "step {step}");
+            let in_full = among((&before, &items(&before)), (report, &items(report)));
+            assert_eq!(between(&before, report), in_full, "step {step}");
+        }
+    }
+}
+
+#[test]
+fn a_long_text_is_searched_anew_when_it_or_its_kind_differs() {
+    let long = |end: &str| "word ".repeat(10_000) + end;
+    let (with_key, without) = (long(KEY), long(&"a".repeat(KEY.len())));
+    let random = long("q8Zr3LmV0xT7bN2kYw5HcJ9dPf4GsA6e");
+    for _ in 0..2 {
+        for (text, count) in [(&with_key, 1), (&without, 0), (&with_key, 1), (&random, 1)] {
+            assert_eq!(secrets::find(text, TextKind::Configuration).len(), count);
+        }
+        assert!(secrets::find(&random, TextKind::Prose).is_empty());
+    }
+}
