@@ -3,41 +3,108 @@ name: Build
 on:
   push:
     branches: [main]
+    tags: ["v*"]
   pull_request:
 
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
+env:
+  RUSTUP_TOOLCHAIN: "1.95"
+
 jobs:
-  build:
+  test:
     strategy:
       fail-fast: false
       matrix:
         # The window and command-line tests need Linux to keep away from the real home and display.
         include:
-          - { os: ubuntu-22.04, bundle: deb, test: bash .ci/run }
-          - { os: macos-latest, bundle: dmg, test: cargo test --locked -p core-tests }
-          - { os: windows-latest, bundle: nsis, test: cargo test --locked -p core-tests }
+          - { os: ubuntu-24.04, test: bash .ci/run }
+          - { os: macos-26, test: cargo test --locked -p core-tests }
+          - { os: windows-2025, test: cargo test --locked -p core-tests }
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 60
-    defaults:
-      run:
-        shell: bash
+    timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: 20
-      - run: rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt && rustup default 1.95
-      - name: Test
-        run: ${{ matrix.test }}
-      - name: Bundle
-        run: npm ci --prefix ui && npx --prefix ui tauri build --bundles ${{ matrix.bundle }}
-      - uses: actions/upload-artifact@v4
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
+      - run: ${{ matrix.test }}
+
+  bundle:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          # A program needs the C library that it was built on, so the runner's own would shut out Debian 12.
+          - os: ubuntu-24.04
+            container: rust:1.95-bookworm
+            target: x86_64-unknown-linux-gnu
+            bundle: deb
+            file: linux-x64.deb
+          # One file for Intel and Apple chips, so that nobody has to know which theirs is.
+          - os: macos-26
+            target: universal-apple-darwin
+            bundle: dmg
+            file: macos.dmg
+          - os: windows-2025
+            target: x86_64-pc-windows-msvc
+            bundle: nsis
+            file: windows-x64.exe
+    runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
-          name: fermi-settings-${{ matrix.bundle }}
-          path: |
-            target/release/bundle/deb/*.deb
-            target/release/bundle/dmg/*.dmg
-            target/release/bundle/nsis/*.exe
+          node-version: 20
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - if: runner.os == 'macOS'
+        run: rustup target add aarch64-apple-darwin x86_64-apple-darwin
+      - run: scripts/install-packages
+      - run: npm ci --prefix ui
+      - run: npx --prefix ui tauri build --target ${{ matrix.target }} --bundles ${{ matrix.bundle }} -- --locked
+      # GitHub replaces the space in Tauri's file names, after which the checksums would name no file.
+      - name: Name the installer
+        env:
+          FILE: fermi-settings-${{ matrix.file }}
+        run: mv target/${{ matrix.target }}/release/bundle/${{ matrix.bundle }}/*."${FILE##*.}" "$FILE"
+      - uses: actions/upload-artifact@v7
+        with:
+          name: installer-${{ matrix.bundle }}
+          path: fermi-settings-${{ matrix.file }}
           if-no-files-found: error
+
+  publish:
+    if: github.ref_type == 'tag'
+    needs: [test, bundle]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v6
+      - name: Check the tag, and take the notes from the changelog
+        run: |
+          version=${GITHUB_REF_NAME#v}
+          grep -qxF "version = \"$version\"" Cargo.toml || { echo "Cargo.toml is not at $version"; exit 1; }
+          awk -v version="$version" '/^## / { inside = $2 == version; next } inside' CHANGELOG.md > notes.md
+          grep -q . notes.md || { echo "CHANGELOG.md has nothing on $version"; exit 1; }
+      - uses: actions/download-artifact@v8
+        with:
+          pattern: installer-*
+          merge-multiple: true
+          path: installers
+      - name: Publish
+        working-directory: installers
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          sha256sum fermi-settings-* > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" ./* --verify-tag --notes-file ../notes.md
