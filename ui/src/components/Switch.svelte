@@ -39,4 +39,15 @@
     padding-left: 16px;
     background: var(--accent-fill);
   }
+  @media (forced-colors: active) {
+    button {
+      background: ButtonText;
+    }
+    button::before {
+      background: ButtonFace;
+    }
+    [aria-checked="true"] {
+      background: Highlight;
+    }
+  }
 </style>
