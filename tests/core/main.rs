@@ -19,6 +19,7 @@ mod hooks;
 mod install;
 mod key_checks;
 mod layers;
+mod login_shell;
 mod mcp;
 mod mcp_import;
 mod mcp_paste;

@@ -42,7 +42,8 @@ async fn ask(shell: &Shell, home: &Path) -> Option<Vec<(String, String)>> {
     loop {
         let field = String::from_utf8_lossy(&fields.next_segment().await.ok()??).into_owned();
         if field == END {
-            return Some(variables);
+            // Every shell exports something, so an empty list means that `env` failed.
+            return (!variables.is_empty()).then_some(variables);
         }
         variables.extend(field.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())));
     }
