@@ -98,6 +98,9 @@ fn open(handle: &AppHandle, loading: Loading, theme: Option<Theme>) -> tauri::Re
         .title("Fermi Settings")
         .inner_size(1080.0, 720.0)
         .min_inner_size(800.0, 560.0)
+        // On Windows, F5 would bring back the first report, and autofill would store what is typed.
+        .browser_accelerator_keys(false)
+        .general_autofill_enabled(false)
         .on_web_resource_request(move |_, response| {
             if response.headers().get("content-type").is_some_and(|kind| kind == "text/html") {
                 response.body_mut().to_mut().extend(boot.bytes());
