@@ -20,6 +20,7 @@ mod in_view;
 mod install;
 mod key_checks;
 mod layers;
+mod login_shell;
 mod mcp;
 mod mcp_import;
 mod mcp_paste;
