@@ -12,7 +12,7 @@ use notify::{EventKindMask, PathOp, RecommendedWatcher, Watcher as _};
 
 /// Lets an editor finish a save of several steps.
 const SETTLE: Duration = Duration::from_millis(80);
-/// Used only where the system will not watch for us.
+/// Used only where the system will not watch for us, or where watching would get in the way.
 const POLL: Duration = Duration::from_millis(800);
 
 enum Wake {
@@ -28,10 +28,7 @@ impl Watcher {
         let (sender, wakes) = channel();
         let events = sender.clone();
         std::thread::spawn(move || {
-            // Our own reads must not wake us.
-            let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
-            let system = RecommendedWatcher::new(move |_| _ = events.send(Wake::FileEvent), config);
-            let system = system.inspect_err(|cause| log::write(&format!("files are polled: {cause}"))).ok();
+            let system = system_watcher(events);
             app.tidy_up();
             watch(&app, announce, system, &wakes);
         });
@@ -43,13 +40,24 @@ impl Watcher {
     }
 }
 
+/// `None` where files must be polled.
+fn system_watcher(events: Sender<Wake>) -> Option<RecommendedWatcher> {
+    if platform::OS.watching_pins_folders() {
+        return None;
+    }
+    // Our own reads must not wake us.
+    let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
+    let system = RecommendedWatcher::new(move |_| _ = events.send(Wake::FileEvent), config);
+    system.inspect_err(|cause| log::write(&format!("files are polled: {cause}"))).ok()
+}
+
 fn watch(app: &App, announce: impl Fn(), mut system: Option<RecommendedWatcher>, wakes: &Receiver<Wake>) {
     let (mut watched, mut reviewed) = (BTreeSet::new(), None);
     let mut may_have_changed = true;
     loop {
         let disk = app.report().snapshot.disk.clone();
         let extent = Some((Arc::as_ptr(&disk), disk.extent()));
-        if may_have_changed || extent != reviewed {
+        if system.is_some() && (may_have_changed || extent != reviewed) {
             reviewed = extent;
             // Watching comes first, so that nothing can happen unseen between the two.
             may_have_changed |= follow(&mut system, &mut watched, disk.folders_to_watch());

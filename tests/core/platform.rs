@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use base::Language;
-use base::platform::{self, Os};
+use base::platform::Os;
 use fermi::slug;
 use services::sign_in::callback::first_free;
 
@@ -45,7 +45,19 @@ fn each_system_gets_what_only_it_needs() {
         Os::Mac.app_settings(Path::new("/Users/a"), |_| None),
         Path::new("/Users/a/Library/Application Support")
     );
-    assert_eq!(platform::owner_only_acl(), ["/inheritance:r", "/grant:r", "*S-1-3-4:F"]);
+    assert_eq!(all.map(Os::has_modes), [true, true, false]);
+    assert_eq!(all.map(Os::watching_pins_folders), [false, false, true]);
+    assert_eq!(all.map(|os| os.mcp_sdk_variables().contains(&"SYSTEMDRIVE")), [false, false, true]);
+}
+
+#[test]
+fn our_data_follows_the_systems_variable_unless_that_is_relative() {
+    let folders = |value: &str| {
+        [Os::Linux, Os::Mac, Os::Windows].map(|os| os.local_data(Path::new("/a"), |_| Some(value.into())))
+    };
+    let usual = ["/a/.local/share", "/a/Library/Application Support", "/a/AppData/Local"].map(Path::new);
+    assert_eq!(folders("data"), usual);
+    assert_eq!(folders("/data"), [Path::new("/data"), usual[1], Path::new("/data")]);
 }
 
 #[test]

@@ -184,8 +184,13 @@ fn replace(edit: &Edit, target: &Path, staged: &Path) -> Result<()> {
     if !is_as_planned(target) {
         return Err(moved(path));
     }
+    // Whoever holds the file open may be writing to it, so each attempt looks again.
+    let rename = |from: &Path, to: &Path| {
+        let attempt = || is_as_planned(target).then(|| fs::rename(from, to)).transpose();
+        platform::when_free(target, attempt).at(path)?.ok_or_else(|| moved(path))
+    };
     match (&edit.before, &edit.after) {
-        (_, None) => fs::rename(target, staged).at(path),
+        (_, None) => rename(target, staged),
         (Some(before @ Content::File { .. }), Some(after @ Content::File { .. }))
             if !platform::can_take_place_of(staged, target) =>
         {
@@ -198,7 +203,7 @@ fn replace(edit: &Edit, target: &Path, staged: &Path) -> Result<()> {
             }
             Ok(())
         }
-        _ => fs::rename(staged, target).at(path),
+        _ => rename(staged, target),
     }
 }
 
@@ -219,5 +224,5 @@ pub fn write_own(path: &Path, bytes: &[u8]) -> Result<()> {
     platform::create_private_folder(path.parent().unwrap_or(path)).at(path)?;
     let written =
         platform::create(&staged, Some(platform::OWNER_ONLY)).and_then(|mut file| file.write_all(bytes));
-    written.and_then(|()| fs::rename(&staged, path)).inspect_err(|_| discard(&staged)).at(path)
+    written.and_then(|()| platform::rename(&staged, path)).inspect_err(|_| discard(&staged)).at(path)
 }

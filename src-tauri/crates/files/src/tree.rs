@@ -8,7 +8,7 @@ use base::platform;
 /// Renames an entry. A folder that cannot be written to may not change its parent, so it is opened up meanwhile.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     let metadata = from.symlink_metadata()?;
-    match fs::rename(from, to) {
+    match platform::rename(from, to) {
         Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied && metadata.is_dir() => {
             platform::open_to_owner(from).map_err(|_| cause)?;
             let renamed = fs::rename(from, to);
@@ -50,6 +50,8 @@ pub fn remove(path: &Path) -> io::Result<()> {
             open_up(path)?;
             fs::remove_dir_all(path)
         }),
+        // Windows removes a link to a folder as it does a folder.
+        Ok(metadata) if metadata.is_symlink() => fs::remove_file(path).or_else(|_| fs::remove_dir(path)),
         Ok(_) => fs::remove_file(path),
     }
 }

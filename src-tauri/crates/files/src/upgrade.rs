@@ -22,7 +22,7 @@ fn is_folder(path: &Path) -> Option<bool> {
 /// in `new` or in `spare`, an empty folder on the same disk.
 pub fn replace(new: &Path, old: &Path, spare: &Path, program: &str) -> io::Result<()> {
     if is_folder(old).is_none() {
-        return fs::rename(new, old);
+        return platform::rename(new, old);
     }
     let can_swap = !new.starts_with(old) && platform::swap(new, spare);
     if !can_swap {
@@ -54,10 +54,10 @@ pub fn file_by_file(new: &Path, old: &Path, spare: &Path, program: &str) -> io::
     let mut moves = Vec::new();
     plan(new, old, spare, program, &mut moves)?;
     for (done, (from, to)) in moves.iter().enumerate() {
-        if let Err(cause) = fs::rename(from, to) {
+        if let Err(cause) = platform::rename(from, to) {
             for (from, to) in moves[..done].iter().rev() {
                 // One that cannot go back is no reason to leave the rest.
-                fs::rename(to, from).ok();
+                platform::rename(to, from).ok();
             }
             return Err(cause);
         }

@@ -36,8 +36,9 @@ pub struct Folders {
 
 impl Folders {
     pub fn of_user() -> Result<Self> {
-        let (home, data) =
-            dirs::home_dir().zip(dirs::data_local_dir()).ok_or_else(|| error!("error.no_home"))?;
+        // From `HOME`, or `USERPROFILE` on Windows, as Fermi finds it.
+        let home = std::env::home_dir().ok_or_else(|| error!("error.no_home"))?;
+        let data = base::platform::OS.local_data(&home, |name| std::env::var_os(name).map(PathBuf::from));
         Ok(Self { home, data: data.join("fermi-settings") })
     }
 }

@@ -2,6 +2,8 @@
 //! that each is tested on all of them; only system calls are compiled conditionally.
 
 pub mod launch;
+#[cfg(windows)]
+mod owner_only;
 mod proxy;
 #[cfg(unix)]
 mod unix;
@@ -152,7 +154,7 @@ impl Os {
         if self != Self::Windows {
             return Vec::new();
         }
-        let local = variable("LOCALAPPDATA").unwrap_or_else(|| home.join("AppData").join("Local"));
+        let local = self.local_data(home, variable);
         let packages = std::fs::read_dir(local.join("Packages")).into_iter().flatten().flatten();
         let own = packages.filter(|entry| entry.file_name().to_string_lossy().starts_with(package));
         own.map(|entry| entry.path().join("LocalCache").join("Roaming")).collect()
@@ -163,6 +165,15 @@ impl Os {
         match self {
             Self::Linux => variable("XDG_DATA_HOME").unwrap_or_else(|| home.join(".local").join("share")),
             _ => self.app_settings(home, variable),
+        }
+    }
+
+    /// Where apps keep data that stays on this computer. A variable that is empty or relative is ignored.
+    pub fn local_data(self, home: &Path, variable: impl Fn(&str) -> Option<PathBuf>) -> PathBuf {
+        let folder = |name: &str| variable(name).filter(|folder| folder.has_root());
+        match self {
+            Self::Windows => folder("LOCALAPPDATA").unwrap_or_else(|| home.join("AppData").join("Local")),
+            _ => self.app_data(home, folder),
         }
     }
 
@@ -183,6 +194,37 @@ impl Os {
     /// The variables from which a program learns the home folder.
     pub fn home_variables(self) -> &'static [&'static str] {
         if self == Self::Windows { &["HOME", "USERPROFILE"] } else { &["HOME"] }
+    }
+
+    /// The variables that the MCP SDK gives every server, besides those that Fermi passes on.
+    pub fn mcp_sdk_variables(self) -> &'static [&'static str] {
+        match self {
+            Self::Linux | Self::Mac => &["HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER"],
+            Self::Windows => &[
+                "APPDATA",
+                "HOMEDRIVE",
+                "HOMEPATH",
+                "LOCALAPPDATA",
+                "PATH",
+                "PROCESSOR_ARCHITECTURE",
+                "PROGRAMFILES",
+                "SYSTEMDRIVE",
+                "SYSTEMROOT",
+                "TEMP",
+                "USERNAME",
+                "USERPROFILE",
+            ],
+        }
+    }
+
+    /// Whether a file's mode tells who may read it.
+    pub fn has_modes(self) -> bool {
+        self != Self::Windows
+    }
+
+    /// Windows lets nobody rename, move or trash a folder while a folder inside it is watched.
+    pub fn watching_pins_folders(self) -> bool {
+        self == Self::Windows
     }
 
     /// Whether `cmd /c` can start a program.
@@ -225,11 +267,6 @@ fn doubled(text: String, quote: &char) -> String {
     text.replace(*quote, &format!("{quote}{quote}"))
 }
 
-/// Arguments that make `icacls` leave a file to its owner alone, named by SID to work in any language.
-pub fn owner_only_acl() -> [&'static str; 3] {
-    ["/inheritance:r", "/grant:r", "*S-1-3-4:F"]
-}
-
 /// Chooses WebKitGTK's renderer. Call it before any thread starts.
 pub fn prepare_graphics() {
     const VARIABLE: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
@@ -249,6 +286,11 @@ pub fn release_memory() {
         }
         malloc_trim(0);
     }
+}
+
+/// Renames an entry, waiting briefly if another program holds it.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    when_free(to, || std::fs::rename(from, to))
 }
 
 /// The mode of a file that holds secrets.

@@ -35,6 +35,11 @@ pub fn create(path: &Path, mode: Option<u32>) -> io::Result<File> {
     Ok(file)
 }
 
+/// One attempt is enough: an open file is in nobody's way.
+pub fn when_free<T>(_: &Path, attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    attempt()
+}
+
 /// With no mode, leaves the file as it is.
 pub fn set_mode(file: &File, mode: Option<u32>) -> io::Result<()> {
     mode.map_or(Ok(()), |mode| file.set_permissions(fs::Permissions::from_mode(mode)))

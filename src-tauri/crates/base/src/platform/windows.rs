@@ -2,13 +2,17 @@
 
 use std::fs::{self, File, Metadata};
 use std::io;
+use std::os::windows::fs::{OpenOptionsExt, symlink_dir, symlink_file};
 use std::os::windows::process::CommandExt;
 use std::path::Path;
+use std::time::Duration;
 
 use process_wrap::tokio::{CommandWrap, CreationFlags, JobObject, KillOnDrop};
+use windows_sys::Win32::Foundation::{ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION};
+use windows_sys::Win32::Storage::FileSystem::DELETE;
 use windows_sys::Win32::System::Console::{ATTACH_PARENT_PROCESS, AttachConsole};
 
-use super::{OS, OWNER_ONLY, owner_only_acl};
+use super::{OS, OWNER_ONLY, owner_only};
 
 /// The nearest thing to Unix's permission bits.
 pub fn mode(metadata: &Metadata) -> u32 {
@@ -32,15 +36,25 @@ pub fn can_run(_: u32) -> bool {
 
 /// Fails if the file exists. Of the modes, only `OWNER_ONLY` has an effect.
 pub fn create(path: &Path, mode: Option<u32>) -> io::Result<File> {
-    let file = File::create_new(path)?;
-    if mode == Some(OWNER_ONLY) {
-        let mut icacls = std::process::Command::new("icacls");
-        let output = icacls.arg(path).args(owner_only_acl()).creation_flags(OS.process_flags()).output()?;
-        if !output.status.success() {
-            return Err(io::ErrorKind::PermissionDenied.into());
+    if mode == Some(OWNER_ONLY) { owner_only::create(path) } else { File::create_new(path) }
+}
+
+/// Repeats `attempt` for up to a second while a file is held open, as virus scanners and indexers do with each new one.
+pub fn when_free<T>(target: &Path, attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    let is = |cause: &io::Error, code: u32| cause.raw_os_error() == Some(code.cast_signed());
+    for _ in 0..20 {
+        match attempt() {
+            Err(cause) if is(&cause, ERROR_ACCESS_DENIED) || is(&cause, ERROR_SHARING_VIOLATION) => {
+                std::thread::sleep(Duration::from_millis(50));
+            }
+            outcome => return outcome,
         }
     }
-    Ok(file)
+    // Replacing a held file only says "access denied". Opening it says that another program has it.
+    attempt().map_err(|cause| {
+        let refusal = File::options().access_mode(DELETE).open(target).err();
+        refusal.filter(|refusal| is(refusal, ERROR_SHARING_VIOLATION)).unwrap_or(cause)
+    })
 }
 
 /// The local application data folder is already its owner's alone.
@@ -48,9 +62,10 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path)
 }
 
-/// Makes a symbolic link at `path`.
+/// Makes a symbolic link at `path`. Windows has one kind for files and another for folders.
 pub fn link(target: &Path, path: &Path) -> io::Result<()> {
-    std::os::windows::fs::symlink_dir(target, path)
+    let is_file = path.parent().unwrap_or(path).join(target).is_file();
+    if is_file { symlink_file(target, path) } else { symlink_dir(target, path) }
 }
 
 /// Does nothing: Windows has no modes.

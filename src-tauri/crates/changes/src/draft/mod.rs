@@ -315,7 +315,8 @@ impl Draft {
             self.notes.push(note);
         }
         let is_private = gains_secret || holds_credentials(path);
-        if is_private && mode.is_none_or(platform::others_can_read) { Some(OWNER_ONLY) } else { mode }
+        let may_be_open = !platform::OS.has_modes() || mode.is_none_or(platform::others_can_read);
+        if is_private && may_be_open { Some(OWNER_ONLY) } else { mode }
     }
 
     pub(crate) fn make_owner_only(&mut self, path: &Path) -> Result<()> {

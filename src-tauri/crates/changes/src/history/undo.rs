@@ -156,11 +156,13 @@ fn put_back_whole(draft: &mut Draft, wanted: Edit, current: Option<Content>) -> 
         cannot_restore(draft, &edit.path);
         return Ok(());
     }
-    // The mode goes back only if the change set it.
-    if let Some(Content::File { mode, .. }) = &mut edit.after
-        && *mode == changed_mode
-    {
-        *mode = edit.before.as_ref().and_then(Content::mode).or(Some(platform::OWNER_ONLY));
+    if let Some(Content::File { mode, .. }) = &mut edit.after {
+        if !platform::OS.has_modes() && files::holds_credentials(&edit.path) {
+            *mode = Some(platform::OWNER_ONLY);
+        } else if *mode == changed_mode {
+            // The mode goes back only if the change set it.
+            *mode = edit.before.as_ref().and_then(Content::mode).or(Some(platform::OWNER_ONLY));
+        }
     }
     draft.push(Step::Edit(edit))
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use base::command_line::{command_line, shown_command};
+use base::platform::OS;
 use base::secrets::{self, Redactor};
 use base::{Result, Text, address, bail, text};
 use files::env::is_name;
@@ -161,8 +162,9 @@ impl Server {
 
     /// The whole environment of its process.
     pub fn environment(&self, variables: &Variables) -> BTreeMap<String, String> {
-        let allowed = PASSED_ON.into_iter().chain(self.env_allowlist.iter().map(String::as_str));
-        let allowed: Vec<WildMatch> = allowed.map(WildMatch::new).collect();
+        let always = PASSED_ON.iter().chain(OS.mcp_sdk_variables()).copied();
+        let allowed = always.chain(self.env_allowlist.iter().map(String::as_str));
+        let allowed: Vec<WildMatch> = allowed.map(|name| WildMatch::new(&OS.variable_key(name))).collect();
         let inherited = variables
             .all()
             .into_iter()
