@@ -1,6 +1,7 @@
 use serde_json::json;
 
 use crate::BINARY;
+#[cfg(unix)]
 use crate::leaks::reveals;
 use crate::sandbox::*;
 
@@ -43,9 +44,19 @@ fn a_dry_run_prints_the_diff_and_writes_nothing() {
 }
 
 #[test]
-fn bad_input_gets_a_clear_error_and_nothing_is_written() {
-    let sandbox = Sandbox::ready(json!({})).with(PRIVATE, "{\n  \"a\": 1,\n}").with("~/elsewhere/file", "");
+fn a_link_out_of_the_project_is_not_written_through() {
+    let sandbox = Sandbox::ready(json!({})).with("~/elsewhere/file", "");
     sandbox.link("project/.fermi", "~/elsewhere");
+    let before = sandbox.everything();
+    let output = sandbox.run_with(&["set", "theme_mode", "\"dark\"", "--layer", "project"], "");
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("leads out of the project"));
+    assert!(sandbox.everything() == before);
+}
+
+#[test]
+fn bad_input_gets_a_clear_error_and_nothing_is_written() {
+    let sandbox = Sandbox::ready(json!({})).with(PRIVATE, "{\n  \"a\": 1,\n}");
     let before = sandbox.everything();
     for (args, expected) in [
         (&["set", "context_budget_percent", "150"][..], "from 1 to 100"),
@@ -58,9 +69,9 @@ fn bad_input_gets_a_clear_error_and_nothing_is_written() {
         (&["set", "providers.x", "null"], "group of fields"),
         (&["set", "diff_display", "\"full\"", "--layer", "project"], "only from All projects"),
         (&["set", "theme_mode", "\"dark\"", "--layer", "private"], "line 2, column 9"),
-        (&["set", "theme_mode", "\"dark\"", "--layer", "project"], "leads out of the project"),
         (&["set-key", "openai"], "No key was given"),
         (&["set-key", "nobody"], "Choose from: anthropic"),
+        #[cfg(unix)]
         (&["import-mcp", "/dev/null"], "not a regular file"),
         (&["import-mcp", "absent.json"], "does not exist"),
     ] {
@@ -91,11 +102,12 @@ fn inspect_fails_only_on_an_error_and_speaks_the_systems_language() {
     let output = sandbox.run_with(&["inspect"], "");
     assert_eq!(output.status.code(), Some(1));
     assert!(
-        cfg!(target_os = "macos")
+        !cfg!(target_os = "linux")
             || String::from_utf8(output.stdout).unwrap().contains("Fermi 会忽略整个文件")
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn a_key_is_in_no_file_but_env_and_all_that_we_write_is_private() {
     let sandbox = Sandbox::empty();

@@ -81,13 +81,25 @@ fn failures(case: &Value, baseline: &Value) -> Vec<String> {
     failures.into_iter().map(|failure| format!("{}: {failure}", case["name"])).collect()
 }
 
-#[test]
-fn every_recorded_case() {
+fn check_cases(with_links: bool) {
     let recording: Value = serde_json::from_str(include_str!("../cases.json")).unwrap();
-    let cases = recording["cases"].as_array().unwrap();
+    let has_links = |case: &Value| entries(&case["links"]).next().is_some();
+    let cases = recording["cases"].as_array().unwrap().iter();
+    let cases: Vec<&Value> = cases.filter(|case| has_links(case) == with_links).collect();
     assert!(!cases.is_empty());
     assert_eq!(
         cases.iter().flat_map(|case| failures(case, &recording["baseline"])).collect::<Vec<_>>(),
         [""; 0]
     );
+}
+
+#[test]
+fn every_recorded_case_of_plain_files() {
+    check_cases(false);
+}
+
+/// Apart, because Wine makes no symbolic links.
+#[test]
+fn every_recorded_case_with_links() {
+    check_cases(true);
 }

@@ -13,18 +13,22 @@ fn a_setup_moves_to_a_home_that_has_its_key_and_a_second_import_changes_nothing(
         .with("~/.fermi/skills/tool/run.sh", "")
         .with("~/.fermi/hooks/note/hook.json", hook.to_string())
         .with(SHARED, json!({ "permission_mode": "read_only" }).to_string());
+    #[cfg(unix)]
     old.chmod("~/.fermi/skills/tool/run.sh", 0o755);
     let file = old.path("~/setup.json").display().to_string();
     old.run(&["export", &file, "--dry-run"]);
     assert!(!old.exists("~/setup.json"));
     old.run(&["export", &file]);
-    assert!(!old.read("~/setup.json").contains(KEY) && old.mode("~/setup.json") == 0o600);
+    assert!(!old.read("~/setup.json").contains(KEY));
+    #[cfg(unix)]
+    assert_eq!(old.mode("~/setup.json"), 0o600);
 
     let new = Sandbox::empty().with(ENV, format!("ANTHROPIC_API_KEY={KEY}\n"));
     new.run(&["import", &file]);
     let effective =
         |home: &Sandbox| home.inspect()["effective"].to_string().replace(&*home.root.to_string_lossy(), "");
     assert_eq!(effective(&new), effective(&old));
+    #[cfg(unix)]
     assert_eq!(new.mode("~/.fermi/skills/tool/run.sh"), 0o755);
     let before = new.fermi_files();
     new.run(&["import", &file]);

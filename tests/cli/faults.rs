@@ -1,17 +1,21 @@
 //! Kills, full disks and other writers.
 
+#[cfg(unix)]
 use std::collections::BTreeSet;
 use std::io::Write;
-use std::os::unix::fs::MetadataExt;
-use std::os::unix::process::CommandExt;
-use std::time::{Duration, Instant};
+#[cfg(unix)]
+use std::os::unix::{fs::MetadataExt, process::CommandExt};
+use std::time::Duration;
+#[cfg(unix)]
+use std::time::Instant;
 
 use serde_json::json;
 
-use crate::BINARY;
-use crate::leaks::reveals;
 use crate::sandbox::*;
+#[cfg(unix)]
+use crate::{BINARY, leaks::reveals};
 
+#[cfg(unix)]
 #[test]
 fn a_kill_at_any_moment_leaves_each_file_whole_and_no_secret_astray() {
     let sandbox = Sandbox::ready(json!({}));
@@ -58,6 +62,7 @@ fn a_kill_at_any_moment_leaves_each_file_whole_and_no_secret_astray() {
     assert!(outcomes[0] > 0 && outcomes[2] > 0);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_write_that_runs_out_of_room_loses_nothing() {
     // History keeps a file's comments and none of its values, so each of these fills a different file first.
@@ -77,6 +82,7 @@ fn a_write_that_runs_out_of_room_loses_nothing() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_read_only_folder_loses_nothing() {
     const NOBODY: u32 = 65534;
@@ -126,12 +132,15 @@ fn a_file_that_is_half_written_in_place_is_waited_for() {
         let mut child = sandbox.command(&["set", "theme_mode", "\"dark\""]).spawn().unwrap();
         std::thread::sleep(Duration::from_millis(120));
         file.write_all(&text.as_bytes()[cut..]).unwrap();
+        drop(file);
         assert!(child.wait().unwrap().success());
         let settings = sandbox.json(SETTINGS);
         assert_eq!([&settings["x_round"], &settings["theme_mode"]], [&json!(round), &json!("dark")]);
     }
 }
 
+/// Windows cannot swap two files, so there a write just after our last look is lost.
+#[cfg(unix)]
 #[test]
 fn a_writer_that_takes_no_lock_is_never_overwritten_from_a_stale_read() {
     let sandbox = Sandbox::empty().with(SETTINGS, r#"{"x_count": 0}"#);

@@ -1,12 +1,13 @@
 //! Nothing that the user has is cut, overwritten or left out of reach.
 
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::MetadataExt;
 
 use serde_json::{Value, json};
 
 use crate::sandbox::*;
-use crate::{BINARY, DATA, each, printed, raised};
+use crate::{BINARY, DATA, each, printed};
 
 const DARK: [&str; 3] = ["set", "theme_mode", "\"dark\""];
 const OTHER_KEY: &str = "sk-other7Jd2Ps5Xv8Bn1Gt4Lw9-c3d4";
@@ -72,6 +73,7 @@ fn with_inline_key() -> Sandbox {
 }
 
 #[track_caller]
+#[cfg(unix)]
 fn assert_key_is_kept(sandbox: &Sandbox) {
     assert!(
         [SETTINGS, ENV].iter().any(|file| sandbox.read(file).contains(OTHER_KEY)),
@@ -93,6 +95,7 @@ fn a_key_reaches_env_before_it_leaves_settings() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn dying_while_env_is_written_loses_no_key() {
     let sandbox = with_inline_key().with(ENV, "# padding\n".repeat(4000));
@@ -103,6 +106,7 @@ fn dying_while_env_is_written_loses_no_key() {
     assert!(sandbox.read(ENV).contains(OTHER_KEY) && !sandbox.read(SETTINGS).contains(OTHER_KEY));
 }
 
+#[cfg(unix)]
 #[test]
 fn settings_that_are_linked_into_the_open_project_count_once() {
     each([("~/.fermi", "project/.fermi"), (SETTINGS, SHARED)], |(link, target)| {
@@ -111,7 +115,7 @@ fn settings_that_are_linked_into_the_open_project_count_once() {
         fs::rename(sandbox.path(link), sandbox.path(target)).unwrap();
         sandbox.link(link, target);
         let (before, report) = (sandbox.fermi_files(), sandbox.inspect());
-        assert!(raised(&report).is_empty(), "{}", report["problems"]);
+        assert!(crate::raised(&report).is_empty(), "{}", report["problems"]);
         assert_eq!(report["effective"]["startup"], "ready");
         sandbox.run(&["fix"]);
         assert!(sandbox.fermi_files() == before);
@@ -139,6 +143,7 @@ fn undo_stops_at_an_entry_from_a_newer_version() {
     assert_eq!(fs::read_to_string(&newest).unwrap(), newer);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_file_without_a_secret_keeps_its_mode() {
     let settings = json!({ "mcp_servers": { "a": { "command": "sh", "args": ["--auth", "oauth"] } } });
@@ -165,10 +170,13 @@ fn a_hard_link_still_names_the_same_file() {
         assert_ne!(sandbox.read(file), before);
         assert_eq!(sandbox.read("~/twin"), sandbox.read(file));
         sandbox.run_with(&["undo"], "");
+        assert_eq!(sandbox.read("~/twin"), sandbox.read(file));
+        #[cfg(unix)]
         assert_eq!(sandbox.path(file).metadata().unwrap().nlink(), 2);
     });
 }
 
+#[cfg(unix)]
 #[test]
 fn another_users_file_keeps_its_owner_and_group() {
     const NOBODY: u32 = 65534;
@@ -228,7 +236,7 @@ fn a_save_gives_up_on_a_lock_that_is_never_released() {
     let output = sandbox.run_with(&DARK, "");
     assert!(output.status.code() == Some(1) && !output.stderr.is_empty(), "{output:?}");
     assert!(sandbox.fermi_files() == before);
-    holder.unlock().unwrap();
+    drop(holder);
     sandbox.run(&DARK);
 }
 
@@ -245,6 +253,7 @@ fn a_repair_that_would_stop_fermi_does_not_block_the_others() {
     assert_ne!(sandbox.inspect()["effective"]["startup"], "crash");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_settings_file_that_links_to_nothing_or_to_itself_is_named() {
     let files = [(SETTINGS, "global"), (PRIVATE, "private"), (SHARED, "project")];
@@ -252,7 +261,10 @@ fn a_settings_file_that_links_to_nothing_or_to_itself_is_named() {
         let sandbox = Sandbox::empty();
         sandbox.link(file, if loops { file } else { "project/gone/settings.json" });
         let (report, path) = (sandbox.inspect(), sandbox.path(file).display().to_string());
-        assert!(raised(&report).iter().any(|problem| problem["file"] == path), "{file} is not reported");
+        assert!(
+            crate::raised(&report).iter().any(|problem| problem["file"] == path),
+            "{file} is not reported"
+        );
         if loops {
             let before = sandbox.fermi_files();
             let output = sandbox.run_with(&[&DARK[..], &["--layer", layer]].concat(), "");

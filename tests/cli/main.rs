@@ -1,5 +1,4 @@
-//! The built binary, run as a user or a script would. Windows ignores `HOME`, so these would reach the real one.
-#![cfg(unix)]
+//! The built binary, run as a user or a script would.
 
 #[path = "../support/sandbox.rs"]
 mod sandbox;
@@ -10,16 +9,21 @@ mod conformance;
 mod export;
 mod faults;
 mod import;
+#[cfg(unix)] // The stand-in for Fermi is a shell script.
 mod install;
 mod leaks;
+#[cfg(unix)] // Needs `ulimit`.
 mod limits;
+#[cfg(unix)] // Needs symbolic links.
 mod links;
 mod loss;
 mod moved_guards;
 mod paste;
 mod secrets;
 mod strangers;
+#[cfg(unix)] // The stand-in for Fermi is a shell script.
 mod test_message;
+#[cfg(unix)] // The data has Unix paths and modes, as 0.1.0 was never built for Windows.
 mod upgrade;
 
 use std::io::{Read, Write};
@@ -33,6 +37,8 @@ use sandbox::Sandbox;
 const BINARY: &str = env!("CARGO_BIN_EXE_fermi-settings");
 const DATA: &str = if cfg!(target_os = "macos") {
     "~/Library/Application Support/fermi-settings"
+} else if cfg!(windows) {
+    "~/AppData/Local/fermi-settings"
 } else {
     "~/.local/share/fermi-settings"
 };
@@ -75,6 +81,11 @@ impl Sandbox {
         let mut command = Command::new(program);
         command
             .env_clear()
+            // Windows starts no program without the first, and Wine finds its own files by the others.
+            .envs(
+                std::env::vars()
+                    .filter(|(name, _)| name.eq_ignore_ascii_case("SystemRoot") || name.starts_with("WINE")),
+            )
             .envs(&self.env)
             .current_dir(&self.root)
             .stdin(Stdio::piped())
@@ -111,6 +122,7 @@ impl Sandbox {
     }
 
     /// Runs a command under the shell's `ulimit` commands in `limits`.
+    #[cfg(unix)]
     fn run_limited(&self, limits: &str, args: &[&str]) -> Output {
         let mut command = self.isolated("sh");
         command.args(["-c", &format!("ulimit -c 0; {limits}; exec \"$0\" \"$@\""), BINARY]);

@@ -257,6 +257,7 @@ fn a_secret_that_must_stay_an_argument_is_in_an_owner_only_file_and_the_user_is_
         };
         let ((sandbox, lines), (_, usual_lines)) = (saved("--api-key", PASSWORD), saved("--colour", "red"));
         assert_eq!(sandbox.json(file)["mcp_servers"]["tool"]["args"], json!(["--api-key", PASSWORD]));
+        #[cfg(unix)]
         assert_eq!(sandbox.mode(file), 0o600);
         assert!(lines > usual_lines, "nothing was said about the secret");
         sandbox.assert_no_leak(PASSWORD);
@@ -355,6 +356,7 @@ fn a_key_where_fermi_never_looks_is_reported_as_more_than_a_stray_setting() {
         let codes = |value: &str| {
             let sandbox = Sandbox::empty().with(file, text.replace("VALUE", value));
             // Otherwise the warning could be about the file's mode.
+            #[cfg(unix)]
             sandbox.chmod(file, 0o600);
             let report = sandbox.inspect();
             assert!(!sandbox.has_printed(RANDOM));

@@ -61,3 +61,5 @@ mod web_search;
 mod window;
 mod window_loss;
 mod window_secrets;
+#[cfg(windows)]
+mod windows;

@@ -109,5 +109,6 @@ fn a_server_gets_only_what_fermi_would_pass_on() {
     sandbox.env.extend(["AWS_REGION", "LC_ALL", "OTHER"].map(|name| (name.into(), "x".into())));
     let report = sandbox.report();
     let environment = report.servers.all[0].details.server.environment(&report.variables);
-    assert_eq!(environment.keys().collect::<Vec<_>>(), ["AWS_REGION", "HOME", "LC_ALL", "OWN", "PATH"]);
+    let names: Vec<_> = environment.keys().filter(|name| *name != "USERPROFILE").collect();
+    assert_eq!(names, ["AWS_REGION", "HOME", "LC_ALL", "OWN", "PATH"]);
 }

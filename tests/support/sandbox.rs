@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use base::platform;
+use base::platform::{self, OS};
 use fermi::slug;
 use files::{content, jsonc};
 use serde_json::{Value, json};
@@ -28,6 +28,16 @@ pub struct Sandbox {
     pub env: BTreeMap<String, String>,
 }
 
+/// A folder in which Windows finds the Unix programs that settings in tests name. They do nothing.
+fn stand_in_programs(root: &Path) -> String {
+    let folder = root.join("bin");
+    fs::create_dir(&folder).unwrap();
+    for name in ["sh.cmd", "true.cmd"] {
+        fs::write(folder.join(name), "").unwrap();
+    }
+    folder.display().to_string()
+}
+
 impl Sandbox {
     pub fn empty() -> Self {
         let folder = tempfile::tempdir().unwrap();
@@ -35,8 +45,9 @@ impl Sandbox {
         let (home, project) = (root.join("home"), root.join("project"));
         fs::create_dir(&home).unwrap();
         fs::create_dir(&project).unwrap();
-        let env =
-            [("HOME".into(), home.display().to_string()), ("PATH".into(), "/usr/bin:/bin".into())].into();
+        let search_path = if cfg!(windows) { stand_in_programs(&root) } else { "/usr/bin:/bin".into() };
+        let homes = OS.home_variables().iter().map(|&name| (name.into(), home.display().to_string()));
+        let env = homes.chain([("PATH".into(), search_path)]).collect();
         Self { _folder: folder, root, home, project, env }
     }
 
@@ -128,8 +139,9 @@ impl Sandbox {
 
     /// The same without the app's own data.
     pub fn fermi_files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
-        let is_ours =
-            |path: &Path| [".local", "Library"].iter().any(|own| path.starts_with(self.home.join(own)));
+        let is_ours = |path: &Path| {
+            [".local", "Library", "AppData/Local"].iter().any(|own| path.starts_with(self.home.join(own)))
+        };
         self.everything().into_iter().filter(|(path, _)| !is_ours(path)).collect()
     }
 }
