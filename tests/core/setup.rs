@@ -195,7 +195,10 @@ fn with_its_passphrase_a_setup_arrives_whole_and_a_second_time_changes_nothing()
         assert_eq!(new.holding(&new.data(), secret), [] as [PathBuf; 0], "{secret}");
     }
 
-    let moved = |text: String| text.replace(&*old.root.to_string_lossy(), &new.root.to_string_lossy());
+    let moved = |text: String| {
+        let [from, to] = [&old, &new].map(|sandbox| sandbox.root.file_name().unwrap().to_str().unwrap());
+        text.replace(from, to)
+    };
     let seen = |sandbox: &Sandbox| {
         let report = sandbox.report();
         let servers = report.servers.active().map(|found| {

@@ -140,7 +140,7 @@ impl Sandbox {
     /// The same without the app's own data.
     pub fn fermi_files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
         let is_ours = |path: &Path| {
-            [".local", "Library", "AppData/Local"].iter().any(|own| path.starts_with(self.home.join(own)))
+            [".local", "Library", "AppData"].iter().any(|own| path.starts_with(self.home.join(own)))
         };
         self.everything().into_iter().filter(|(path, _)| !is_ours(path)).collect()
     }

@@ -126,6 +126,7 @@ scenario(
     await window.go("compare");
     await window.click("Table");
     await window.click("Only differences");
+    await window.settled();
     assert.doesNotMatch(await window.text("table"), /Accent colour/);
     await window.sees("only from All projects");
     await window.click("Move it");

@@ -56,12 +56,13 @@
   <Sidebar />
   <TopBar />
   {#key `${app.page} ${app.projectId}`}
-    <main tabindex="-1" aria-busy={feedback.working > 0} {@attach enterPage}>
+    <main tabindex="-1" {@attach enterPage}>
       {#if later}<later.DraftsBar />{/if}
       {#if app.page === "overview"}<Overview />{:else}<Page />{/if}
     </main>
   {/key}
 </div>
+{#if feedback.working}<div class="working" aria-busy="true"></div>{/if}
 {#if later}<later.Overlays />{/if}
 
 <style>
@@ -77,8 +78,17 @@
     /* What takes the focus stays clear of the toast. */
     scroll-padding-bottom: 80px;
   }
-  main[aria-busy="true"],
-  main[aria-busy="true"] :global(button) {
-    cursor: progress;
+  /* An element of its own, since a mark on the page would restyle all of it. Only a slow change shows it. */
+  .working {
+    position: fixed;
+    inset: 0 0 auto;
+    height: 3px;
+    background: var(--accent-fill);
+    animation: appear 0s 200ms backwards;
+  }
+  @keyframes appear {
+    from {
+      visibility: hidden;
+    }
   }
 </style>

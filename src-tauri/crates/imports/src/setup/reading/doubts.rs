@@ -1,6 +1,6 @@
 //! What in a saved setup could turn the user's own keys against them, or keep Fermi from starting.
 
-use std::path::Path;
+use std::path::{Component, Path};
 
 use base::secrets::{is_secret, is_secret_name, reference};
 use base::{Text, text};
@@ -16,6 +16,12 @@ use files::jsonc::plain;
 use serde_json::Value;
 
 use super::Reader;
+
+/// A path's names without its drive or their case, since a rule may spell the same folder either way.
+fn folders(path: &Path) -> Vec<String> {
+    let names = path.components().filter(|part| matches!(part, Component::Normal(_)));
+    names.map(|name| name.as_os_str().to_string_lossy().to_lowercase()).collect()
+}
 
 impl Reader<'_> {
     /// Whether the variable holds a secret of the user's that the file does not know.
@@ -71,7 +77,9 @@ impl Reader<'_> {
     /// One that allows any command, or the whole home folder, gives away as much as the mode that never asks.
     pub(super) fn about_rule(&self, rule: &Rule) -> Option<Text> {
         let is_wide = match rule.kind {
-            RuleKind::ExternalPath => self.report.snapshot.layout.home.starts_with(&rule.path),
+            RuleKind::ExternalPath => {
+                folders(&self.report.snapshot.layout.home).starts_with(&folders(rule.path.as_ref()))
+            }
             _ => [SHELL, BACKGROUND_SHELL].contains(&rule.tool.as_str()) && rule.pattern.is_empty(),
         };
         (rule.allows() && is_wide).then(|| text!("setup.wide_rule"))
