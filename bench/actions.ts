@@ -57,7 +57,7 @@ export async function actions(home: Home): Promise<Record<string, number>> {
         await window.click("Technical details");
         await time("Open the aligned text", click("Text"), `$("[role=table]")`);
         await window.click("Technical details");
-        await time("Open every project", click("Across projects"), `$("tr[data-name]")`);
+        await time("Open across projects", click("Across projects"), `$("tr[data-name]")`);
         await window.click("Differences");
       }
       await time("Open search", click("Search", "nav"), `$("dialog")`);
