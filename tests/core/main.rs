@@ -7,6 +7,7 @@ mod agents;
 mod architecture;
 mod bindings;
 mod checklist;
+mod command_lines;
 mod compare;
 mod custom_providers;
 mod differences;
