@@ -75,3 +75,26 @@ fn markdown_can_neither_run_nor_load_anything() {
     );
     assert!(html.contains("&lt;script&gt;") && html.contains(r#"<a href="https://example.com">b</a>"#));
 }
+
+#[test]
+fn a_secret_that_was_written_as_a_number_or_a_list_is_not_shown() {
+    let env = json!({ "DB_PASSWORD": 90817263, "API_TOKEN": ["hunter2"], "PORT": 5432 });
+    let report = Sandbox::ready(json!({ "mcp_servers": { "a": { "command": "sh", "env": env } } })).report();
+    let shown = json!([report.problems, fermi::compare::rows(&report, false)]).to_string();
+    assert!(shown.contains("5432") && !shown.contains("90817263") && !shown.contains("hunter2"), "{shown}");
+}
+
+#[test]
+fn a_file_of_keys_is_known_in_any_letter_case() {
+    // On macOS and Windows, a link may reach it by any of these.
+    for name in [".ENV", ".Env.Local", "OAuth.json"] {
+        assert!(files::holds_credentials(name.as_ref()) && !files::is_editable(name.as_ref()), "{name}");
+    }
+}
+
+#[test]
+fn the_joined_memory_shows_no_key() {
+    let sandbox = Sandbox::empty().with("~/.fermi/AGENTS.md", format!("Deploy with {KEY} on Fridays."));
+    let text = &sandbox.window().call("memory", json!({}))["text"];
+    assert_eq!(text, "## Global Memory\n\nDeploy with ‹••••a1b2› on Fridays.");
+}

@@ -585,7 +585,7 @@ export type Matrix = { columns: Array<Column>, rows: Array<ProjectRow>, };
 
 export type Memory = { files: Array<[Layer, FileRef]>,
 /**
- * Both, as Fermi joins them and fills them in.
+ * Both, as Fermi joins them and fills them in, without their secrets.
  */
 text: string, };
 

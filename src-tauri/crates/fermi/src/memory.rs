@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use base::secrets::Redactor;
 use base::{Language, text};
 use files::{Kind, js_trim};
 use serde::Serialize;
@@ -19,7 +20,7 @@ pub const CLAUDE_FILE: &str = "CLAUDE.md";
 #[derive(Serialize, TS)]
 pub struct Memory {
     pub files: Vec<(Layer, FileRef)>,
-    /// Both, as Fermi joins them and fills them in.
+    /// Both, as Fermi joins them and fills them in, without their secrets.
     pub text: String,
 }
 
@@ -49,13 +50,13 @@ pub fn check(snapshot: &Snapshot, problems: &mut Problems) {
 }
 
 /// Reads the files for display. `language` is for the note that stands in for one behind a link.
-pub fn load(snapshot: &Snapshot, language: Language) -> Memory {
+pub fn load(snapshot: &Snapshot, redactor: &Redactor, language: Language) -> Memory {
     let files = files(snapshot);
     let section = |(layer, path): &(Layer, PathBuf)| {
         let bytes = snapshot.disk.bytes(path).ok()??;
         let text = match snapshot.way_out(path) {
-            Some(target) => text!("memory.behind_link", target = target).render(language).into(),
-            None => String::from_utf8_lossy(&bytes),
+            Some(target) => text!("memory.behind_link", target = target).render(language),
+            None => redactor.prose(&String::from_utf8_lossy(&bytes)),
         };
         let heading = if *layer == Layer::Global { "Global" } else { "Project" };
         Some(js_trim(&text))

@@ -22,9 +22,9 @@ pub fn is_json(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "json")
 }
 
-/// Keys and tokens live in these, so their text is never shown or kept.
+/// Keys and tokens live in these, so their text is never shown or kept. Many disks ignore the case of a name.
 pub fn holds_credentials(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let is_sample = [".example", ".sample", ".template"].iter().any(|ending| name.ends_with(ending));
     name == ".env" || name == "oauth.json" || (name.starts_with(".env.") && !is_sample)
 }

@@ -7,5 +7,6 @@ use crate::Context;
 
 /// The files, and their text as Fermi joins it.
 pub fn memory(Context { app, .. }: Context) -> Result<Memory> {
-    Ok(memory::load(&app.report().snapshot, app.language()))
+    let report = app.report();
+    Ok(memory::load(&report.snapshot, &report.redactor, app.language()))
 }

@@ -151,7 +151,6 @@ impl Redactor {
 
     /// The value of a variable, a field or a flag.
     pub fn named(&self, name: &str, value: &str) -> String {
-        use Naming;
         match Naming::of(name) {
             naming if naming.marks(value) => hidden(value),
             Naming::Identifier => self.prose(value),
@@ -177,15 +176,22 @@ impl Redactor {
 
     /// A piece of a settings file. `name` is the key that holds it.
     pub fn json(&self, name: &str, value: &Value) -> Value {
+        self.json_strings(name, &with_secret_numbers_quoted(name, value))
+    }
+
+    /// The same for its strings alone, so that each value keeps its type.
+    pub fn json_strings(&self, name: &str, value: &Value) -> Value {
         match value {
             Value::String(text) => self.named(name, text).into(),
             Value::Array(items) if items.iter().all(Value::is_string) => {
                 let words: Vec<String> = items.iter().filter_map(Value::as_str).map(str::to_owned).collect();
-                self.arguments(&words).into()
+                let naming = Naming::of(name);
+                let shown = words.iter().zip(self.arguments(&words));
+                shown.map(|(word, shown)| if naming.marks(word) { hidden(word) } else { shown }).collect()
             }
-            Value::Array(items) => items.iter().map(|item| self.json(name, item)).collect(),
+            Value::Array(items) => items.iter().map(|item| self.json_strings(name, item)).collect(),
             Value::Object(fields) => {
-                fields.iter().map(|(key, own)| (key.clone(), self.json(key, own))).collect()
+                fields.iter().map(|(key, own)| (key.clone(), self.json_strings(key, own))).collect()
             }
             other => other.clone(),
         }
@@ -211,5 +217,17 @@ impl Redactor {
             };
         }
         shown
+    }
+}
+
+/// A password of digits alone is often written without quotes.
+fn with_secret_numbers_quoted(name: &str, value: &Value) -> Value {
+    match value {
+        Value::Number(number) if Naming::of(name).marks(&number.to_string()) => number.to_string().into(),
+        Value::Array(items) => items.iter().map(|item| with_secret_numbers_quoted(name, item)).collect(),
+        Value::Object(fields) => {
+            fields.iter().map(|(key, own)| (key.clone(), with_secret_numbers_quoted(key, own))).collect()
+        }
+        other => other.clone(),
     }
 }
