@@ -173,3 +173,12 @@ proptest! {
         prop_assert!(sandbox.fermi_files() == once);
     }
 }
+
+#[test]
+fn fix_all_does_not_choose_between_two_keys_that_are_as_near() {
+    for (typed, fixed) in [("level", "level"), ("level3", "level3"), ("levl2", "level2")] {
+        let sandbox = Sandbox::ready(json!({ "summarize_hint": { typed: 70 } }));
+        sandbox.fix();
+        assert_eq!(sandbox.json(SETTINGS)["summarize_hint"], json!({ fixed: 70 }));
+    }
+}

@@ -4,25 +4,28 @@
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Guess<'a> {
     pub word: &'a str,
-    /// The two differ in case and punctuation, or by one letter of a long word.
+    /// The two differ in case and punctuation, or by one letter of a long word, and no other word is as near.
     pub certain: bool,
+}
+
+/// What is left of a name without its case and punctuation.
+pub fn letters(word: &str) -> String {
+    word.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
 }
 
 /// The word that `typed` is a misspelling of, if any is close enough.
 pub fn nearest<'a>(typed: &str, words: impl IntoIterator<Item = &'a str>) -> Option<Guess<'a>> {
-    let letters = |word: &str| word.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     let typed = letters(typed);
     // No real name is this long, and the distance costs the product of both lengths.
     if typed.is_empty() || typed.len() > 100 {
         return None;
     }
-    words
-        .into_iter()
-        .filter(|word| word.len() <= 200)
-        .map(|word| (strsim::osa_distance(&typed, &letters(word)), word))
-        .min_by_key(|(distance, _)| *distance)
-        .filter(|(distance, word)| *distance <= (word.len() / 4).clamp(1, 3))
-        .map(|(distance, word)| Guess { word, certain: distance <= usize::from(word.len() >= 6) })
+    let words = words.into_iter().filter(|word| word.len() <= 200);
+    let measured: Vec<_> = words.map(|word| (strsim::osa_distance(&typed, &letters(word)), word)).collect();
+    let &(distance, word) = measured.iter().min_by_key(|(distance, _)| *distance)?;
+    let has_rival = measured.iter().any(|&(own, other)| own == distance && other != word);
+    let certain = !has_rival && distance <= usize::from(word.len() >= 6);
+    (distance <= (word.len() / 4).clamp(1, 3)).then_some(Guess { word, certain })
 }
 
 /// The ASCII letters and digits of `name`, with each run of anything else as one `separator`.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use base::spelling::nearest;
+use base::spelling::{letters, nearest};
 use base::text;
 use files::jsonc::{JsonFile, plain};
 
@@ -108,7 +108,6 @@ fn check_model(
             .flat_map(|provider| &provider.models)
             .collect();
         // One character apart, two names are two models; only the same name written differently is sure.
-        let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
         let same: Vec<_> = usable
             .iter()
             .filter(|model| [&model.name, &model.key].iter().any(|own| letters(own) == letters(name)))
