@@ -62,3 +62,34 @@ async fn a_trial_decides_as_fermi_would() {
         );
     }
 }
+
+#[test]
+fn a_guard_whose_matcher_is_emptied_is_lost() {
+    for list in ["toolNames", "agentIds"] {
+        let sandbox = with_hook(json!({ "event": "PostToolUse", "matcher": { list: ["bash"] } }));
+        let before = sandbox.report();
+        let gained_with = |matcher| {
+            let mut hook = sandbox.json(HOOK);
+            hook["matcher"] = matcher;
+            sandbox.write(HOOK, hook.to_string());
+            let gained = fermi::capabilities::gained(&before, &sandbox.report());
+            gained.into_iter().map(|capability| capability.words.key).collect::<Vec<_>>()
+        };
+        assert_eq!(gained_with(json!({})), [""; 0]);
+        assert_eq!(gained_with(json!({ list: [] })), ["power.hook_narrowed"]);
+    }
+}
+
+#[test]
+fn a_matcher_list_that_is_null_limits_nothing() {
+    assert_eq!(with_hook(json!({ "matcher": { "agentIds": null } })).problems(), [""; 0]);
+}
+
+#[test]
+fn fix_all_does_not_split_a_path_that_may_have_a_space_in_it() {
+    for (command, is_certain) in [("./my tools/check.sh", false), ("sh check.sh", true)] {
+        let report = with_hook(json!({ "command": command })).report();
+        let problem = report.problems.iter().find(|problem| problem.code() == "command_has_arguments");
+        assert_eq!(problem.unwrap().repair.as_ref().unwrap().certain, is_certain, "{command}");
+    }
+}

@@ -141,6 +141,7 @@ fn only_our_own_script_is_put_in_a_sentence() {
         (entry.clone(), with("command", "./fermi".into())),
         (entry.clone(), with("event", "PreToolUse".into())),
         (entry.clone(), with("env", json!({ "BUN_BE_BUN": "1", "PATH": "." }))),
+        (entry.clone(), with("matcher", json!({ "toolNames": [] }))),
         ("project/.env".into(), "BUN_OPTIONS=--smol".into()),
     ] {
         let lookalike = saved("project", "remind", "Be brief.").with(&file, &text);

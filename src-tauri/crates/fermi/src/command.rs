@@ -71,12 +71,13 @@ pub(crate) fn check_command<'a>(
     if words.len() > 1 && !is_path_with_spaces {
         let needs_shell =
             words.iter().any(|word| word.contains(['|', '&', ';', '>', '<', '$', '*', '=', '~']));
+        let may_be_one_path = words[0].contains(['/', '\\']) && !finds(&words[0]);
         let words = [words, args.to_vec()].concat();
         let values = [("command", words[0].clone().into()), ("args", words[1..].into())];
         let values = values.map(|(field, value)| (keys_of(&[keys, &[field]].concat()), Some(value)));
         let problem = problems.warn_at(file, &at, text!("problem.command_has_arguments", command = command));
         problem.offer(text!("fix.split_command"), Remedy::SetValues(values.into()));
-        return Some(problem.certain(!needs_shell));
+        return Some(problem.certain(!needs_shell && !may_be_one_path));
     }
     Some(problems.warn_at(file, &at, missing_program(command)).unless_shell_helps())
 }

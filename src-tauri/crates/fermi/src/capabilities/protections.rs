@@ -7,7 +7,7 @@ use base::{Text, message, text};
 use super::{Capability, Renames, settings_file};
 use crate::agents::template::PACKS;
 use crate::found::Standing;
-use crate::hooks::{FoundHook, Hook};
+use crate::hooks::{FoundHook, Hook, HookDetails};
 use crate::permissions::{FoundRule, file_for};
 use crate::problem::Area;
 use crate::settings::PermissionMode;
@@ -72,15 +72,19 @@ pub(super) fn lost(before: &Report, after: &Report, renames: &Renames) -> Vec<Ca
 
     // A hook lives on if its own file still has it, or if another runs the same command.
     let by_file: HashMap<_, _> =
-        after.hooks.active().map(|hook| (&hook.file.path, &hook.details.hook)).collect();
-    let by_command: HashMap<_, _> = (after.hooks.active().map(|hook| &hook.details.hook))
-        .map(|hook| ((&hook.event, hook.command_line()), hook))
+        after.hooks.active().map(|found| (&found.file.path, &found.details)).collect();
+    let by_command: HashMap<_, _> = (after.hooks.active().map(|found| &found.details))
+        .map(|details| ((&details.hook.event, details.hook.command_line()), details))
         .collect();
     let by_name: HashMap<_, _> = after.hooks.all.iter().map(|hook| (&hook.name, hook)).collect();
     for found in before.hooks.active() {
         let hook = &found.details.hook;
         let heirs = [by_file.get(&found.file.path), by_command.get(&(&hook.event, hook.command_line()))];
-        if !heirs.into_iter().flatten().any(|heir| heir.covers(hook) || heir.covers(&renames.hook(hook))) {
+        let guards_as_much = |heir: &HookDetails| {
+            (!heir.has_empty_matcher || found.details.has_empty_matcher)
+                && (heir.hook.covers(hook) || heir.hook.covers(&renames.hook(hook)))
+        };
+        if !heirs.into_iter().flatten().any(|heir| guards_as_much(heir)) {
             let is_narrowed = heirs[0].is_some();
             let words = text!(
                 if is_narrowed { message!("power.hook_narrowed") } else { message!("power.hook_lost") },

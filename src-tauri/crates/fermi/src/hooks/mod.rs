@@ -18,7 +18,7 @@ use crate::problem::{Problem, Problems, Severity};
 use crate::variables::Variables;
 use crate::{Layer, Snapshot, tools};
 use events::HookEvent;
-use problems::{check_options, check_required};
+use problems::{MATCHERS, check_options, check_required};
 
 /// The file that makes a folder a hook.
 pub const FILE_NAME: &str = "hook.json";
@@ -42,6 +42,8 @@ pub struct Hook {
 #[derive(Clone)]
 pub struct HookDetails {
     pub hook: Hook,
+    /// A list of its matcher is empty, so it never fires, though `hook` looks like one with no matcher.
+    pub(crate) has_empty_matcher: bool,
 }
 
 pub(crate) type FoundHook = Found<HookDetails>;
@@ -140,7 +142,9 @@ fn load_one(
     problems: &mut Problems,
 ) -> Found<HookDetails> {
     let hook = Hook::read(file.intended(), folder);
-    let mut found = Found::new(&hook.name.clone(), layer, &file.path, HookDetails { hook });
+    let has_empty_matcher = MATCHERS.iter().any(|(list, _)| file.value["matcher"][list] == json!([]));
+    let mut found =
+        Found::new(&hook.name.clone(), layer, &file.path, HookDetails { hook, has_empty_matcher });
     let first_new = problems.found.len();
     let fault = match &file.fault {
         Some(fault) => Some(text!("problem.syntax", cause = fault.cause)),

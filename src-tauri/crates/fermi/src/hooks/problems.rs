@@ -15,7 +15,7 @@ use crate::variables::Variables;
 const FIELDS: [&str; 10] =
     ["name", "event", "type", "command", "args", "env", "matcher", "timeoutMs", "failClosed", "disabled"];
 /// Each list of the matcher, and the field of the event that it tests.
-const MATCHERS: [(&str, &str); 2] = [("toolNames", "toolName"), ("agentIds", "agentId")];
+pub(super) const MATCHERS: [(&str, &str); 2] = [("toolNames", "toolName"), ("agentIds", "agentId")];
 
 /// Why Fermi skips the hook.
 pub(super) fn check_required(file: &JsonFile, name: &str, problems: &mut Problems) -> Option<Text> {
@@ -57,6 +57,29 @@ fn check_tools(file: &JsonFile, hook: &Hook, names: &[Value], problems: &mut Pro
     }
 }
 
+fn check_matcher(file: &JsonFile, hook: &Hook, event: &HookEvent, problems: &mut Problems) {
+    problems.check_fields(file, &["matcher"], &MATCHERS.map(|(list, _)| list), None);
+    for (list, field) in MATCHERS {
+        let keys = ["matcher", list];
+        match file.get(&keys) {
+            Some(Value::String(only)) => {
+                let problem = problems.warn_at(file, &keys, text!("problem.field_ignored", name = list));
+                problem.offer_value(&keys, [only.as_str()]).certain(true);
+            }
+            Some(Value::Array(_)) if !event.fields.contains(&field) => {
+                let message = text!("problem.hook_never_matches", name = hook.name, field = list);
+                problems.warn_at(file, &keys, message).offer_removal(&keys);
+            }
+            Some(Value::Array(names)) if names.is_empty() => {
+                let message = text!("problem.hook_empty_matcher", name = hook.name, field = list);
+                problems.warn_at(file, &keys, message).offer_removal(&keys);
+            }
+            Some(Value::Array(names)) if field == "toolName" => check_tools(file, hook, names, problems),
+            _ => {}
+        }
+    }
+}
+
 pub(super) fn check_options(
     file: &JsonFile,
     hook: &Hook,
@@ -86,30 +109,7 @@ pub(super) fn check_options(
             problems.warn_at(file, &[field], text!("problem.field_ignored", name = field));
         }
     }
-    problems.check_fields(file, &["matcher"], &MATCHERS.map(|(list, _)| list), None);
-    for (list, field) in MATCHERS {
-        let keys = ["matcher", list];
-        match file.get(&keys) {
-            Some(Value::String(only)) => drop(
-                problems
-                    .warn_at(file, &keys, text!("problem.field_ignored", name = list))
-                    .offer_value(&keys, [only.as_str()])
-                    .certain(true),
-            ),
-            Some(_) if !event.fields.contains(&field) => drop(
-                problems
-                    .warn_at(file, &keys, text!("problem.hook_never_matches", name = hook.name, field = list))
-                    .offer_removal(&keys),
-            ),
-            Some(Value::Array(names)) if names.is_empty() => drop(
-                problems
-                    .warn_at(file, &keys, text!("problem.hook_empty_matcher", name = hook.name, field = list))
-                    .offer_removal(&keys),
-            ),
-            Some(Value::Array(names)) if field == "toolName" => check_tools(file, hook, names, problems),
-            _ => {}
-        }
-    }
+    check_matcher(file, hook, event, problems);
     // It starts Fermi's own program, and the verdict already says that Fermi is not installed.
     let folder = file.path.parent().unwrap_or(&file.path);
     if !is_installed && hook.job(folder).is_some() {

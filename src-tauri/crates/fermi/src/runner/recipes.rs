@@ -84,8 +84,9 @@ impl Recipe {
             || Path::new(&hook.command).file_stem().is_some_and(|name| name == PROGRAM);
         let runs_only_ours =
             is_fermi && hook.env == runtime_env() && report.variables.value(RUNTIME_OPTIONS).is_none();
-        let runs_as_said = (&hook.event, &hook.tool_names, &hook.agent_ids)
-            == (&usual.event, &usual.tool_names, &usual.agent_ids);
+        let runs_as_said = !found.details.has_empty_matcher
+            && (&hook.event, &hook.tool_names, &hook.agent_ids)
+                == (&usual.event, &usual.tool_names, &usual.agent_ids);
         (runs_only_ours && runs_as_said && !lines.is_empty() && recipe.lines == lines).then_some(recipe)
     }
 
