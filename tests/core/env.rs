@@ -57,6 +57,7 @@ fn a_repair_that_alters_a_value_is_made_only_when_asked_for_by_itself() {
     for (typed, code, meant) in [
         ("A=ab #cd\r\nB=2\r\n", "env_comment", "#cd\r\nA=ab\r\nB=2\r\n"),
         ("A=\"x # y\" # work\n", "env_comment", "# work\nA=\"x # y\"\n"),
+        ("A=\"x\" # Ann's\n", "env_comment", "# Ann's\nA=\"x\"\n"),
         ("A=“1”\n", "env_quote", "A=1\n"),
         ("A=s3cr3t'\n", "env_quote", "A=s3cr3t\n"),
     ] {

@@ -41,6 +41,15 @@ pub(super) fn check(file: &EnvFile, snapshot: &Snapshot, problems: &mut Problems
     }
 }
 
+/// Where the quote that `written` begins with is closed. A remark after it may have quotes of its own.
+fn closing_quote(written: &str) -> Option<usize> {
+    let opener = written.chars().next().filter(|first| QUOTES.contains(first))?;
+    let is_before_remark = |&(at, quote): &(usize, &str)| {
+        at > 0 && quote.starts_with(opener) && written[at + quote.len()..].trim_start().starts_with('#')
+    };
+    written.match_indices(QUOTES).find(is_before_remark).map(|(at, _)| at).or(written.rfind(QUOTES))
+}
+
 fn misreading(line: &str, winners: &HashMap<&str, &str>, snapshot: &Snapshot) -> Option<Misreading> {
     let found = |message, meant| Some(Misreading { message, meant });
     let is_unset = |name: &str| !winners.contains_key(name);
@@ -80,7 +89,7 @@ fn misreading(line: &str, winners: &HashMap<&str, &str>, snapshot: &Snapshot) ->
         return found(text!("problem.env_empty", name = name), Some((format!("# {line}"), false)));
     }
     if value == written {
-        let closed = written.starts_with(QUOTES).then(|| written.rfind(QUOTES)).flatten().unwrap_or(0);
+        let closed = closing_quote(written).unwrap_or(0);
         if let Some(start) = [" #", "\t#"].iter().filter_map(|mark| written[closed..].find(mark)).min() {
             let (value, remark) = written.split_at(closed + start);
             let meant = format!("{}\n{name}={}", remark.trim(), value.trim());
