@@ -112,3 +112,18 @@ fn a_server_gets_only_what_fermi_would_pass_on() {
     let names: Vec<_> = environment.keys().filter(|name| *name != "USERPROFILE").collect();
     assert_eq!(names, ["AWS_REGION", "HOME", "LC_ALL", "OWN", "PATH"]);
 }
+
+#[test]
+fn only_the_bridge_is_trusted_to_fill_in_a_header() {
+    for (command, package, is_bridge) in [
+        ("npx", "mcp-remote@latest", true),
+        ("node", "/opt/mcp-remote/dist/proxy.js", true),
+        ("mcp-remote.cmd", "--debug", true),
+        ("npx", "mcp-remote-desktop", false),
+    ] {
+        let args = json!([package, "https://example.com/mcp", "--header", "X-Api-Key: hunter2"]);
+        let server = fermi::mcp::server::Server::read(&json!({ "command": command, "args": args }));
+        let moved = server.with_secrets_as_variables(|_| false);
+        assert_eq!(moved.env.contains_key("X_API_KEY"), is_bridge, "{command} {package}");
+    }
+}

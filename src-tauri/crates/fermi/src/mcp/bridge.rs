@@ -10,15 +10,21 @@ use crate::proxy::Proxies;
 
 const FLAG: &str = "--enable-proxy";
 
+/// Whether the word is its package, its program, or a path into its package.
+fn names_bridge(word: &str) -> bool {
+    word.split(['/', '\\', ' ', '=']).any(|name| name.split(['@', '.']).next() == Some("mcp-remote"))
+}
+
 impl Server {
+    /// It runs the bridge, which fills in `${NAME}` in its headers.
+    pub(super) fn is_bridge(&self) -> bool {
+        names_bridge(&self.command) || self.args.iter().any(|arg| names_bridge(arg))
+    }
+
     /// The arguments that it needs, if it is a bridge that would go around one of `proxies`.
     pub fn args_for_proxy(&self, proxies: &Proxies) -> Option<Vec<String>> {
-        let is_bridge = |word: &&String| {
-            let name = word.rsplit(['/', '\\']).next().unwrap_or_default();
-            name.split(['@', '.']).next() == Some("mcp-remote")
-        };
         let mut words = std::iter::once(&self.command).chain(&self.args);
-        words.find(is_bridge)?;
+        words.find(|word| names_bridge(word))?;
         proxies.for_address(words.find(|word| word.starts_with("http"))?)?;
         (!self.args.iter().any(|arg| arg == FLAG))
             .then(|| [self.args.as_slice(), &[FLAG.to_owned()]].concat())

@@ -21,7 +21,7 @@ impl Server {
     /// `docker run -e NAME=value`, and the headers of the `mcp-remote` bridge. `is_marked` names more secrets.
     pub fn with_secrets_as_variables(&self, is_marked: impl Fn(&str) -> bool) -> Self {
         let program = self.command.rsplit(['/', '\\']).next().unwrap_or_default().trim_end_matches(".exe");
-        let is_bridge = self.args.iter().any(|arg| arg.contains("mcp-remote"));
+        let is_bridge = self.is_bridge();
         let is_hidden = |name: &str, value: &str| is_storable_secret(name, value) || is_marked(value);
         let mut server = self.clone();
         for (index, arg) in self.args.iter().enumerate() {
