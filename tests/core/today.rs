@@ -215,3 +215,23 @@ fn a_size_that_the_entry_cannot_hold_is_not_dropped_unasked() {
     let cautions = home.cautions(pick("model_tiers.low", "anthropic:claude-sonnet-4-7"));
     assert!(cautions.contains(&"effect.loses_model".into()), "{cautions:?}");
 }
+
+#[test]
+fn lists_that_a_newer_version_wrote_are_left_alone_whatever_their_shape() {
+    let (file, newer) = ("~/.local/models.json", r#"{"version": 2, "lists": {"deepseek": []}}"#);
+    let home = Sandbox::empty().with(file, newer);
+    home.config().keep_lists(vec![listing("deepseek", KEY, &["deepseek-v5"])]);
+    assert_eq!(home.read(file), newer);
+}
+
+#[test]
+fn a_built_in_id_decides_the_protocol_in_any_letter_case() {
+    for (id, protocol, speaks_anthropic) in
+        [("DeepSeek", "openai-chat", true), ("kimi-cn", "openai-chat", true), ("openai", "anthropic", false)]
+    {
+        let entry = json!({ "base_url": "https://relay.example", "protocol": protocol, "model": "big" });
+        let home = Sandbox::ready(json!({ "providers": { id: entry }, "default_model": null }));
+        assert!(home.problems().contains(&"reserved_id".into()), "{id}");
+        assert_eq!(home.report().providers.get(id).unwrap().speaks_anthropic(), speaks_anthropic, "{id}");
+    }
+}

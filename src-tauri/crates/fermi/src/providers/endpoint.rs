@@ -68,9 +68,10 @@ pub fn fitting_output(context: u64) -> u64 {
     (context / 4).min(FERMI_OUTPUT)
 }
 
-/// Fermi gives these ids their own wire format, whatever `protocol` says.
+/// Fermi gives these ids, in any letter case, their own wire format, whatever `protocol` says.
 pub fn is_reserved(id: &str, catalog: &Catalog) -> bool {
-    catalog.provider(id).is_some() || ["openai-chat", "kimi-ai"].contains(&id)
+    let id = id.to_lowercase();
+    catalog.provider(&id).is_some() || ["openai-chat", "kimi-ai"].contains(&id.as_str())
 }
 
 /// Why Fermi would refuse to build one of an entry's models.

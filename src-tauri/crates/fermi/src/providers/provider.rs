@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
 
-use super::endpoint::{Endpoint, EndpointModel, Protocol};
+use super::endpoint::{Endpoint, EndpointModel, Protocol, is_reserved};
 use super::model::Model;
 use super::sign_in::{Logins, Service};
 use super::{Today, directory, stray_keys};
@@ -69,12 +69,11 @@ impl Provider {
     /// Fermi talks to it through Anthropic's library.
     pub fn speaks_anthropic(&self) -> bool {
         const BUILT_IN: [&str; 5] = ["anthropic", "kimi", "minimax", "deepseek", "xiaomi"];
-        let family = self.id.split('-').next().unwrap_or_default();
         match &self.endpoint {
-            Some(endpoint) => {
-                endpoint.protocol == Protocol::Anthropic || BUILT_IN.contains(&self.id.as_str())
+            Some(endpoint) if !is_reserved(&self.id, Catalog::built_in()) => {
+                endpoint.protocol == Protocol::Anthropic
             }
-            None => BUILT_IN.contains(&family),
+            _ => self.id.to_lowercase().split('-').next().is_some_and(|family| BUILT_IN.contains(&family)),
         }
     }
 

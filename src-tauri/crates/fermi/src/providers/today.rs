@@ -143,7 +143,7 @@ impl Providers {
     }
 
     /// The successor that the service names, or else the best of those most like `model`.
-    pub fn replacement_for(&self, model: &Model) -> Option<&Model> {
+    pub(crate) fn replacement_for(&self, model: &Model) -> Option<&Model> {
         let today = self.get(&model.provider)?.answered()?;
         let successor = today.find(&self.catalog, &model.id).and_then(|live| live.successor.as_ref());
         (today.choices.iter())

@@ -78,10 +78,13 @@ impl ModelLists {
         data.join("models.json")
     }
 
-    /// What cannot be read was never asked.
+    /// What cannot be read was never asked. Its version still counts, since a later one may have any shape.
     pub fn read(data: &Path) -> Self {
         let bytes = read_limited(&Self::file(data), TEXT_LIMIT).unwrap_or_default();
-        serde_json::from_slice(&bytes).unwrap_or_default()
+        serde_json::from_slice(&bytes).unwrap_or_else(|_| {
+            let file: Value = serde_json::from_slice(&bytes).unwrap_or_default();
+            Self { version: u32::deserialize(&file["version"]).unwrap_or_default(), lists: Vec::new() }
+        })
     }
 
     /// A later version of this app wrote the file, so it is left alone.
