@@ -200,3 +200,21 @@ fn deleting_a_linked_skill_removes_only_the_link() {
     sandbox.undo();
     assert!(sandbox.path("~/.fermi/skills/tool").is_symlink());
 }
+
+#[test]
+fn a_skill_whose_folder_ends_in_md_is_no_loose_file() {
+    let sandbox = Sandbox::ready(json!({}))
+        .with("~/.fermi/skills/notes.md/SKILL.md", "---\nname: notes\ndescription: Notes.\n---\n");
+    assert_eq!(sandbox.problems(), [""; 0]);
+}
+
+#[test]
+fn the_search_for_skills_stops_at_a_link_that_is_only_planned() {
+    use files::{Content, Disk, Edit, Step};
+    let sandbox = Sandbox::empty().with("~/far/inner/SKILL.md", "");
+    let (path, after) = (sandbox.path("~/near/link"), Some(Content::Link(sandbox.path("~/far"))));
+    let link = Step::Edit(Edit { path, before: None, after, own_folders: 0 });
+    let disk = std::sync::Arc::new(Disk::default()).with(&[link]);
+    let found = |folder| fermi::skills::search::skill_folders(&disk, &sandbox.path(folder), 3).len();
+    assert_eq!((found("~/far"), found("~/near")), (1, 0));
+}

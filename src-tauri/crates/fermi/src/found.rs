@@ -72,6 +72,12 @@ impl<T> Found<T> {
         (self.standing, self.why) = (Standing::Skipped, Some(why));
     }
 
+    /// The same, where the reason is also a problem.
+    pub(crate) fn skip_and_warn<'a>(&mut self, why: Text, problems: &'a mut Problems) -> &'a mut Problem {
+        self.skip(why.clone());
+        problems.warn(self.file.as_path(), why).about(&self.name)
+    }
+
     pub fn folder(&self) -> &Path {
         self.file.as_path().parent().unwrap_or(Path::new(""))
     }

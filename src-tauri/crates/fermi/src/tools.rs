@@ -67,12 +67,12 @@ pub fn label(name: &str) -> Text {
 }
 
 /// Whether a tool could have this name. Which tools a server has is known only once it runs.
-pub fn can_exist(name: &str) -> bool {
+fn can_exist(name: &str) -> bool {
     server_of(name).is_some() || name == PROVIDERS_SEARCH || built_in().any(|known| known == name)
 }
 
 /// The tool that was surely meant by a name that none has.
-pub fn meant_by(name: &str) -> Option<&'static str> {
+pub(crate) fn meant_by(name: &str) -> Option<&'static str> {
     let other_name = OTHER_NAMES.iter().find(|(other, _)| other.eq_ignore_ascii_case(name));
     let misspelt = || nearest(name, built_in()).filter(|guess| guess.certain).map(|guess| guess.word);
     other_name.map(|(_, own)| *own).or_else(misspelt)

@@ -103,29 +103,21 @@ impl Agents {
         for (layer, root) in user_root.iter().filter(|(_, root)| Some(root) != project_root.as_ref()) {
             for (mut found, crash) in load_root(disk, *layer, root, providers) {
                 if bundled.iter().any(|name| name == found.folder_name()) {
-                    found.skip(text!("problem.agent_cannot_replace", name = found.folder_name()));
-                    problems
-                        .warn(
-                            found.file.as_path(),
-                            text!("problem.agent_cannot_replace", name = found.folder_name()),
-                        )
-                        .about(&found.name);
+                    found.skip_and_warn(
+                        text!("problem.agent_cannot_replace", name = found.folder_name()),
+                        problems,
+                    );
                 }
                 loaded.push((found, crash));
             }
         }
         let top = if layout.project_is_home() { Layer::Global } else { Layer::Project };
         loaded.extend(project_root.iter().flat_map(|root| load_root(disk, top, root, providers)));
-        for (mut found, _) in layout
-            .root(Layer::Private)
-            .iter()
-            .flat_map(|root| load_root(disk, Layer::Private, &root.join(ROOT), providers))
-        {
-            found.skip(text!("problem.agent_private", name = found.name));
-            problems
-                .warn(found.file.as_path(), text!("problem.agent_private", name = found.name))
-                .about(&found.name);
-            loaded.push((found, None));
+        if let Ok(private) = layout.root(Layer::Private) {
+            for (mut found, _) in load_root(disk, Layer::Private, &private.join(ROOT), providers) {
+                found.skip_and_warn(text!("problem.agent_private", name = found.name), problems);
+                loaded.push((found, None));
+            }
         }
 
         // Folders hide folders; those that remain are built in order of name, and the last of a `name` wins.

@@ -143,9 +143,7 @@ fn load_root(disk: &Disk, layer: Layer, root: &Path, problems: &mut Problems) ->
         if let Some(why) = unreadable.filter(|_| file.is_none()) {
             skill.skip(why);
         } else if !file::is_valid_name(&skill.name) {
-            skill.skip(text!("problem.skill_name", name = skill.name));
-            let problem =
-                problems.warn(&path, text!("problem.skill_name", name = skill.name)).about(&skill.name);
+            let problem = skill.skip_and_warn(text!("problem.skill_name", name = skill.name), problems);
             if let Some(name) =
                 [kebab(&skill.name), kebab(&folder_name)].into_iter().find(|name| !name.is_empty())
             {
@@ -157,17 +155,13 @@ fn load_root(disk: &Disk, layer: Layer, root: &Path, problems: &mut Problems) ->
                 problem.certain(is_sure);
             }
         } else if !names.insert(skill.name.clone()) {
-            skill.skip(text!("problem.skill_twice", name = skill.name));
-            problems.warn(&path, text!("problem.skill_twice", name = skill.name)).about(&skill.name);
+            skill.skip_and_warn(text!("problem.skill_twice", name = skill.name), problems);
         }
         skills.push(skill);
     }
-    for name in disk
-        .list(root)
-        .unwrap_or_default()
-        .iter()
-        .filter(|name| name.ends_with(".md") && *name != "README.md")
-    {
+    let is_loose =
+        |name: &&String| name.ends_with(".md") && *name != "README.md" && !disk.is_folder(&root.join(name));
+    for name in disk.list(root).unwrap_or_default().iter().filter(is_loose) {
         problems.warn(&root.join(name), text!("problem.skill_loose", name = name));
     }
     skills

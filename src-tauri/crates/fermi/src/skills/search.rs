@@ -21,7 +21,11 @@ pub fn skill_folders(disk: &Disk, folder: &Path, depth: usize) -> Vec<PathBuf> {
         let child = folder.join(name);
         if disk.kind(&child) == Kind::Folder {
             // A link may be a skill, but looking further through one could go round in circles.
-            found.extend(skill_folders(disk, &child, if child.is_symlink() { 0 } else { depth - 1 }));
+            found.extend(skill_folders(
+                disk,
+                &child,
+                if disk.link(&child).is_some() { 0 } else { depth - 1 },
+            ));
         }
     }
     found
