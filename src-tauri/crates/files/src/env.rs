@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::{js_trim, line_ending};
+use crate::lines::{ended, js_trim, line_ending};
 
 /// The text of a `.env`, read by Fermi's rules.
 #[derive(Default)]
@@ -98,8 +98,7 @@ impl EnvFile {
             return lines.concat();
         }
         let newline = line_ending(&self.text);
-        let gap = if self.text.is_empty() || self.text.ends_with('\n') { "" } else { newline };
-        format!("{}{gap}{name}={quote}{value}{quote}{newline}", self.text)
+        format!("{}{name}={quote}{value}{quote}{newline}", ended(&self.text, newline))
     }
 
     /// Drops every line of that name, since an earlier one would come into force.

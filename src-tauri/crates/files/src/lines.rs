@@ -8,6 +8,11 @@ pub fn line_ending(text: &str) -> &'static str {
     if text.matches("\r\n").count() * 2 > text.matches('\n').count() { "\r\n" } else { "\n" }
 }
 
+/// The text, ready for another line to be added.
+pub(crate) fn ended(text: &str, newline: &str) -> String {
+    if text.is_empty() || text.ends_with('\n') { text.to_owned() } else { format!("{text}{newline}") }
+}
+
 /// JavaScript's `trim`, which Fermi uses and which also drops a byte-order mark.
 pub fn js_trim(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')

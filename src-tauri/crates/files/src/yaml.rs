@@ -4,7 +4,7 @@ use base::{Text, text};
 use serde_json::Value;
 
 use crate::jsonc::{Object, same};
-use crate::{Position, line_ending};
+use crate::lines::{Position, ended, line_ending};
 
 const MOST_VALUES: usize = 20_000;
 /// Mending and keeping comments parse line by line, which only frontmatter of a usual size is worth.
@@ -107,10 +107,7 @@ pub fn set(text: &str, key: &str, value: Option<&Value>) -> Option<String> {
     let end = (last + 1).min(lines.len());
 
     let newline = line_ending(text);
-    let mut head = lines[..start].concat();
-    if !head.is_empty() && !head.ends_with('\n') {
-        head.push_str(newline);
-    }
+    let mut head = ended(&lines[..start].concat(), newline);
     let mut remarks = comments(&lines[start..end]);
     let beside = match (value, remarks.first()) {
         (Some(_), Some((0, _))) => remarks.remove(0).1,

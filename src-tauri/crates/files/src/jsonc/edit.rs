@@ -12,8 +12,7 @@ use jsonc_parser::common::Ranged;
 use serde_json::Value;
 
 use super::source::{Source, Splices};
-use super::{get, holds_a_value, members, same, same_if_any, syntax_tree, without_comments};
-use crate::line_ending;
+use super::{get, members, same, same_if_any, syntax_tree, with_root, without_comments};
 
 /// Makes `keys` hold `value`, or removes it.
 pub fn set(text: &str, keys: &[&str], value: Option<&Value>) -> String {
@@ -29,12 +28,8 @@ pub fn patch(text: &str, keys: &[&str], from: Option<&Value>, to: Option<&Value>
         Difference::Within(Inner { members: [((*key).to_owned(), inner)].into(), ..Inner::default() })
     };
     let mut difference = keys.iter().rev().fold(difference, within);
-    let mut text = text.to_owned();
-    if !holds_a_value(&text) && difference.as_value().is_some() {
-        let newline = line_ending(&text);
-        let gap = if text.is_empty() || text.ends_with('\n') { "" } else { newline };
-        text = format!("{text}{gap}{{}}{newline}");
-    }
+    let mut text =
+        if difference.as_value().is_some() { with_root(text).into_owned() } else { text.to_owned() };
     loop {
         let mut is_done = true;
         text = edit(&text, |source, splices| is_done = difference.advance(source, source.root, splices));

@@ -6,6 +6,7 @@ pub(crate) mod outline;
 mod places;
 mod source;
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -16,6 +17,7 @@ use jsonc_parser::common::Ranged;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use crate::lines::{ended, line_ending};
 use crate::{Position, is_named};
 pub use mend::Mended;
 use places::Places;
@@ -180,8 +182,13 @@ fn without_comments(text: &str) -> String {
     String::from_utf8(bytes).expect("whole characters became spaces")
 }
 
-pub(crate) fn holds_a_value(text: &str) -> bool {
-    !without_comments(text).trim_ascii().is_empty()
+/// To Fermi, a file with nothing but comments in it is an empty object. This writes that object out.
+pub(crate) fn with_root(text: &str) -> Cow<'_, str> {
+    if !without_comments(text).trim_ascii().is_empty() {
+        return text.into();
+    }
+    let newline = line_ending(text);
+    format!("{}{{}}{newline}", ended(text, newline)).into()
 }
 
 fn strictly(text: &str, allow_comments: bool) -> serde_json::Result<Value> {

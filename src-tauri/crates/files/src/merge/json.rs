@@ -1,13 +1,11 @@
 //! Merging JSON text by key.
 
-use std::borrow::Cow;
-
 use serde_json::Value;
 
 use super::weave::weave;
 use super::{Clash, Merged, Merger, Place, Winner};
 use crate::jsonc::outline::Outline;
-use crate::jsonc::{get, parse_object, plain};
+use crate::jsonc::{get, parse_object, plain, with_root};
 use crate::line_ending;
 
 /// `theirs` with the values and comments that changed from `base` to `mine`. `None` if a side does not parse.
@@ -30,14 +28,4 @@ pub fn json(texts: [&str; 3], winner: Winner) -> Option<Merged> {
         text: weave(&value, outlines.each_ref(), line_ending(texts[2])),
         clashes: paths.into_iter().map(clash).collect(),
     })
-}
-
-/// To Fermi, a file with nothing but comments in it is an empty object.
-fn with_root(text: &str) -> Cow<'_, str> {
-    if crate::jsonc::holds_a_value(text) {
-        return text.into();
-    }
-    let newline = line_ending(text);
-    let gap = if text.is_empty() || text.ends_with('\n') { "" } else { newline };
-    format!("{text}{gap}{{}}{newline}").into()
 }

@@ -6,10 +6,10 @@ use std::time::Duration;
 use similar::TextDiff;
 
 use super::{Clash, Merged, Place, Winner};
-use crate::line_ending;
+use crate::lines::{ended, line_ending};
 
 /// After this long the comparison settles for coarser differences.
-const PATIENCE: Duration = Duration::from_millis(300);
+pub(super) const PATIENCE: Duration = Duration::from_millis(300);
 
 /// Lines of the base, and what one side has in their place.
 struct Hunk {
@@ -46,10 +46,6 @@ fn version(base: &[&str], range: &Range<usize>, hunks: &[Hunk], is_mine: bool) -
         done = hunk.old.end;
     }
     text + &base[done..range.end].concat()
-}
-
-pub(super) fn ended(text: &str, newline: &str) -> String {
-    if text.is_empty() || text.ends_with('\n') { text.to_owned() } else { format!("{text}{newline}") }
 }
 
 pub(super) fn lines(texts: [&str; 3], winner: Winner) -> Merged {

@@ -118,7 +118,7 @@ pub fn with_line_ends_of(original: &str, edited: &str) -> String {
     let [old, plain, new] =
         [original, &plain, edited].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let ending = line_ending(original);
-    let diff = TextDiff::from_slices(&plain, &new);
+    let diff = TextDiff::configure().timeout(lines::PATIENCE).diff_slices(&plain, &new);
     let lines = diff.ops().iter().map(|step| match step.tag() {
         DiffTag::Equal => old[step.old_range()].concat(),
         _ => new[step.new_range()].concat().replace('\n', ending),

@@ -3,9 +3,9 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::lines::{ended, lines};
+use super::lines::lines;
 use super::{Clash, Merged, Place, Winner, order};
-use crate::line_ending;
+use crate::lines::{ended, line_ending};
 use crate::yaml::parse;
 
 /// A top-level key's lines, and the comments above them.
