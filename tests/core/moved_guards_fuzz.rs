@@ -13,7 +13,7 @@ use crate::support::*;
 
 fn converted(sandbox: &Sandbox, report: &fermi::Report, settings: &str) -> Vec<Item> {
     sandbox.write(USERS, settings);
-    let scope = Scope { report, folder: &sandbox.path("~/.claude"), layer: Layer::Global };
+    let scope = Scope { report, folder: &sandbox.path("~/.claude"), layer: Layer::Global, is_trusted: true };
     let items = [hooks::of_claude(scope), permissions::of_claude(scope)].concat();
     for item in &items {
         assert_ne!(

@@ -22,7 +22,7 @@ fn converted(report: &Report, name: &str, text: &str, convert: fn(Scope) -> Vec<
         Some(choice) => choice.options.into_iter().map(|(_, parts)| parts).collect(),
         None => vec![item.parts],
     };
-    let items = convert(Scope { report, folder: &folder, layer: Layer::Project });
+    let items = convert(Scope { report, folder: &folder, layer: Layer::Project, is_trusted: false });
     items.into_iter().flat_map(ways).filter_map(|parts| parts.into_iter().next()).collect()
 }
 

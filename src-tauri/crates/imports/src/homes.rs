@@ -15,6 +15,8 @@ pub struct Scope<'a> {
     pub folder: &'a Path,
     /// Where the items go, unless their file or their kind calls for another layer.
     pub layer: Layer,
+    /// They are the user's own, or the user has told the tool to trust their project.
+    pub is_trusted: bool,
 }
 
 impl Scope<'_> {

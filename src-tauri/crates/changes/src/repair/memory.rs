@@ -13,7 +13,7 @@ use crate::Draft;
 /// `source` is the `CLAUDE.md`. The project's rules come too, and whatever does not is named.
 pub(super) fn copy_claudes(draft: &mut Draft, report: &Report, source: &Path) -> Result<()> {
     let project = report.snapshot.layout.working_folder();
-    let scope = Scope { report, folder: &project.join(".claude"), layer: Layer::Project };
+    let scope = Scope { report, folder: &project.join(".claude"), layer: Layer::Project, is_trusted: false };
     let mut texts = Vec::new();
     for item in imports::memory::of_claude(scope) {
         match (item.obstacle.as_ref().or(item.doubts.first()), &item.parts[..]) {

@@ -134,7 +134,10 @@ impl Converter<'_> {
         if let Err(why) = outcome {
             item = file.impossible(ItemSort::Rule, "", redactor.message(&why));
         } else if list != List::Deny {
-            item.doubts.extend(file.is_projects().then(|| text!("guard.allows_more")));
+            // In a project that the user trusts, the private file holds their own answers to Claude Code's questions.
+            let is_users =
+                !file.is_projects() || (self.scope.is_trusted && file.place.layer == Layer::Private);
+            item.doubts.extend((!is_users).then(|| text!("guard.allows_more")));
             item.doubts.extend(self.unread.map(|file| text!("guard.limits_unknown", file = file.path)));
         }
         Item { name, ..item }

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::extensions::{servers, servers_under, skills};
 use super::{Listed, Reader};
 use crate::homes::{self, Scope};
-use crate::item::{Item, ItemSort, Place};
+use crate::item::{Item, Place};
 use crate::tool_file::read;
 use crate::{agents, commands, hooks, memory, permissions, providers};
 
@@ -23,9 +23,10 @@ pub(super) struct ClaudeCode<'a> {
 }
 
 impl<'a> ClaudeCode<'a> {
-    pub(super) fn open(report: &'a Report) -> Self {
+    /// `users` is the report of no project, since a file of the user's may lie within the open one.
+    pub(super) fn open(report: &'a Report, users: &Report) -> Self {
         let state_file = homes::claude_state(&report.snapshot);
-        let state = read(&report.elsewhere(None), &state_file);
+        let state = read(users, &state_file);
         Self { report, folder: homes::claude(&report.snapshot), state_file, state }
     }
 
@@ -77,14 +78,17 @@ impl Reader for ClaudeCode<'_> {
         let mut items =
             servers_under(self.report, &self.state, "mcpServers", &self.state_file, &Place::GLOBAL);
         let open = self.report.snapshot.layout.project.as_deref();
-        items.extend(in_folder(Scope { report, folder: &self.folder, layer: Layer::Global }, open));
+        items.extend(in_folder(
+            Scope { report, folder: &self.folder, layer: Layer::Global, is_trusted: true },
+            open,
+        ));
         items.extend(self.of_plugins(report));
         items
     }
 
     fn of_project(&self, report: &Report, project: &Listed) -> Vec<Item> {
         let folder = project.path.join(".claude");
-        let scope = Scope { report, folder: &folder, layer: Layer::Project };
+        let scope = Scope { report, folder: &folder, layer: Layer::Project, is_trusted: project.is_trusted };
         let (shared, file) = (Place::of(scope), project.path.join(".mcp.json"));
         let private = Place { layer: Layer::Private, ..shared.clone() };
         let mut items = servers_under(report, &read(report, &file), "mcpServers", &file, &shared);
@@ -103,11 +107,6 @@ impl Reader for ClaudeCode<'_> {
             item.doubts.push(text!("bring.off_there"));
         }
         items.extend(in_folder(scope, None));
-        // In a project that the user trusts, that file holds their own answers to Claude Code's questions.
-        let is_users_rule = |item: &&mut Item| item.sort == ItemSort::Rule && item.origin == local_file;
-        for item in items.iter_mut().filter(|_| project.is_trusted).filter(is_users_rule) {
-            item.doubts.retain(|doubt| *doubt != text!("guard.allows_more"));
-        }
         items
     }
 }

@@ -26,10 +26,11 @@ pub(super) struct Codex<'a> {
 }
 
 impl<'a> Codex<'a> {
-    pub(super) fn open(report: &'a Report) -> Self {
+    /// `users` is the report of no project, since a file of the user's may lie within the open one.
+    pub(super) fn open(report: &'a Report, users: &Report) -> Self {
         let folder = homes::codex(&report.snapshot);
         let config_file = folder.join(CONFIG);
-        Self { report, config: read(&report.elsewhere(None), &config_file), folder, config_file }
+        Self { report, config: read(users, &config_file), folder, config_file }
     }
 }
 
@@ -59,13 +60,19 @@ impl Reader for Codex<'_> {
 
     fn of_user(&self, report: &Report) -> Vec<Item> {
         let mut items = servers_under(self.report, &self.config, SERVERS, &self.config_file, &Place::GLOBAL);
-        items.extend(in_folder(Scope { report, folder: &self.folder, layer: Layer::Global }));
+        items.extend(in_folder(Scope {
+            report,
+            folder: &self.folder,
+            layer: Layer::Global,
+            is_trusted: true,
+        }));
         items
     }
 
     fn of_project(&self, report: &Report, project: &Listed) -> Vec<Item> {
         let folder = project.path.join(".codex");
-        let (scope, file) = (Scope { report, folder: &folder, layer: Layer::Project }, folder.join(CONFIG));
+        let scope = Scope { report, folder: &folder, layer: Layer::Project, is_trusted: project.is_trusted };
+        let file = folder.join(CONFIG);
         let mut items = servers_under(report, &read(report, &file), SERVERS, &file, &Place::of(scope));
         items.extend(in_folder(scope));
         items

@@ -83,8 +83,8 @@ impl OtherTool {
             return Err(error!("bring.tool_not_found", name = self.name()).of_kind(ErrorKind::NothingFound));
         }
         let items = match self {
-            Self::ClaudeCode => read_all(self, &claude::ClaudeCode::open(report), report, projects),
-            Self::Codex => read_all(self, &codex::Codex::open(report), report, projects),
+            Self::ClaudeCode => read_all(self, claude::ClaudeCode::open, report, projects),
+            Self::Codex => read_all(self, codex::Codex::open, report, projects),
             Self::CcSwitch => providers::of_cc_switch(report)?,
         };
         if items.is_empty() {
@@ -94,10 +94,17 @@ impl OtherTool {
     }
 }
 
-fn read_all(tool: OtherTool, reader: &dyn Reader, report: &Report, which: Projects) -> Vec<Item> {
-    let mut items = reader.of_user(&report.elsewhere(None));
+fn read_all<'a, R: Reader>(
+    tool: OtherTool,
+    open_reader: fn(&'a Report, &Report) -> R,
+    report: &'a Report,
+    which: Projects,
+) -> Vec<Item> {
+    let users = report.elsewhere(None);
+    let reader = open_reader(report, &users);
+    let mut items = reader.of_user(&users);
     let open = report.snapshot.layout.project.as_deref();
-    for project in projects(reader, &report.snapshot.layout) {
+    for project in projects(&reader, &report.snapshot.layout) {
         let is_open = open == Some(&project.path);
         if !is_open && which == Projects::OnlyOpen {
             continue;
@@ -120,7 +127,7 @@ fn read_all(tool: OtherTool, reader: &dyn Reader, report: &Report, which: Projec
 }
 
 /// The open project first. Each folder comes once, by its real path, and none that is gone or is the home folder.
-fn projects(reader: &dyn Reader, layout: &Layout) -> Vec<Listed> {
+fn projects(reader: &impl Reader, layout: &Layout) -> Vec<Listed> {
     let open = layout.project.iter().map(|path| Listed {
         path: path.clone(),
         is_trusted: false,
