@@ -259,3 +259,40 @@ fn neither_a_line_nor_its_details_show_a_secret_and_a_hidden_default_is_still_us
     window.agreeing("bring_in", json!({ "id": list["id"], "taken": [untouched] }));
     assert!(home.read("~/.fermi/.env").contains(TOKEN));
 }
+
+#[test]
+fn a_server_that_any_of_claudes_settings_turn_down_starts_unticked() {
+    for file in
+        ["~/.claude/settings.json", "~/shop/.claude/settings.json", "~/shop/.claude/settings.local.json"]
+    {
+        let home = claude_user().with(file, json!({ "disabledMcpjsonServers": ["team"] }).to_string());
+        let list = checklist(&home.window(), "claude-code");
+        assert_eq!(line(&list, "team")["warnings"][0]["key"], "bring.off_there", "{file}");
+        assert_eq!(line(&list, "mine")["prospect"], "as_is");
+    }
+}
+
+#[test]
+fn only_the_users_own_rules_for_a_trusted_project_start_ticked() {
+    let allowing = |tool: &str| json!({ "permissions": { "allow": [tool] } }).to_string();
+    let home = claude_user()
+        .with("~/shop/.claude/settings.local.json", allowing("Write"))
+        .with("~/shop/.claude/settings.json", allowing("WebFetch"))
+        .with("~/stranger/.claude/settings.local.json", allowing("Grep"));
+    let list = checklist(&home.window(), "claude-code");
+    let is_doubted = |tool: &str| {
+        let rule = lines(&list).into_iter().find(|line| line["name"]["args"]["rule"] == tool).unwrap();
+        rule["warnings"].to_string().contains("guard.allows_more")
+    };
+    assert_eq!(["Write", "WebFetch", "Grep"].map(is_doubted), [false, true, true]);
+}
+
+#[test]
+fn a_fault_in_a_tools_file_is_placed_on_its_own_line() {
+    let home = claude_user().with(STATE, "\u{feff}\n\n{\"mcpServers\": ?}");
+    let list = checklist(&home.window(), "claude-code");
+    let listed = imports::mcp::sources::read(&home.report(), &home.path(STATE)).err().unwrap();
+    for fault in [&line(&list, ".claude.json")["warnings"][0], &json!(listed.message)] {
+        assert_eq!(fault["args"]["line"].to_string().trim_matches('"'), "3");
+    }
+}

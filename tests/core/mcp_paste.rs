@@ -402,3 +402,15 @@ fn an_entry_that_would_listen_or_joins_two_words_says_so_once() {
     }
     assert!(pasted(&entry(json!(["-c", "run --fast now"])))[0].notes.is_empty());
 }
+
+#[test]
+fn a_stray_word_after_the_target_is_not_taken_for_a_field() {
+    for word in ["env", "headers", "disabled", "url"] {
+        let found = pasted(&format!("claude mcp add notes https://notes.test/mcp {word} A=1 -H X-Team:blue"));
+        assert_eq!(
+            sketch(&found[0]),
+            "notes: A=1 npx|-y|mcp-remote|https://notes.test/mcp|--header|X-Team:blue"
+        );
+        assert!(!found[0].server.disabled && found[0].notes.iter().any(|note| note.key == "import.dropped"));
+    }
+}

@@ -24,7 +24,9 @@ fn home() -> Sandbox {
 /// `folder` starts with `~/` or `project/`.
 fn items(home: &Sandbox, folder: &str, convert: Converter) -> Vec<Item> {
     let (report, path) = (home.report(), home.path(folder));
-    let at = |report: &Report, layer| convert(Scope { report, folder: &path, layer });
+    let at = |report: &Report, layer| {
+        convert(Scope { report, folder: &path, layer, is_trusted: layer == Layer::Global })
+    };
     if folder.starts_with('~') {
         at(&report.elsewhere(None), Layer::Global)
     } else {
@@ -342,4 +344,24 @@ fn a_project_with_only_claudes_instructions_is_offered_a_copy() {
 
     home.write("project/AGENTS.md", "Use tabs.\nOld.\nMore.\n");
     assert_eq!(keys(&project_memory(&home)[0].doubts), ["mostly_there"]);
+}
+
+#[test]
+fn a_limit_on_turns_is_said_to_be_lost_only_if_it_is() {
+    for (turns, rounds, is_lost) in [(5, 100, true), (250, 250, false)] {
+        let (item, spec) = agent(&format!("maxTurns: {turns}"));
+        assert_eq!(spec["max_tool_rounds"], rounds);
+        assert_eq!(keys(&item.changes).contains(&"fields_lost"), is_lost, "{turns}");
+    }
+}
+
+#[test]
+fn an_import_counts_once_against_the_limit_when_there_is_a_choice() {
+    let home = home()
+        .with("~/.claude/CLAUDE.md", "@near.md\n@~/far.md")
+        .with("~/.claude/near.md", "Near. ".repeat(120_000))
+        .with("~/far.md", "Far");
+    let choice = items(&home, "~/.claude", memory::of_claude).remove(0).choice.unwrap();
+    let with_all = text_in(&choice.options[0].1[0], "");
+    assert!(with_all.starts_with("Near.") && with_all.ends_with("Far"));
 }

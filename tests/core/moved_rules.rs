@@ -18,7 +18,7 @@ pub fn found(sandbox: &Sandbox, folder: &str, convert: fn(Scope) -> Vec<Item>) -
     let (report, is_users) = (sandbox.report(), folder.starts_with('~'));
     let report = report.elsewhere((!is_users).then_some(&sandbox.project));
     let layer = if is_users { Layer::Global } else { Layer::Project };
-    convert(Scope { report: &report, folder: &sandbox.path(folder), layer })
+    convert(Scope { report: &report, folder: &sandbox.path(folder), layer, is_trusted: is_users })
 }
 
 /// What an item writes and its doubts, or the innermost reason why it cannot work.
@@ -221,4 +221,16 @@ fn each_system_spells_paths_and_starts_hooks_its_own_way() {
     let os = Os::Windows;
     assert_eq!((os.path_from_root("c/src/"), os.native_program("a")), ("C:/src/".into(), "a.exe".into()));
     assert!(os.hook_gets_intact("\"$DIR\"/a.sh | b") && !os.hook_gets_intact("date +%F"));
+}
+
+#[test]
+fn the_users_allow_is_not_trusted_past_a_list_of_projects_that_is_hard_to_read() {
+    let sandbox = Sandbox::empty()
+        .with(USERS, file(json!({ "allow": ["Bash(git:*)"] })))
+        .with(LOCAL, file(json!({ "ask": ["Bash(git push:*)"] })));
+    let state = json!({ "projects": { sandbox.project.to_str().unwrap(): {} } });
+    sandbox.write("~/.claude.json", format!("// mine\n{state}"));
+    assert_eq!(outcomes(&sandbox, "~/.claude"), ["narrowed"]);
+    sandbox.write("~/.claude.json", "{\"projects\": {");
+    assert!(outcomes(&sandbox, "~/.claude")[0].ends_with("limits_unknown?"));
 }

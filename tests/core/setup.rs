@@ -453,3 +453,20 @@ fn home_paths_cross_between_systems() {
         [Os::Linux, Os::Mac, Os::Windows].map(|os| ["a.md", "a:b", ".."].map(|name| os.allows_name(name)));
     assert_eq!(allowed, [[true, true, false], [true, true, false], [true, false, false]]);
 }
+
+#[test]
+fn no_folder_makes_a_file_that_cannot_be_opened() {
+    let old = Sandbox::empty()
+        .with("~/.fermi/skills/kit/SKILL.md", skill_text("kit"))
+        .with("~/.fermi/skills/kit/vendor/cloned/.git/config", "[core]\n")
+        .with("~/.fermi/skills/kit/vendor/cloned/tool.txt", "kept")
+        .with("~/.fermi/skills/kit/submodule/.git", "gitdir: ../.git/modules/submodule\n")
+        .with("~/.fermi/skills/deep/SKILL.md", skill_text("deep"))
+        .with(&format!("~/.fermi/skills/deep/{}file", "a/".repeat(64)), "");
+    let (file, notes) = export_parts(&old, &[SetupPart::Skills], None);
+    assert_eq!(setup::read(&Sandbox::empty().report(), &file, None).unwrap().len(), 1);
+    let saved = json_of(&file);
+    let paths: Vec<_> = saved["contents"]["items"][0]["files"].as_object().unwrap().keys().collect();
+    assert_eq!(paths, ["SKILL.md", "vendor/cloned/tool.txt"]);
+    assert!(notes.contains("deep is left out"), "{notes}");
+}

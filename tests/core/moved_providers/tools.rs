@@ -238,3 +238,12 @@ fn settings_that_bring_no_provider_are_still_named() {
         assert_eq!(lines.iter().flat_map(|line| codes(&line.warnings)).collect::<Vec<_>>(), expected);
     }
 }
+
+#[test]
+fn a_private_key_is_not_paired_with_the_address_in_a_shared_file_that_cannot_come() {
+    let shared = json!({ "ANTHROPIC_BASE_URL": "https://team.example", "CLAUDE_CODE_USE_BEDROCK": "1" });
+    let sandbox = Sandbox::empty()
+        .with("project/.claude/settings.json", env(shared))
+        .with("project/.claude/settings.local.json", env(json!({ "ANTHROPIC_API_KEY": ONE })));
+    assert_eq!(prospects(&sandbox, &offered(&sandbox, ClaudeCode)), [Prospect::Impossible]);
+}

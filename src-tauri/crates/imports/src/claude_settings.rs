@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use base::{Result, Text, error};
+use fermi::Layer;
 use fermi::tools::server_of;
-use fermi::{Layer, Report};
 use files::jsonc::{entries, parse_object};
 use serde_json::Value;
 
 use crate::homes::{self, Scope};
 use crate::item::{Item, ItemSort, Place};
+use crate::tool_file;
 use crate::tool_names::in_fermi;
 
 /// One file, and where what it holds belongs.
@@ -77,7 +78,15 @@ pub(crate) fn in_force(scope: Scope) -> Vec<SettingsFile> {
 pub(crate) fn alongside(scope: Scope, open: Option<&Path>) -> Vec<SettingsFile> {
     let mut files = in_force(scope);
     if scope.layer == Layer::Global {
-        for project in projects(scope.report).into_iter().chain(open.map(PathBuf::from)) {
+        let path = homes::claude_state(&scope.report.snapshot);
+        let state = tool_file::read(scope.report, &path).unwrap_or_else(|error| {
+            // It stands for the files of the projects that it would have listed.
+            let fault = Some(error.message);
+            files.push(SettingsFile { path, place: Place::GLOBAL, value: Value::Null, fault });
+            Value::Null
+        });
+        let listed = entries(&state["projects"]).map(|(folder, _)| Path::new(folder));
+        for project in listed.chain(open) {
             let folder = project.join(".claude");
             files.extend(own(Scope { folder: &folder, layer: Layer::Project, ..scope }));
         }
@@ -86,15 +95,6 @@ pub(crate) fn alongside(scope: Scope, open: Option<&Path>) -> Vec<SettingsFile> 
     let mut seen = HashSet::new();
     files.retain(|file| seen.insert(file.path.clone()));
     files
-}
-
-fn projects(report: &Report) -> Vec<PathBuf> {
-    // The list shares its file with Claude Code's history, which can be far larger than any settings.
-    let state = files::read_limited(&homes::claude_state(&report.snapshot), 200 * files::MEGABYTE);
-    let state = state.unwrap_or_default();
-    let state: Value =
-        serde_json::from_slice(state.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&state)).unwrap_or_default();
-    entries(&state["projects"]).map(|(folder, _)| PathBuf::from(folder)).collect()
 }
 
 /// The value at `pointer` in the last of `files` that has one.

@@ -62,7 +62,7 @@ fn item(scope: Scope, source: &Source, document: &Document, name: &str) -> Item 
         quoted(name),
         quoted(&description),
         toolset.yaml(),
-        document.text("maxTurns").parse::<u32>().map_or(0, u64::from).max(FEWEST_ROUNDS),
+        rounds(document).unwrap_or(FEWEST_ROUNDS),
     );
     let files = [(FILE_NAME, template), (PROMPT_FILE, format!("{}\n", document.body))];
     let content = Content::Folder(files.map(|(file, text)| (file.to_owned(), Content::text(&text))).into());
@@ -101,14 +101,21 @@ fn pin(scope: Scope, name: &str, model: &str) -> Option<(Option<Part>, Text)> {
     })
 }
 
+/// Its limit on turns, unless that is lower than Fermi allows.
+fn rounds(document: &Document) -> Option<u64> {
+    document.text("maxTurns").parse::<u32>().ok().map(u64::from).filter(|turns| *turns >= FEWEST_ROUNDS)
+}
+
 fn report_lost_fields(document: &Document, item: &mut Item) {
     let is_restraint = |key: &&str| match *key {
         "hooks" | "isolation" => true,
         "permissionMode" => ["plan", "dontAsk"].contains(&document.text(key).as_str()),
         _ => false,
     };
+    let mut used = USED.to_vec();
+    used.extend(rounds(document).map(|_| "maxTurns"));
     let (restraints, lost): (Vec<_>, Vec<_>) =
-        document.keys_besides(&USED).into_iter().partition(is_restraint);
+        document.keys_besides(&used).into_iter().partition(is_restraint);
     if !lost.is_empty() {
         item.changes.push(text!("prompt.fields_lost", names = listed(&lost)));
     }

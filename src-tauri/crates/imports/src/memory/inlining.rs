@@ -17,6 +17,7 @@ const MOST_HOPS: usize = 4;
 /// For all the imports of one project, or of the user. Every request carries them.
 const MOST_BYTES: u64 = MEGABYTE;
 
+#[derive(Clone)]
 pub(super) struct Inliner<'a> {
     scope: Scope<'a>,
     /// The `AGENTS.md` that the text is for.

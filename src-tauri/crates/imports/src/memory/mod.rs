@@ -174,12 +174,15 @@ impl Inliner<'_> {
         let framed = |text: &str| {
             if text.trim().is_empty() { Vec::new() } else { parts(&frame(text.trim().to_owned())) }
         };
+        let before = self.clone();
         let near = self.inline(&source.path, text, false);
         item.changes.extend(near.changes());
         if near.beyond.is_empty() {
             item.parts = framed(&near.text);
             return;
         }
+        // Only one of the two texts is taken, so the first uses up none of the room.
+        *self = before;
         let all = self.inline(&source.path, text, true);
         item.changes.extend(all.losses().into_iter().filter(|loss| !near.losses().contains(loss)));
         let options = vec![

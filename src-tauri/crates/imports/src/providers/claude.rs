@@ -191,7 +191,7 @@ pub(super) fn read(scope: Scope) -> Found {
         if is_users { &["settings.json"] } else { &["settings.json", "settings.local.json"] };
     let users = tool_file::read(report, &homes::claude(&report.snapshot).join(names[0])).unwrap_or_default();
     let mut usual_address = Settings { file: &users, shell: Some(shell) }.variable(ADDRESS);
-    let mut found = Found::default();
+    let (mut found, mut is_after_relay) = (Found::default(), false);
     for name in names {
         let path = scope.folder.join(name);
         let file = match tool_file::read(report, &path) {
@@ -205,13 +205,14 @@ pub(super) fn read(scope: Scope) -> Found {
         let settings = Settings { file: &file, shell: is_users.then_some(shell) };
         let mut relay = settings.relay(usual_address.as_deref(), &path, &report.providers.catalog);
         let address = settings.variable(ADDRESS);
-        let follows_project =
-            address.is_none() && found.relays.iter().any(|earlier| earlier.obstacle.is_none());
+        let follows_project = address.is_none() && is_after_relay;
         if follows_project && relay.take_if(|relay| relay.obstacle.is_none()).is_some() {
             found.relays.iter_mut().for_each(|shared| shared.changes.push(text!("relay.key_not_paired")));
         } else if let Some(model) = settings.model().filter(|_| relay.is_none()) {
             found.remarks.push(remark(scope, &path, "model", text!("relay.model_alone", model = model)));
         }
+        // An address counts even where its own file cannot come.
+        is_after_relay = relay.as_ref().is_some_and(|relay| relay.obstacle.is_none() || address.is_some());
         usual_address = address.or(usual_address);
         found.relays.extend(relay);
         if settings.has_sign_in_token() || (is_users && is_signed_in(report, scope.folder)) {

@@ -19,6 +19,7 @@ const SIZE_LIMIT: u64 = 200 * MEGABYTE;
 const MOST_ITEMS: usize = 20_000;
 /// A value takes far more room in memory than in the file.
 const MOST_VALUES: usize = 1_000_000;
+const DEEPEST: usize = 64;
 
 /// All of the file that its checksum covers.
 #[derive(Default, Serialize, Deserialize)]
@@ -81,6 +82,22 @@ pub(super) enum Thing {
 
 /// By their paths, with `/` between folders.
 pub(super) type Files = IndexMap<String, SavedFile>;
+
+/// Git's own, whose settings and hooks could run a program.
+pub(super) fn is_gits(name: &str) -> bool {
+    name.eq_ignore_ascii_case(".git")
+}
+
+/// Whether [`Files`] may hold this path. A setup with any other is refused whole, so none may be saved.
+pub(super) fn is_file_path(path: &str) -> bool {
+    let is_name = |name: &str| !["", ".", ".."].contains(&name) && !is_gits(name) && !name.contains('\\');
+    path.split('/').all(is_name) && path.split('/').count() <= DEEPEST
+}
+
+/// The same for the folder of a skill, hook or agent.
+pub(super) fn is_folder_name(name: &str) -> bool {
+    is_file_path(name) && !name.contains('/') && name != ".staging"
+}
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedFile {

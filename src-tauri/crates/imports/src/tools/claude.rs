@@ -12,7 +12,7 @@ use super::{Listed, Reader};
 use crate::homes::{self, Scope};
 use crate::item::{Item, Place};
 use crate::tool_file::read;
-use crate::{agents, commands, hooks, memory, permissions, providers};
+use crate::{agents, claude_settings, commands, hooks, memory, permissions, providers};
 
 pub(super) struct ClaudeCode<'a> {
     /// Of the open project, whose layers the user's own servers may go to.
@@ -94,14 +94,11 @@ impl Reader for ClaudeCode<'_> {
         let mut items = servers_under(report, &read(report, &file), "mcpServers", &file, &shared);
         items.extend(servers(report, &project.entry["mcpServers"], &self.state_file, &private));
 
-        let local_file = folder.join("settings.local.json");
-        let local = read(report, &local_file).unwrap_or_default();
+        let settings = claude_settings::in_force(scope);
+        let holders = settings.iter().map(|file| &file.value).chain([&project.entry]);
         let lists = ["disabledMcpjsonServers", "disabledMcpServers"];
-        let off: Vec<String> = [&project.entry, &local]
-            .iter()
-            .flat_map(|own| lists.map(|list| strings(&own[list])))
-            .flatten()
-            .collect();
+        let off: Vec<String> =
+            holders.flat_map(|own| lists.map(|list| strings(&own[list]))).flatten().collect();
         let is_off = |item: &&mut Item| off.iter().any(|name| item.name == base::Text::verbatim(name));
         for item in items.iter_mut().filter(is_off) {
             item.doubts.push(text!("bring.off_there"));

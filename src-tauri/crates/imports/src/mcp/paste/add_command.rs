@@ -1,6 +1,7 @@
 //! `claude mcp add`, and other clients' commands that add a server.
 
-use base::Result;
+use base::{Result, text};
+use indexmap::IndexSet;
 use serde_json::json;
 
 use super::commands::address;
@@ -40,6 +41,8 @@ fn add(words: &[&str]) -> Result<Described> {
         return add_json(words);
     }
     let (mut entry, mut name, mut command) = (json!({}), None, Vec::<String>::new());
+    // These stay out of the entry, where one might be taken for a field.
+    let mut unknown = IndexSet::new();
     // After a program, options are its own, but for those that only a client has.
     let mut is_in_command = false;
     let mut rest = words;
@@ -103,7 +106,7 @@ fn add(words: &[&str]) -> Result<Described> {
                 entry["env"][variable] = value.into();
             }
             _ if flag.starts_with('-') => {
-                entry[flag] = true.into();
+                unknown.insert(flag);
                 // An option that we do not know takes a value only if a name and a target are left after it.
                 let is_plain = |word: &&&str| {
                     !word.starts_with('-') && address(word).is_none() && !programs::is_launcher(word)
@@ -123,7 +126,7 @@ fn add(words: &[&str]) -> Result<Described> {
                 if let Some((variable, value)) = assignment(word) {
                     entry["env"][variable] = value.into();
                 } else if has_target {
-                    entry[*word] = true.into();
+                    unknown.insert(*word);
                 } else if let Some(url) = address(word) {
                     entry["url"] = url.into();
                 } else if name.is_none()
@@ -156,7 +159,8 @@ fn add(words: &[&str]) -> Result<Described> {
     } else if entry.get("url").is_none() {
         return Err(no_servers());
     }
-    Ok(Described::new(name, entry))
+    let notes = unknown.into_iter().map(|word| text!("import.dropped", name = word)).collect();
+    Ok(Described { notes, ..Described::new(name, entry) })
 }
 
 /// Some clients take the whole command as one quoted word.

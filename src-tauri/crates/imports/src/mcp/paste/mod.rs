@@ -15,6 +15,7 @@ use serde_json::Value;
 use super::convert::Converter;
 use super::samples::pattern;
 use super::{Candidate, Verdict, programs};
+use crate::tool_file::trimmed_keeping_lines;
 use commands::Session;
 use pieces::Piece;
 pub(super) use shell::split_line;
@@ -106,6 +107,6 @@ pub fn pasted(converter: Converter, text: &str) -> Result<Vec<Candidate>> {
 
 /// A whole settings file or a fragment, in JSON or TOML.
 pub fn file(converter: Converter, text: &str) -> Result<Vec<Candidate>> {
-    let candidates = shapes::servers(converter, &syntax::parse(js_trim(text))?);
+    let candidates = shapes::servers(converter, &syntax::parse(trimmed_keeping_lines(text))?);
     if candidates.is_empty() { Err(no_servers()) } else { Ok(candidates) }
 }

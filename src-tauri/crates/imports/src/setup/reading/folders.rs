@@ -18,9 +18,7 @@ use files::{Content, holds_credentials};
 use super::Reader;
 use crate::item::blanks::{fits, has_slot};
 use crate::item::{Item, ItemSort, Part};
-use crate::setup::format::{Body, Files, SavedFile, damaged};
-
-const DEEPEST: usize = 64;
+use crate::setup::format::{Body, Files, SavedFile, damaged, is_file_path, is_folder_name};
 
 fn text_of(file: &Content) -> Option<&str> {
     str::from_utf8(file.bytes()?).ok()
@@ -28,17 +26,7 @@ fn text_of(file: &Content) -> Option<&str> {
 
 impl Reader<'_> {
     pub(super) fn folder(&mut self, item: &mut Item, name: &str, files: &Files) -> Result<()> {
-        let is_inside = |path: &str| {
-            let is_name = |name: &str| {
-                !["", ".", "..", ".git"].iter().any(|own| own.eq_ignore_ascii_case(name))
-                    && !name.contains('\\')
-            };
-            path.split('/').all(is_name) && path.split('/').count() <= DEEPEST
-        };
-        if name.contains('/')
-            || name == ".staging"
-            || !files.keys().map(String::as_str).chain([name]).all(is_inside)
-        {
+        if !is_folder_name(name) || !files.keys().all(|path| is_file_path(path)) {
             return Err(damaged(self.path));
         }
         let mut names = files.keys().flat_map(|path| path.split('/')).chain([name]);

@@ -10,7 +10,7 @@ use files::{Content, TEXT_LIMIT, read_limited, utf8};
 
 use super::Saver;
 use super::masking::{Masker, holds_variables};
-use crate::setup::format::{Body, Files, SavedFile, Thing};
+use crate::setup::format::{Body, Files, SavedFile, Thing, is_file_path, is_folder_name, is_gits};
 use crate::skills::tree::flat_folder;
 
 /// Where Fermi, Claude Code and Codex keep a sign-in.
@@ -29,6 +29,9 @@ impl Saver<'_> {
             }
             let read = match &found.why {
                 Some(why) if found.standing == Standing::Skipped => Err(why.clone().into()),
+                _ if !is_folder_name(found.folder_name()) => {
+                    Err(error!("error.bad_name", name = found.folder_name()))
+                }
                 _ if self.is_counting => Ok(Vec::new()),
                 _ => self.files_beside(found.file.as_path()),
             };
@@ -71,12 +74,16 @@ impl Saver<'_> {
         let mut files = Vec::new();
         for (path, file) in flat.files {
             let names: Vec<_> = path.iter().map(|name| name.to_string_lossy()).collect();
-            if names.iter().any(|name| name.contains('\\')) {
+            if names.iter().any(|name| is_gits(name) || CACHES.contains(&&**name)) {
+                continue;
+            }
+            let name = names.join("/");
+            if !is_file_path(&name) {
                 bail!("error.bad_name", name = path);
             } else if SIGN_IN_FILES.iter().any(|name| path.ends_with(name)) {
                 self.leave_out(&shown.join(path), text!("setup.sign_in"));
-            } else if !names.iter().any(|name| CACHES.contains(&&**name)) {
-                files.push((names.join("/"), file.clone()));
+            } else {
+                files.push((name, file.clone()));
             }
         }
         Ok(files)
