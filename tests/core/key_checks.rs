@@ -6,17 +6,20 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use base::Language;
+use fermi::providers::endpoint::Endpoint;
 use fermi::proxy::Proxies;
 use serde_json::{Value, json};
 use services::net::Net;
 use services::providers::check::{KeyCheck, KeyVerdict, check};
+use services::providers::local::{LocalModel, Server};
+use services::providers::relay;
 
 use crate::support::*;
 
 const PASTED: &str = "marker0123456789abcdef";
 
 /// A loopback server that answers by the head of each request.
-fn serve(answer: impl Fn(&str) -> (u16, Value) + Send + 'static) -> String {
+pub fn serve(answer: impl Fn(&str) -> (u16, Value) + Send + 'static) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = format!("http://{}", listener.local_addr().unwrap());
     std::thread::spawn(move || {
@@ -54,6 +57,32 @@ fn another_refusal_is_quoted_without_the_key() {
     let refuse = |_: &str| (403, json!({ "error": { "message": format!("{PASTED} lacks api.model.read") } }));
     let words = checked("openai", serve(refuse), None).detail.unwrap().render(Language::English);
     assert!(words.ends_with("lacks api.model.read") && !words.contains("marker"), "{words}");
+}
+
+#[tokio::test]
+async fn a_local_servers_refusal_is_quoted_without_the_key() {
+    let address = serve(|_| (401, json!({ "error": format!("{PASTED} is not a token of ours") })));
+    let (net, endpoint) = (Net::new(Proxies::default(), None).unwrap(), Endpoint::at(&address));
+    let patience = services::net::PATIENCE;
+    let server = Server { net: &net, id: "lmstudio", endpoint: &endpoint, key: Some(PASTED), patience };
+    let model = LocalModel { is_adjustable: true, ..LocalModel::default() };
+    let words = server.measure(&model).await.err().unwrap().message.render(Language::English);
+    assert!(words.contains("is not a token of ours") && !words.contains("marker"), "{words}");
+}
+
+#[tokio::test]
+async fn a_key_in_the_address_field_is_not_looked_up_as_a_host() {
+    let net = Net::new(Proxies::default(), Some(serve(|_| (401, json!({}))))).unwrap();
+    let report = Sandbox::empty().report();
+    for (typed, code) in [
+        (PASTED, "error.relay_address"),
+        ("0123456789abcdef0123456789abcdef.marker0123456789", "error.relay_address"),
+        ("eyJhbGciOiJSUzI1NiJ9.eyJtYXJrZXIiOjF9.marker0123456789abcdef", "error.relay_address"),
+        ("0123456789abcdef0123456789abcdef.relay.example", "error.relay_needs_key"),
+    ] {
+        let error = relay::find(&net, typed, None, &report.providers).await.err().unwrap();
+        assert_eq!(error.code(), code, "{typed}");
+    }
 }
 
 #[test]

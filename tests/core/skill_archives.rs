@@ -145,3 +145,16 @@ fn a_new_name_and_a_mended_header_are_said() {
     let offers = sources::of_other_tools(&sandbox.report().snapshot);
     assert_eq!(notes(&offers[0]), ["skills.header_mended", "skills.renamed"]);
 }
+
+#[tokio::test]
+async fn signs_in_a_github_address_keep_their_meaning() {
+    for (branch, asked) in [("R&D", "R&D"), ("a=b+c", "a=b+c"), ("c%23", "c%23"), ("fix%2Fit", "fix/it")] {
+        let is_right = move |head: &str| head.contains(&format!("/owner/repo/zip/{asked} "));
+        let github =
+            crate::key_checks::serve(move |head| (if is_right(head) { 429 } else { 404 }, ().into()));
+        let net = services::net::Net::new(Default::default(), Some(github)).unwrap();
+        let typed = format!("https://github.com/owner/repo/tree/{branch}");
+        let error = services::skills::offers(&net, &typed, &|_| ()).await.err().unwrap();
+        assert_eq!(error.code(), "error.status_busy", "{branch}");
+    }
+}

@@ -12,9 +12,12 @@ use files::content::Allowance;
 use imports::skills::SkillOffer;
 use imports::skills::archive::{self, Source};
 use reqwest::{Method, Response};
+use url::Url;
 
 use crate::net::{self, Net};
 use crate::progress::{Progress, Reporter};
+
+const ARCHIVES: &str = "https://codeload.github.com";
 
 struct Location {
     owner: String,
@@ -28,9 +31,9 @@ fn locate(typed: &str) -> Option<Location> {
     let path = typed.split(['?', '#']).next()?.trim_start_matches("https://").trim_start_matches("http://");
     let path = path.trim_start_matches("www.").trim_start_matches("github.com/");
     let decoded = |part: &str| {
-        url::form_urlencoded::parse(part.replace('+', "%2B").as_bytes())
-            .map(|(part, _)| part.into_owned())
-            .collect()
+        // The decoder is one for forms, where these three signs have a meaning.
+        let escaped = part.replace('+', "%2B").replace('&', "%26").replace('=', "%3D");
+        url::form_urlencoded::parse(escaped.as_bytes()).map(|(part, _)| part.into_owned()).collect()
     };
     let parts: Vec<String> =
         path.split('/').filter(|part| !part.is_empty() && *part != FILE_NAME).map(decoded).collect();
@@ -55,8 +58,12 @@ pub async fn offers(net: &Net, typed: &str, report: Reporter<'_>) -> Result<Vec<
     for branch_parts in rest.len().min(1)..=rest.len().min(3) {
         let (branch, subfolder) = rest.split_at(branch_parts);
         let branch = if branch.is_empty() { "HEAD".to_owned() } else { branch.join("/") };
-        let url = format!("https://codeload.github.com/{owner}/{repository}/zip/{branch}");
-        let response = net::in_time(net.request(Method::GET, &url).send()).await?;
+        let mut url = Url::parse(ARCHIVES).expect("a valid address");
+        url.path_segments_mut()
+            .expect("it has a host")
+            .extend([owner.as_str(), repository.as_str(), "zip"])
+            .extend(branch.split('/'));
+        let response = net::in_time(net.request(Method::GET, url.as_str()).send()).await?;
         match response.status().as_u16() {
             200 => {}
             404 => continue,

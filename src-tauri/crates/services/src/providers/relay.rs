@@ -38,6 +38,12 @@ struct Attempt {
     sign: Sign,
 }
 
+/// GLM's keys and signed tokens have dots too, but no host ends in so long a name as they do.
+fn may_be_a_key(typed: &str) -> bool {
+    let ending = typed.rsplit_once('.').map(|(_, ending)| ending);
+    !typed.contains(':') && ending.is_none_or(|ending| ending.len() >= 16 && !typed.contains('/'))
+}
+
 /// The ways in which `typed` may be meant, likeliest first.
 fn readings(typed: &str) -> Result<Vec<Endpoint>> {
     let typed = typed.trim();
@@ -46,7 +52,7 @@ fn readings(typed: &str) -> Result<Vec<Endpoint>> {
     let url = web_address(&whole).filter(|url| url.query().is_none() && url.fragment().is_none());
     let url = url.filter(|url| url.username().is_empty() && url.password().is_none());
     // A key pasted into the wrong field must not be looked up as a host.
-    let url = url.filter(|_| typed.contains(['.', ':']) || scheme == "http");
+    let url = url.filter(|_| scheme == "http" || !may_be_a_key(typed));
     let url = url.ok_or_else(|| error!("error.relay_address"))?;
     let host = url.host_str().unwrap_or_default();
     let label = url.port().map_or_else(|| host.to_owned(), |port| format!("{host}:{port}"));

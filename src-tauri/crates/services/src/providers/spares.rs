@@ -65,7 +65,10 @@ impl Spares {
         let bytes = (!self.keys.is_empty()).then(|| serde_json::to_vec(self).expect("plain data"));
         with_entry(provider, move |entry| match bytes {
             Some(bytes) => entry.set_secret(&bytes),
-            None => entry.delete_credential(),
+            None => match entry.delete_credential() {
+                Err(keyring::Error::NoEntry) => Ok(()),
+                deleted => deleted,
+            },
         })
         .await
     }

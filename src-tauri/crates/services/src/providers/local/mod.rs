@@ -6,6 +6,7 @@ mod ollama;
 
 use std::time::Duration;
 
+use base::secrets::Redactor;
 use base::{Result, Text, bail, error, text};
 use fermi::catalog::Catalog;
 use fermi::providers::endpoint::Endpoint;
@@ -22,6 +23,7 @@ pub use model::LocalModel;
 pub const LOADING_PATIENCE: Duration = Duration::from_secs(300);
 /// Tried when there is no memory for a workable context.
 const MODEST: u64 = 32_768;
+const LONGEST_QUOTE: usize = 300;
 
 /// One local server, and how to reach it.
 pub struct Server<'a> {
@@ -128,7 +130,11 @@ impl Server<'_> {
         let reply = self.send(Method::POST, path, Some(body)).await?;
         let complaint = &reply.json["error"];
         match complaint.as_str().or(complaint["message"].as_str()) {
-            Some(words) => bail!("error.server_says", words = words.chars().take(300).collect::<String>()),
+            Some(words) => {
+                // A key that was only typed is not yet known to whoever shows the error.
+                let words = Redactor::default().with(self.key).text(words);
+                bail!("error.server_says", words = words.chars().take(LONGEST_QUOTE).collect::<String>())
+            }
             None => reply.success(),
         }
     }
