@@ -2,6 +2,7 @@
 //! being dropped, and writes none of Fermi's settings.
 
 // What the jobs share.
+mod download;
 pub mod net;
 mod process;
 pub mod progress;

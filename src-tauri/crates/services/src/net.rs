@@ -8,7 +8,7 @@ use base::{Error, ErrorKind, Result, bail, error};
 use fermi::proxy::{Proxies, ProxyAddress};
 use files::TEXT_LIMIT;
 use reqwest::dns::{Name, Resolve, Resolving};
-use reqwest::{Client, ClientBuilder, Method, Proxy, RequestBuilder, Response, redirect};
+use reqwest::{Client, ClientBuilder, Method, Proxy, RequestBuilder, redirect};
 use serde_json::Value;
 
 /// How long an ordinary request may take.
@@ -26,7 +26,7 @@ pub struct Net {
 }
 
 /// A whole response, whatever its status.
-pub struct Reply {
+pub(crate) struct Reply {
     pub status: u16,
     /// Null if the body is not JSON.
     pub json: Value,
@@ -50,22 +50,25 @@ fn client_through(proxy: &Secret) -> reqwest::Result<Client> {
 }
 
 /// Fails each request that is meant for a proxy that cannot be used, before anything is sent. Others still work.
-#[derive(Clone, Debug)]
 struct Unusable(Error);
 
 impl Resolve for Unusable {
     fn resolve(&self, _: Name) -> Resolving {
-        Box::pin(std::future::ready(Err(self.clone().into())))
+        Box::pin(std::future::ready(Err(Carried(self.0.clone()).into())))
     }
 }
 
-impl std::fmt::Display for Unusable {
+/// An error of ours on its way through a library.
+#[derive(Debug)]
+pub(crate) struct Carried(pub Error);
+
+impl std::fmt::Display for Carried {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         formatter.write_str(self.0.code())
     }
 }
 
-impl std::error::Error for Unusable {}
+impl std::error::Error for Carried {}
 
 impl Net {
     pub fn new(proxies: Proxies, detour: Option<String>) -> Result<Self> {
@@ -78,7 +81,7 @@ impl Net {
         Ok(Self { direct: builder().build().map_err(failure)?, proxied, proxies, detour })
     }
 
-    pub fn request(&self, method: Method, url: &str) -> RequestBuilder {
+    pub(crate) fn request(&self, method: Method, url: &str) -> RequestBuilder {
         let client =
             self.proxies.for_address(url).and_then(|proxy| self.proxied.get(proxy)).unwrap_or(&self.direct);
         match (&self.detour, url.split_once("://")) {
@@ -89,7 +92,7 @@ impl Net {
         }
     }
 
-    pub fn get(&self, url: &str) -> RequestBuilder {
+    pub(crate) fn get(&self, url: &str) -> RequestBuilder {
         self.request(Method::GET, url).header("accept", "application/json")
     }
 
@@ -99,7 +102,7 @@ impl Net {
 }
 
 /// Names the cause but not the address, which may hold a secret.
-pub fn failure(error: reqwest::Error) -> Error {
+fn failure(error: reqwest::Error) -> Error {
     let error = error.without_url();
     let mut cause: &dyn std::error::Error = &error;
     // The errors of a proxy's tunnel are of a private type, so only their words tell them apart.
@@ -108,7 +111,7 @@ pub fn failure(error: reqwest::Error) -> Error {
         cause = deeper;
         of_tunnel = of_tunnel.or(cause.to_string().strip_prefix("tunnel error: ").map(str::to_owned));
     }
-    if let Some(Unusable(error)) = cause.downcast_ref() {
+    if let Some(Carried(error)) = cause.downcast_ref() {
         return error.clone();
     }
     match of_tunnel.as_deref() {
@@ -127,32 +130,37 @@ pub(crate) async fn in_time<T>(step: impl Future<Output = reqwest::Result<T>>) -
     tokio::time::timeout(PATIENCE, step).await.map_err(|_| error!("error.timeout"))?.map_err(failure)
 }
 
-async fn body(mut response: Response) -> Result<Vec<u8>> {
+/// The status and the body of a response, whatever they are.
+pub(crate) async fn fetch(
+    request: RequestBuilder,
+    patience: Duration,
+    most_bytes: u64,
+) -> Result<(u16, Vec<u8>)> {
+    let mut response = request.timeout(patience).send().await.map_err(failure)?;
     let mut bytes = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(failure)? {
         bytes.extend(chunk);
-        if bytes.len() as u64 > TEXT_LIMIT {
+        if bytes.len() as u64 > most_bytes {
             bail!("error.bad_reply");
         }
     }
-    Ok(bytes)
+    Ok((response.status().as_u16(), bytes))
 }
 
 /// Fails only if no whole response arrives; an error status is a reply.
-pub async fn send(request: RequestBuilder) -> Result<Reply> {
+pub(crate) async fn send(request: RequestBuilder) -> Result<Reply> {
     send_within(request, PATIENCE).await
 }
 
 /// As [`send`], for a request that should be quicker, or may be slower.
 pub(crate) async fn send_within(request: RequestBuilder, patience: Duration) -> Result<Reply> {
-    let response = request.timeout(patience).send().await.map_err(failure)?;
-    let status = response.status().as_u16();
-    Ok(Reply { status, json: serde_json::from_slice(&body(response).await?).unwrap_or_default() })
+    let (status, body) = fetch(request, patience, TEXT_LIMIT).await?;
+    Ok(Reply { status, json: serde_json::from_slice(&body).unwrap_or_default() })
 }
 
 impl Reply {
     /// The JSON of a successful reply.
-    pub fn success(self) -> Result<Value> {
+    pub(crate) fn success(self) -> Result<Value> {
         match self.status {
             200 if self.json.is_null() => bail!("error.bad_reply"),
             200 => Ok(self.json),

@@ -1,4 +1,4 @@
-//! What a slow job has to say before it ends.
+//! How far a slow job has come.
 
 use serde::Serialize;
 use ts_rs::TS;

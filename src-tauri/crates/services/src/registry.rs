@@ -1,6 +1,6 @@
 //! Fetching Fermi's signed registry.
 
-use base::{Result, bail};
+use base::Result;
 use fermi::catalog::registry::{FILES, Registry, SOURCE, Signed};
 use files::MEGABYTE;
 
@@ -18,16 +18,8 @@ pub async fn fetch(net: &Net, public_key: &str) -> Result<Registry> {
 
 /// The signature is of the exact bytes, so they are not parsed on the way.
 async fn download(net: &Net, name: &str, ending: &str) -> Result<Vec<u8>> {
-    let mut response = net::in_time(net.get(&format!("{SOURCE}/{name}{ending}")).send()).await?;
-    if response.status() != 200 {
-        return Err(net::refusal(response.status().as_u16()));
+    match net::fetch(net.get(&format!("{SOURCE}/{name}{ending}")), net::PATIENCE, MEGABYTE).await? {
+        (200, bytes) => Ok(bytes),
+        (status, _) => Err(net::refusal(status)),
     }
-    let mut bytes = Vec::new();
-    while let Some(chunk) = net::in_time(response.chunk()).await? {
-        bytes.extend(chunk);
-        if bytes.len() as u64 > MEGABYTE {
-            bail!("error.bad_reply");
-        }
-    }
-    Ok(bytes)
 }

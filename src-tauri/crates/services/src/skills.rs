@@ -1,21 +1,19 @@
 //! Skills from a GitHub repository or one of its folders, fetched as a zip so that no git is needed.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
 
 use base::error::At;
 use base::{Result, bail, error};
 use fermi::skills::file::FILE_NAME;
-use files::MEGABYTE;
 use files::content::Allowance;
 use imports::skills::SkillOffer;
 use imports::skills::archive::{self, Source};
-use reqwest::{Method, Response};
+use reqwest::Method;
 use url::Url;
 
+use crate::download::Download;
 use crate::net::{self, Net};
-use crate::progress::{Progress, Reporter};
+use crate::progress::Reporter;
 
 const ARCHIVES: &str = "https://codeload.github.com";
 
@@ -69,8 +67,11 @@ pub async fn offers(net: &Net, typed: &str, report: Reporter<'_>) -> Result<Vec<
             404 => continue,
             status => return Err(net::refusal(status)),
         }
-        let shown = PathBuf::from(format!("github.com/{owner}/{repository}"));
-        let file = download(response, &shown, report).await?;
+        let name = format!("github.com/{owner}/{repository}");
+        let shown = PathBuf::from(&name);
+        let file = tempfile::NamedTempFile::new().at(&shown)?;
+        let download = Download { response, name: &name, most_bytes: Allowance::default().bytes };
+        download.save(file.as_file(), &shown, report).await?;
         let offers = archive::offers(
             file.path(),
             &Source { shown, name: repository, subfolder: Some(subfolder.iter().collect()) },
@@ -78,29 +79,4 @@ pub async fn offers(net: &Net, typed: &str, report: Reporter<'_>) -> Result<Vec<
         return if offers.is_empty() { bail!("error.no_skills") } else { Ok(offers) };
     }
     bail!("error.no_repository")
-}
-
-async fn download(
-    mut response: Response,
-    shown: &Path,
-    report: Reporter<'_>,
-) -> Result<tempfile::NamedTempFile> {
-    let mut file = tempfile::NamedTempFile::new().at(shown)?;
-    let (total, limit) = (response.content_length(), Allowance::default().bytes);
-    let (mut bytes, mut reported) = (0, None::<Instant>);
-    while let Some(chunk) = net::in_time(response.chunk())
-        .await
-        .map_err(|cause| error!("error.download_cut", cause = cause.message))?
-    {
-        bytes += chunk.len() as u64;
-        if total.unwrap_or(0).max(bytes) > limit {
-            bail!("error.too_large", file = shown, megabytes = limit / MEGABYTE);
-        }
-        file.write_all(&chunk).at(shown)?;
-        if reported.is_none_or(|then| then.elapsed() > Duration::from_millis(100)) {
-            reported = Some(Instant::now());
-            report(Progress::Downloaded { bytes, total });
-        }
-    }
-    Ok(file)
 }

@@ -75,8 +75,8 @@ pub async fn install(report: &Report, order: Order<'_>, progress: Reporter<'_>) 
     let (mut archive, expected) = match order.source {
         Source::File(path) => (open(path)?, Checksum::beside(path)?),
         Source::Release(net) => {
-            let mut file = workshop.file().at(&shown)?;
-            let checksum = release::download(net, &mut file, &shown, progress).await?;
+            let file = workshop.file().at(&shown)?;
+            let checksum = release::download(net, &file, &shown, progress).await?;
             (file, Some(checksum))
         }
     };

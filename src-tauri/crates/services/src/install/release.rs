@@ -1,26 +1,21 @@
 //! Fermi's latest release on GitHub.
 
 use std::fs::File;
-use std::io::Write;
 use std::path::Path;
-use std::time::{Duration, Instant};
 
-use base::error::At;
 use base::platform::OS;
 use base::{Result, bail, error};
-use files::MEGABYTE;
 use reqwest::{Method, Response};
 use url::Url;
 
 use super::checksum::{self, Checksum};
 use super::{ARCHIVE_LIMIT, version_in};
+use crate::download::Download;
 use crate::net::{self, Net};
-use crate::progress::{Progress, Reporter};
+use crate::progress::Reporter;
 
 const LATEST: &str = "https://github.com/FelixRuiGao/Fermi/releases/latest/download";
 const MOST_REDIRECTS: usize = 5;
-/// Enough for a slow line, and an end to one that only trickles.
-const LONGEST_DOWNLOAD: Duration = Duration::from_secs(2 * 60 * 60);
 
 /// Where this computer's archive is.
 pub fn address() -> Result<String> {
@@ -73,31 +68,10 @@ async fn published_checksum(net: &Net, archive: &str) -> Result<Checksum> {
 }
 
 /// Writes the archive to `file`, and gives the checksum that it should have. Errors of the disk name `shown`.
-pub(super) async fn download(
-    net: &Net,
-    file: &mut File,
-    shown: &Path,
-    report: Reporter<'_>,
-) -> Result<Checksum> {
+pub(super) async fn download(net: &Net, file: &File, shown: &Path, report: Reporter<'_>) -> Result<Checksum> {
     let address = address()?;
-    let mut response = open(net, &address).await?.ok_or_else(|| error!("install.not_published"))?.response;
+    let response = open(net, &address).await?.ok_or_else(|| error!("install.not_published"))?.response;
     let checksum = published_checksum(net, &address).await?;
-    let (total, began) = (response.content_length(), Instant::now());
-    let (mut bytes, mut reported) = (0, 0);
-    let cut = |cause: base::Error| error!("error.download_cut", cause = cause.message);
-    while let Some(chunk) = net::in_time(response.chunk()).await.map_err(cut)? {
-        bytes += chunk.len() as u64;
-        if total.unwrap_or(0).max(bytes) > ARCHIVE_LIMIT {
-            bail!("error.too_large", file = address, megabytes = ARCHIVE_LIMIT / MEGABYTE);
-        }
-        if began.elapsed() > LONGEST_DOWNLOAD {
-            return Err(cut(error!("error.timeout")));
-        }
-        file.write_all(&chunk).at(shown)?;
-        if reported == 0 || bytes - reported >= MEGABYTE / 10 {
-            reported = bytes;
-            report(Progress::Downloaded { bytes, total });
-        }
-    }
+    Download { response, name: &address, most_bytes: ARCHIVE_LIMIT }.save(file, shown, report).await?;
     Ok(checksum)
 }

@@ -3,7 +3,7 @@
 use base::secrets::{self, Redactor};
 use base::{Text, text};
 use fermi::providers::directory;
-use fermi::providers::endpoint::Endpoint;
+use fermi::providers::endpoint::{Endpoint, Protocol};
 use reqwest::RequestBuilder;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -45,13 +45,14 @@ impl KeyVerdict {
     }
 }
 
-pub(crate) fn authenticated(
+/// With the key in the header that `protocol` has for it.
+pub(super) fn authenticated(
     request: RequestBuilder,
-    as_anthropic: bool,
+    protocol: Protocol,
     key: Option<&str>,
 ) -> RequestBuilder {
     match key {
-        Some(key) if as_anthropic => {
+        Some(key) if protocol == Protocol::Anthropic => {
             request.header("x-api-key", key).header("anthropic-version", "2023-06-01")
         }
         Some(key) => request.bearer_auth(key),
@@ -67,10 +68,15 @@ pub async fn check(net: &Net, provider: &str, endpoint: Option<&Endpoint>, key: 
     let Some(facts) = directory::about(provider).filter(|facts| !facts.check.is_empty()) else {
         return unknown(text!("check.no_way"));
     };
+    let protocol = if provider == "anthropic" { Protocol::Anthropic } else { Protocol::OpenAiChat };
     let request = |key: Option<&str>| {
-        let request = authenticated(net.get(facts.check), provider == "anthropic", key);
+        let request = authenticated(net.get(facts.check), protocol, key);
         // MiniMax documents Anthropic's header on one site and a bearer token on the other.
-        if provider.starts_with("minimax") { authenticated(request, true, key) } else { request }
+        if provider.starts_with("minimax") {
+            authenticated(request, Protocol::Anthropic, key)
+        } else {
+            request
+        }
     };
     let mut check = judge(request, key, facts.check_is_proven).await;
     // A Coding Plan's key is accepted here too, but its plan pays only at the plan's own address.
@@ -82,7 +88,7 @@ pub async fn check(net: &Net, provider: &str, endpoint: Option<&Endpoint>, key: 
 
 /// Tries a key as the bearer token of a GET.
 pub async fn check_at(net: &Net, address: &str, key: &str) -> KeyCheck {
-    judge(|key| authenticated(net.get(address), false, key), key, false).await
+    judge(|key| authenticated(net.get(address), Protocol::OpenAiChat, key), key, false).await
 }
 
 fn unknown(detail: Text) -> KeyCheck {

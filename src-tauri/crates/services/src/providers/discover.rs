@@ -23,9 +23,8 @@ pub(crate) struct Listed {
 /// The request for a server's model list, authenticated as Fermi's real calls are.
 pub(crate) fn list_request(net: &Net, endpoint: &Endpoint, key: Option<&str>) -> reqwest::RequestBuilder {
     let Endpoint { base_url, protocol, .. } = endpoint.as_meant();
-    let is_anthropic = protocol == Protocol::Anthropic;
-    let request = net.get(&format!("{base_url}{}/models", if is_anthropic { "/v1" } else { "" }));
-    check::authenticated(request, is_anthropic, key)
+    let version = if protocol == Protocol::Anthropic { "/v1" } else { "" };
+    check::authenticated(net.get(&format!("{base_url}{version}/models")), protocol, key)
 }
 
 /// Lists do not say what a model is for, so its id must.
@@ -67,11 +66,7 @@ impl Listed {
 }
 
 pub(crate) fn is_on_this_computer(url: &str) -> bool {
-    address::web_address(url.trim()).is_some_and(|url| match url.host() {
-        Some(url::Host::Ipv4(address)) => address.is_loopback(),
-        Some(url::Host::Ipv6(address)) => address.is_loopback(),
-        _ => url.host_str() == Some("localhost"),
-    })
+    address::web_address(url.trim()).is_some_and(|url| fermi::proxy::is_this_computer(&url))
 }
 
 /// Asks an endpoint which models it serves. Their reply sizes are left to follow their contexts.

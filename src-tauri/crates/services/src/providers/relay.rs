@@ -76,7 +76,7 @@ fn readings(typed: &str) -> Result<Vec<Endpoint>> {
 async fn attempt(net: &Net, endpoint: Endpoint, key: Option<&str>) -> Attempt {
     let request = net.post(&endpoint::address(&endpoint.base_url, endpoint.protocol).request_url);
     let request = request.header("content-type", "application/json").body("{}");
-    let request = authenticated(request, endpoint.protocol == Protocol::Anthropic, key.or(Some("local")));
+    let request = authenticated(request, endpoint.protocol, key.or(Some("local")));
     let (list, reply) = tokio::join!(discover::list(net, &endpoint, key), net::send(request));
     let sign = match reply.map(|reply| (reply.status, reply.json.is_object())) {
         Ok((401, _)) => Sign::RejectsKey,

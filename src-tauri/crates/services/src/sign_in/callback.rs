@@ -23,7 +23,7 @@ pub fn first_free<T>(bind: impl Fn(u16) -> io::Result<T>) -> Option<(u16, T)> {
     PORTS.into_iter().find_map(|port| Some((port, bind(port).ok()?)))
 }
 
-pub(crate) fn listen() -> Option<(u16, TcpListener)> {
+pub(super) fn listen() -> Option<(u16, TcpListener)> {
     first_free(|port| {
         let listener = std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         listener.set_nonblocking(true)?;
@@ -32,10 +32,10 @@ pub(crate) fn listen() -> Option<(u16, TcpListener)> {
 }
 
 /// A browser that is waiting to hear how the sign-in ended.
-pub struct WaitingBrowser(TcpStream);
+pub(super) struct WaitingBrowser(TcpStream);
 
 /// Waits for the visit that carries our `state`. Any other gets an error and changes nothing.
-pub async fn wait(
+pub(super) async fn wait(
     listener: TcpListener,
     state: &str,
     language: Language,
@@ -89,7 +89,7 @@ async fn read_request(mut stream: TcpStream) -> Option<(WaitingBrowser, url::Url
 }
 
 impl WaitingBrowser {
-    pub async fn answer(mut self, status: &str, message: &Text, language: Language) {
+    pub(super) async fn answer(mut self, status: &str, message: &Text, language: Language) {
         let mut words = String::new();
         pulldown_cmark::html::push_html(
             &mut words,

@@ -77,7 +77,7 @@ fn as_editor(request: RequestBuilder) -> RequestBuilder {
 
 /// A request to GitHub's API. Its Copilot part answers only those that name an editor, as Fermi's do, and has
 /// a version that the public part refuses.
-pub fn api(net: &Net, path: &str, token: &str) -> RequestBuilder {
+pub(super) fn api(net: &Net, path: &str, token: &str) -> RequestBuilder {
     let request = net.get(&format!("https://api.github.com/{path}"));
     let request = request.header("authorization", format!("token {token}"));
     if path.starts_with("copilot_internal/") {

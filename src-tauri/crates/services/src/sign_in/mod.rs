@@ -13,7 +13,7 @@ use base::{Error, error};
 use oauth2::{HttpRequest, HttpResponse};
 use serde_json::{Value, json};
 
-use crate::net::{self, Net, Reply};
+use crate::net::{self, Carried, Net, Reply};
 
 /// How long the user has to finish in the browser.
 pub const WHOLE_SIGN_IN: Duration = Duration::from_secs(15 * 60);
@@ -24,12 +24,12 @@ async fn relay(
     net: &Net,
     request: HttpRequest,
     standardise: impl Fn(&mut Reply),
-) -> std::result::Result<HttpResponse, Relayed> {
+) -> std::result::Result<HttpResponse, Carried> {
     let (head, body) = request.into_parts();
     let request = net.request(head.method, &head.uri.to_string()).headers(head.headers).body(body);
-    let mut reply = net::send(request).await.map_err(Relayed)?;
+    let mut reply = net::send(request).await.map_err(Carried)?;
     if !reply.json.is_object() || (reply.status != 200 && !reply.json["error"].is_string()) {
-        return Err(Relayed(reply.success().err().unwrap_or_else(|| error!("error.bad_reply"))));
+        return Err(Carried(reply.success().err().unwrap_or_else(|| error!("error.bad_reply"))));
     }
     if reply.json["access_token"].is_string() && reply.json["token_type"].is_null() {
         reply.json["token_type"] = "bearer".into();
@@ -37,19 +37,8 @@ async fn relay(
     standardise(&mut reply);
     let response =
         oauth2::http::Response::builder().status(reply.status).header("content-type", "application/json");
-    response.body(reply.json.to_string().into_bytes()).map_err(|_| Relayed(error!("error.bad_reply")))
+    response.body(reply.json.to_string().into_bytes()).map_err(|_| Carried(error!("error.bad_reply")))
 }
-
-#[derive(Debug)]
-struct Relayed(Error);
-
-impl std::fmt::Display for Relayed {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(self.0.code())
-    }
-}
-
-impl std::error::Error for Relayed {}
 
 /// The error for an OAuth error code.
 fn refused(code: &str, description: Option<&str>) -> Error {
@@ -63,9 +52,9 @@ fn refused(code: &str, description: Option<&str>) -> Error {
     }
 }
 
-fn oauth_failure<T: oauth2::ErrorResponse>(error: oauth2::RequestTokenError<Relayed, T>) -> Error {
+fn oauth_failure<T: oauth2::ErrorResponse>(error: oauth2::RequestTokenError<Carried, T>) -> Error {
     match error {
-        oauth2::RequestTokenError::Request(Relayed(error)) => error,
+        oauth2::RequestTokenError::Request(Carried(error)) => error,
         oauth2::RequestTokenError::ServerResponse(response) => {
             let response: Value = json!(response);
             refused(response["error"].as_str().unwrap_or_default(), response["error_description"].as_str())

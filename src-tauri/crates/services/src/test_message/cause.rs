@@ -8,9 +8,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::providers::discover::is_on_this_computer;
-
 use crate::net::Reply;
+use crate::providers::discover::is_on_this_computer;
 
 const LONGEST_QUOTE: usize = 300;
 

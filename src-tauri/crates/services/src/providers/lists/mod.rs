@@ -7,11 +7,13 @@ use std::time::Duration;
 
 use base::secrets::Redactor;
 use base::{Result, bail, clock, error};
+use fermi::providers::endpoint::Protocol;
 use fermi::today::{self, LiveModel, ModelList};
 use reqwest::RequestBuilder;
 use serde_json::Value;
 use tokio::time::timeout;
 
+use super::check::authenticated;
 use crate::net::{self, Net};
 use crate::sign_in::{account, copilot};
 
@@ -116,7 +118,7 @@ pub async fn ask(net: &Net, provider: &str, credential: &str) -> Option<ModelLis
 
 async fn models(net: &Net, source: &Source, credential: &str) -> Result<Vec<LiveModel>> {
     let get = || net.get(source.url);
-    let as_anthropic = || get().header("x-api-key", credential).header("anthropic-version", "2023-06-01");
+    let as_anthropic = || authenticated(get(), Protocol::Anthropic, Some(credential));
     let mut models = match source.kind {
         Kind::ChatGpt if account::has_expired(credential) => bail!("today.sign_in_expired"),
         Kind::ChatGpt => {

@@ -9,7 +9,7 @@ use std::time::Duration;
 use base::secrets::Redactor;
 use base::{Result, Text, bail, error, text};
 use fermi::catalog::Catalog;
-use fermi::providers::endpoint::Endpoint;
+use fermi::providers::endpoint::{Endpoint, Protocol};
 use fermi::providers::room::{self, FLOOR};
 use reqwest::Method;
 use serde_json::Value;
@@ -113,10 +113,10 @@ impl Server<'_> {
         let request =
             self.net.request(method, &format!("{}{path}", base.strip_suffix("/v1").unwrap_or(base)));
         let request = match body {
-            Some(body) => request.header("content-type", "application/json").body(body.to_string()),
+            Some(body) => request.json(&body),
             None => request,
         };
-        net::send_within(check::authenticated(request, false, self.key), self.patience).await
+        net::send_within(check::authenticated(request, Protocol::OpenAiChat, self.key), self.patience).await
     }
 
     /// The array called `models` at `path`. None if this server has no such API.
