@@ -97,7 +97,8 @@ fn classify<'a>(found: &Captures<'a>) -> Placeholder<'a> {
 /// Puts what `with` returns in place of each placeholder in `text`, which goes by `name`.
 pub(super) fn replace(
     text: &str,
-    (name, is_from_instructions): (&str, bool),
+    name: &str,
+    is_from_instructions: bool,
     mut with: impl FnMut(Placeholder) -> String,
 ) -> String {
     let variable = pattern!(
