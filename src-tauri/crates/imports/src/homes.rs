@@ -1,6 +1,6 @@
 //! Where Claude Code and Codex keep a user's or a project's files.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use base::Result;
 use fermi::{Layer, Report, Snapshot};
@@ -20,12 +20,12 @@ pub struct Scope<'a> {
 }
 
 impl Scope<'_> {
-    pub fn project(&self) -> Option<&Path> {
+    pub(crate) fn project(&self) -> Option<&Path> {
         self.report.snapshot.layout.project.as_deref()
     }
 
     /// A file's text, if it exists. A project's link cannot lead to the user's own files.
-    pub fn text(&self, path: &Path) -> Result<Option<String>> {
+    pub(crate) fn text(&self, path: &Path) -> Result<Option<String>> {
         if !path.exists() {
             return Ok(None);
         }
@@ -34,19 +34,34 @@ impl Scope<'_> {
     }
 }
 
-fn moved(snapshot: &Snapshot, variable: &str) -> Option<PathBuf> {
+/// The folder that a variable of the terminal names.
+pub(crate) fn folder_in(snapshot: &Snapshot, variable: &str) -> Option<PathBuf> {
     snapshot.shell.get(variable).filter(|folder| !folder.is_empty()).map(PathBuf::from)
 }
 
-pub fn claude(snapshot: &Snapshot) -> PathBuf {
-    moved(snapshot, "CLAUDE_CONFIG_DIR").unwrap_or_else(|| snapshot.layout.home.join(".claude"))
+pub(crate) fn claude(snapshot: &Snapshot) -> PathBuf {
+    folder_in(snapshot, "CLAUDE_CONFIG_DIR").unwrap_or_else(|| snapshot.layout.home.join(".claude"))
 }
 
 /// Holds Claude Code's servers and its list of projects.
-pub fn claude_state(snapshot: &Snapshot) -> PathBuf {
-    moved(snapshot, "CLAUDE_CONFIG_DIR").unwrap_or_else(|| snapshot.layout.home.clone()).join(".claude.json")
+pub(crate) fn claude_state(snapshot: &Snapshot) -> PathBuf {
+    folder_in(snapshot, "CLAUDE_CONFIG_DIR")
+        .unwrap_or_else(|| snapshot.layout.home.clone())
+        .join(".claude.json")
 }
 
-pub fn codex(snapshot: &Snapshot) -> PathBuf {
-    moved(snapshot, "CODEX_HOME").unwrap_or_else(|| snapshot.layout.home.join(".codex"))
+pub(crate) fn codex(snapshot: &Snapshot) -> PathBuf {
+    folder_in(snapshot, "CODEX_HOME").unwrap_or_else(|| snapshot.layout.home.join(".codex"))
+}
+
+/// Without `.` and `..`. No link is followed.
+pub(crate) fn tidied(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => drop(tidy.pop()),
+            other => tidy.push(other),
+        }
+    }
+    tidy
 }

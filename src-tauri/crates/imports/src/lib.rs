@@ -3,6 +3,7 @@
 // What every source is read through, and what it yields.
 pub mod homes;
 pub mod item;
+mod matching;
 mod tool_file;
 
 // What commands, agents and memory are written in.

@@ -3,13 +3,11 @@
 //! Fermi fills in `$ARGUMENTS`, and `$0`, `$1`… with the words that white space divides. It has no escape, and
 //! drops the input if there is no place for it.
 
-use std::sync::LazyLock;
-
 use base::{Text, text};
 use indexmap::IndexSet;
-use regex::Regex;
 
 use crate::markdown::listed;
+use crate::matching::pattern;
 
 /// Stands for a dollar sign that Fermi would take for the start of a placeholder.
 const PLAIN_DOLLAR: char = '＄';
@@ -61,12 +59,9 @@ fn is_amount(digits: &str, after: &str) -> bool {
 impl<'a> Template<'a> {
     /// `names` are those of the arguments, in order.
     pub(super) fn of_claude(text: &'a str, names: &[String]) -> Self {
-        static PLACE: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(\\*)\$(?:ARGUMENTS\[([0-9]{1,3})\]|(ARGUMENTS)|([0-9]+)|([\w-]+))")
-                .expect("valid pattern")
-        });
+        let place = pattern!(r"(\\*)\$(?:ARGUMENTS\[([0-9]{1,3})\]|(ARGUMENTS)|([0-9]+)|([\w-]+))");
         let (mut template, mut copied) = (Self { text, ..Self::default() }, 0);
-        for found in PLACE.captures_iter(text) {
+        for found in place.captures_iter(text) {
             let dollar = found.get(1).map_or(0, |slashes| slashes.end());
             let mut end = dollar + found[0].len() - found[1].len();
             let is_escaped = found[1].len() == 1;
@@ -104,10 +99,9 @@ impl<'a> Template<'a> {
 
     /// Codex counts from one, writes `$$` for a dollar sign, and takes any name in capitals for an argument.
     pub(super) fn of_codex(text: &'a str) -> Self {
-        static PLACE: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"\$(?:\$|[0-9]+|[A-Z][A-Z0-9_]*)").expect("valid pattern"));
+        let place = pattern!(r"\$(?:\$|[0-9]+|[A-Z][A-Z0-9_]*)");
         let (mut template, mut copied) = (Self { text, ..Self::default() }, 0);
-        for found in PLACE.find_iter(text) {
+        for found in place.find_iter(text) {
             let (name, after) = (&found.as_str()[1..], &text[found.end()..]);
             let (piece, end) = match name {
                 "$" if starts_with_digit(after) || after.starts_with("ARGUMENTS") => {

@@ -1,16 +1,16 @@
 //! What Claude Code does to a command before sending it, put as words that ask the model to do it.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
 use base::spelling::kebab;
 use base::{Text, text};
-use regex::{Captures, Regex};
+use regex::Captures;
 
 use crate::homes::Scope;
 use crate::markdown::folder::Source;
 use crate::markdown::listed;
 use crate::markdown::prose::mentions;
+use crate::matching::pattern;
 
 pub(super) fn reworded(scope: Scope, source: &Source, body: &str, changes: &mut Vec<Text>) -> String {
     let body = with_variables_filled(scope, source, body, changes);
@@ -20,9 +20,7 @@ pub(super) fn reworded(scope: Scope, source: &Source, body: &str, changes: &mut 
 
 fn with_variables_filled(scope: Scope, source: &Source, body: &str, changes: &mut Vec<Text>) -> String {
     // Without braces it is the shell that fills it in, and Fermi's would leave it empty.
-    static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\$\{CLAUDE_([A-Z_]+)\}|\$CLAUDE_(PROJECT_DIR)\b").expect("valid pattern")
-    });
+    let variable = pattern!(r"\$\{CLAUDE_([A-Z_]+)\}|\$CLAUDE_(PROJECT_DIR)\b");
     let fill = |found: &Captures| {
         let (_, [name]) = found.extract();
         let words = match name {
@@ -36,7 +34,7 @@ fn with_variables_filled(scope: Scope, source: &Source, body: &str, changes: &mu
         }
         words
     };
-    VARIABLE.replace_all(body, fill).into_owned()
+    variable.replace_all(body, fill).into_owned()
 }
 
 /// From the project or the home folder, so that it holds on another computer.
@@ -64,13 +62,10 @@ fn with_files_asked_for(body: &str, changes: &mut Vec<Text>) -> String {
 
 fn with_commands_asked_for(body: &str, changes: &mut Vec<Text>) -> String {
     // The last branch passes over other code spans, which may end in `!`.
-    static COMMAND: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(
-            r"(?m)^(?<indent>[ \t]*)(?<fence>`{3,})![ \t]*$|(?<space>^|\s)!(?<command>`[^`]+`)|`[^`\n]+`",
-        )
-        .expect("valid pattern")
-    });
-    let reworded = COMMAND.replace_all(body, |found: &Captures| {
+    let command = pattern!(
+        r"(?m)^(?<indent>[ \t]*)(?<fence>`{3,})![ \t]*$|(?<space>^|\s)!(?<command>`[^`]+`)|`[^`\n]+`"
+    );
+    let reworded = command.replace_all(body, |found: &Captures| {
         if found.name("fence").is_some() {
             format!(
                 "{0}Run these commands first, and use their output here:\n{0}{1}",

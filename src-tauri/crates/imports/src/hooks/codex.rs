@@ -1,15 +1,14 @@
 //! Codex's hooks and agent roles, which are only reported.
 
 use base::text;
-use serde_json::Value;
 
 use crate::homes::Scope;
 use crate::item::{Item, ItemSort, Place};
+use crate::tool_file;
 
 /// An item that cannot work for each place in `scope` that holds hooks or roles.
 pub fn of_codex(scope: Scope) -> Vec<Item> {
-    let config = scope.text(&scope.folder.join("config.toml")).ok().flatten().unwrap_or_default();
-    let config: Value = toml::from_str(&config).unwrap_or_default();
+    let config = tool_file::read(scope.report, &scope.folder.join("config.toml")).unwrap_or_default();
     let has_roles = files::jsonc::entries(&config["agents"]).any(|(_, role)| role.is_object());
     let has_role_files = scope.folder.join("agents").read_dir().is_ok_and(|mut all| all.next().is_some());
     let (hooks, roles) = (text!("guard.codex_hooks"), text!("guard.codex_roles"));

@@ -13,7 +13,7 @@ const OPENING: &str = "‹left out ";
 const CLOSING: char = '›';
 
 /// What stands for the answer to the ask of this id.
-pub fn slot(id: &str) -> String {
+pub(crate) fn slot(id: &str) -> String {
     format!("{OPENING}{id}{CLOSING}")
 }
 

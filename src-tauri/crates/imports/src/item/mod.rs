@@ -1,7 +1,7 @@
 //! One line of the checklist: something of another tool's or a saved setup's, in Fermi's form.
 
 mod ask;
-pub mod blanks;
+pub(crate) mod blanks;
 mod provider;
 
 use std::path::{Path, PathBuf};
@@ -137,7 +137,7 @@ pub struct Item {
     pub doubts: Vec<Text>,
     /// Why it cannot work.
     pub obstacle: Option<Text>,
-    /// Secrets that were left out of `parts`, where a [`blanks::slot`] stands for each.
+    /// Secrets that were left out of `parts`, where a `blanks::slot` stands for each.
     pub blanks: Vec<Ask>,
     /// Secrets within `parts` that may not look like any.
     pub secrets: Vec<Secret>,

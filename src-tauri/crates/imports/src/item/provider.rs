@@ -48,7 +48,7 @@ impl ProviderOffer {
     }
 
     /// A context length that the model is unlikely to fall short of.
-    pub fn assumed_context(&self, model: &str) -> u64 {
+    pub(crate) fn assumed_context(&self, model: &str) -> u64 {
         let catalog = Catalog::built_in();
         let spec = catalog.provider(&self.id);
         match catalog.model(model) {
@@ -60,7 +60,7 @@ impl ProviderOffer {
     }
 
     /// The warning that Fermi would send it another provider's key along with its own.
-    pub fn token_leak(&self, report: &Report) -> Option<Text> {
+    pub(crate) fn token_leak(&self, report: &Report) -> Option<Text> {
         let token = report.variables.trusted(AUTH_TOKEN)?;
         let (id, endpoint) = (self.id.clone(), self.endpoint.clone());
         let gets_it = Provider { id, endpoint, ..Provider::default() }.speaks_anthropic();

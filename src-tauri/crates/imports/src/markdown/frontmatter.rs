@@ -1,11 +1,10 @@
 //! Frontmatter as its author meant it, which is often not valid YAML.
 
-use std::sync::LazyLock;
-
 use files::jsonc::{Object, plain};
 use files::yaml;
-use regex::Regex;
 use serde_json::Value;
+
+use crate::matching::pattern;
 
 /// These begin an entry wherever they stand, so that no description swallows a restriction.
 const NEVER_PROSE: [&str; 9] = [
@@ -29,9 +28,8 @@ pub(crate) struct Document<'a> {
 impl<'a> Document<'a> {
     /// `text` has Unix line ends.
     pub(crate) fn parse(text: &'a str) -> Self {
-        static HEAD: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"(?ms)\A\s*---[ \t]*\n(.*?)^---[ \t]*$").expect("valid pattern"));
-        let with_head = HEAD.captures(text).and_then(|head| {
+        let fenced = pattern!(r"(?ms)\A\s*---[ \t]*\n(.*?)^---[ \t]*$");
+        let with_head = fenced.captures(text).and_then(|head| {
             let fields = match yaml::parse(&head[1]) {
                 Ok(Value::Object(fields)) => fields,
                 _ => entry_by_entry(&head[1]),
@@ -65,12 +63,10 @@ impl<'a> Document<'a> {
 
     /// A YAML list, or text that commas or white space divide outside brackets.
     pub(crate) fn list(&self, key: &str) -> Vec<String> {
-        static WORD: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"(?: ?\((?:[^()]|\([^()]*\))*\)|\{[^{}]*\}|[^\s,，、"'])+"#).expect("valid pattern")
-        });
+        let word = pattern!(r#"(?: ?\((?:[^()]|\([^()]*\))*\)|\{[^{}]*\}|[^\s,，、"'])+"#);
         let text = self.text(key);
         let inner = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(&text);
-        WORD.find_iter(inner).map(|word| word.as_str().to_owned()).filter(|word| word != "-").collect()
+        word.find_iter(inner).map(|word| word.as_str().to_owned()).filter(|word| word != "-").collect()
     }
 
     /// The keys that have a value, other than those in `used`.
@@ -88,8 +84,7 @@ fn trimmed(body: &str) -> &str {
 
 /// Reads each entry as YAML by itself, and as plain text where that fails. Of two with one key, the first counts.
 fn entry_by_entry(head: &str) -> Object {
-    static KEY: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"^["']?([A-Za-z][\w-]*)["']? *:"#).expect("valid pattern"));
+    let entry_start = pattern!(r#"^["']?([A-Za-z][\w-]*)["']? *:"#);
     let mut entries: Vec<(&str, String)> = Vec::new();
     let mut is_in_example = false;
     for line in head.lines() {
@@ -97,7 +92,7 @@ fn entry_by_entry(head: &str) -> Object {
         let is_speech = |key: &str| {
             is_in_example || key.starts_with(char::is_uppercase) || ["user", "assistant"].contains(&key)
         };
-        let key = KEY
+        let key = entry_start
             .captures(line)
             .filter(|key| !is_in_description || NEVER_PROSE.contains(&&key[1]) || !is_speech(&key[1]));
         match (key.and_then(|key| Some((key.get(1)?.as_str(), key[0].len()))), entries.last_mut()) {

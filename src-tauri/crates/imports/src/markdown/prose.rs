@@ -1,9 +1,8 @@
 //! What stands outside a Markdown text's code: its comments, and the files that it mentions.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use crate::matching::pattern;
 
 /// An `@path`.
 pub(crate) struct Mention {
@@ -15,13 +14,9 @@ pub(crate) struct Mention {
 impl Mention {
     /// Whether it can hardly be a person, a package or an annotation.
     pub(crate) fn looks_like_a_file(&self) -> bool {
-        static FILE: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(
-                r"^(\.{1,2}/|~/|/\w|\$(\d|ARGUMENTS))|/$|\.[A-Za-z]\w{0,7}$|^(README|LICENSE|\w+file)$",
-            )
-            .expect("valid pattern")
-        });
-        FILE.is_match(&self.path)
+        let file =
+            pattern!(r"^(\.{1,2}/|~/|/\w|\$(\d|ARGUMENTS))|/$|\.[A-Za-z]\w{0,7}$|^(README|LICENSE|\w+file)$");
+        file.is_match(&self.path)
     }
 }
 
@@ -45,12 +40,10 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, &str, bool)> {
 
 /// In order, leaving out those in code.
 pub(crate) fn mentions(text: &str) -> Vec<Mention> {
-    static SPAN_OR_MENTION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"``.+?``|`[^`]+`|(?:^|[\s*])(@(?:\\ |[^\s`，。；：！？、（）])+)").expect("valid pattern")
-    });
+    let span_or_mention = pattern!(r"``.+?``|`[^`]+`|(?:^|[\s*])(@(?:\\ |[^\s`，。；：！？、（）])+)");
     let mut mentions = Vec::new();
     for (start, line, _) in lines(text).filter(|(_, line, is_code)| !is_code && line.contains('@')) {
-        for found in SPAN_OR_MENTION.captures_iter(line).filter_map(|found| found.get(1)) {
+        for found in span_or_mention.captures_iter(line).filter_map(|found| found.get(1)) {
             // A pattern, as in `@scope/*`.
             if found.as_str().contains("/*") {
                 continue;

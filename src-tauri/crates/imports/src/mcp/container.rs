@@ -3,7 +3,7 @@
 use base::{Text, text};
 
 use super::programs::program_name;
-use super::samples::is_among;
+use crate::matching::is_among;
 
 const TOOLS: &str = "docker podman nerdctl finch container";
 /// Every other long option takes a value.

@@ -9,7 +9,8 @@ use fermi::mcp::server::{Server, Transport};
 use super::container;
 use super::listening::{asks_to_listen, listens};
 use super::programs::program_name;
-use super::samples::{self, pattern};
+use super::samples;
+use crate::matching::{is_among, pattern};
 
 /// Its program or its files, where they are not here.
 pub(super) fn missing(report: &Report, server: &Server) -> Vec<Text> {
@@ -49,11 +50,11 @@ fn own_paths(server: &Server) -> Vec<&str> {
         |arg: &str| !has_own_folder && pattern!(r"^[^-@: ][^: ]*\.(?:[mc]?js|ts|py|jar|dll)$").is_match(arg);
     let args = server.args.iter().map(|arg| arg.split_once('=').map_or(arg.as_str(), |(_, value)| value));
     let values = args.chain(server.env.values().map(String::as_str));
-    let runs_here = !samples::is_among(&program_name(&server.command), "wsl ssh");
+    let runs_here = !is_among(&program_name(&server.command), "wsl ssh");
     let is_needed = |value: &str| {
         let is_its_settings = |option: &str| {
             !has_own_folder
-                && samples::is_among(option, "--config --config-file --env-file")
+                && is_among(option, "--config --config-file --env-file")
                 && pattern!(r"^[^:{]*\.[a-z]+$").is_match(value)
         };
         server

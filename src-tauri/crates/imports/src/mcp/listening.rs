@@ -2,7 +2,7 @@
 
 use super::container::Run;
 use super::programs::assignment;
-use super::samples::pattern;
+use crate::matching::pattern;
 
 pub(super) fn asks_to_listen((name, value): (&str, &str)) -> bool {
     pattern!(

@@ -6,7 +6,8 @@ use regex::Captures;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::samples::{self, pattern};
+use super::samples;
+use crate::matching::pattern;
 
 /// No sample stands in a value longer than this.
 const LONGEST_SEARCHED: usize = 4096;

@@ -8,7 +8,7 @@ use fermi::mcp::server::{Server, Transport};
 use files::env;
 
 use super::container::{self, Run};
-use super::samples::{is_among, pattern};
+use crate::matching::{is_among, pattern};
 
 const LAUNCHERS: &str = "npx pnpx bunx uvx dnx jbang node deno bun npm pnpm yarn uv pipx poetry python python3 \
      py java dotnet go cargo ruby php tsx fastmcp env cmd wsl sh bash zsh pwsh powershell";

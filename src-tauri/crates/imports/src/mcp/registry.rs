@@ -95,6 +95,7 @@ fn entry(report: &Report, item: &Value) -> Option<RegistryEntry> {
     })
 }
 
+/// The questions of one way to run a server, gathered while its entry is built.
 struct Inputs(Vec<Question>);
 
 impl Inputs {
@@ -133,15 +134,14 @@ impl Inputs {
 
     fn value(&mut self, input: &Value) -> String {
         let label = input["name"].as_str().or(field(input, "valueHint").as_str()).unwrap_or("argument");
+        let Some(value) = input["value"].as_str() else { return self.ask(label, input, false) };
         // A placeholder that the entry does not describe is still the user's to fill.
-        match input["value"].as_str().map(|value| {
-            (value, value.split_once('{').filter(|_| value.ends_with('}') && input["variables"].is_null()))
-        }) {
-            Some((_, Some((lead, _)))) if !lead.ends_with('$') => {
+        let is_undescribed = value.ends_with('}') && input["variables"].is_null();
+        match value.split_once('{') {
+            Some((lead, _)) if is_undescribed && !lead.ends_with('$') => {
                 format!("{lead}{}", self.ask(label, input, false))
             }
-            Some((value, _)) => self.fill(value, input, field(input, "isRequired") == true),
-            None => self.ask(label, input, false),
+            _ => self.fill(value, input, field(input, "isRequired") == true),
         }
     }
 

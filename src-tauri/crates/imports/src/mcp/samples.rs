@@ -5,15 +5,7 @@ use std::path::Path;
 
 use base::secrets::is_secret_name;
 
-/// Compiled on first use, so that the app starts no slower.
-macro_rules! pattern {
-    ($source:expr) => {{
-        static PATTERN: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($source).expect("valid pattern"));
-        &*PATTERN
-    }};
-}
-pub(super) use pattern;
+use crate::matching::{is_among, pattern};
 
 const CHINESE_CUES: &str = "你的 您的 你自己 您自己 填写 填入 请填 替换 输入你 请输入 在此 这里 此处 可选 必填 示例 例如 \
      绝对路径 完整路径 实际路径 项目路径 本地路径 路径到 用户名 申请的 获取的 换成 改为 改成 某某 ，如 比如 服务器IP 服务器地址 主机地址";
@@ -25,10 +17,6 @@ const THINGS_OF_YOURS: &str = "key apikey token secret password pass name userna
 const SAMPLE_USERS: &str = "username user_name user-name name you yourname me xxx 用户";
 /// What follows these is the same in every copy of a project.
 const INNER_FOLDERS: &str = "dist build src bin target out .venv venv node_modules";
-
-pub(super) fn is_among(word: &str, list: &str) -> bool {
-    list.split_whitespace().any(|known| known.eq_ignore_ascii_case(word))
-}
 
 pub(super) fn has_chinese(text: &str) -> bool {
     text.contains(|c| ('\u{4e00}'..='\u{9fff}').contains(&c))

@@ -32,7 +32,7 @@ fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 pub fn places(os: Os, snapshot: &Snapshot) -> Vec<(&'static str, PathBuf)> {
     let Snapshot { layout, shell, .. } = snapshot;
     let home = &layout.home;
-    let variable = |name: &str| shell.get(name).filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    let variable = |name: &str| homes::folder_in(snapshot, name);
     let apps = os.app_settings(home, variable);
     let opencode = platform::config_home(home, variable).join("opencode");
     let mut places = vec![

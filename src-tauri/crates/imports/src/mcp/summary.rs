@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::gallery;
 use super::programs::{is_shell, launched, published_package};
-use super::samples::pattern;
+use crate::matching::pattern;
 
 const TOOLS_NAMED: usize = 4;
 const TOOLS_KEPT: usize = 500;

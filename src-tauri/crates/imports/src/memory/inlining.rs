@@ -1,14 +1,14 @@
 //! Claude Code's `@path` imports, copied into the text that names them, since Fermi expands nothing.
 
 use std::collections::HashSet;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use base::secrets::TextKind;
 use base::{Result, Text, bail, text};
 use files::MEGABYTE;
 use files::content::real_path;
 
-use crate::homes::Scope;
+use crate::homes::{Scope, tidied};
 use crate::markdown::folder::{is_document, is_outside, is_private, read};
 use crate::markdown::listed;
 use crate::markdown::prose::{Mention, mentions, without_comments};
@@ -178,18 +178,6 @@ impl<'a> Inliner<'a> {
         }
         Ok(text)
     }
-}
-
-/// Without `.` and `..`, and with no link followed.
-fn tidied(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::ParentDir => drop(tidy.pop()),
-            other => tidy.push(other),
-        }
-    }
-    tidy
 }
 
 /// As a code block that nothing in it can close.

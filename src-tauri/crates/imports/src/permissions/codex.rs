@@ -1,10 +1,10 @@
 //! Codex's command rules and sandbox, which are only reported.
 
 use base::text;
-use serde_json::Value;
 
 use crate::homes::Scope;
 use crate::item::{Item, ItemSort, Place};
+use crate::tool_file;
 
 /// An item that cannot work for each rules file in `scope`, and for each setting that limits Codex.
 pub fn of_codex(scope: Scope) -> Vec<Item> {
@@ -21,8 +21,7 @@ pub fn of_codex(scope: Scope) -> Vec<Item> {
             text!("guard.codex_rules"),
         ));
     }
-    let config: Value =
-        toml::from_str(&scope.text(&file).ok().flatten().unwrap_or_default()).unwrap_or_default();
+    let config = tool_file::read(scope.report, &file).unwrap_or_default();
     for (key, why) in
         [("sandbox_mode", text!("guard.sandbox")), ("approval_policy", text!("guard.mode_unknown"))]
     {

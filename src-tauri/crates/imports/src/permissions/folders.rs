@@ -8,7 +8,7 @@ use fermi::Layer;
 use fermi::permissions::rule::{Action, PathAccess, Rule, RuleKind};
 
 use super::entry::Entry;
-use crate::homes::Scope;
+use crate::homes::{Scope, tidied};
 
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 
@@ -40,19 +40,6 @@ pub(super) fn additional(scope: Scope, typed: &str) -> Result<PathBuf, Text> {
         None if Path::new(typed).is_absolute() => Ok(typed.into()),
         None => Ok(project.ok_or_else(|| text!("guard.folder_relative"))?.join(typed)),
     }
-}
-
-/// Without `.` and `..`. Like Fermi, it follows no links.
-fn tidied(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
-    for part in path.components() {
-        if part == Component::ParentDir {
-            tidy.pop();
-        } else {
-            tidy.push(part);
-        }
-    }
-    tidy
 }
 
 pub(super) fn rule(scope: Scope, folder: &Path, access: PathAccess) -> Result<Rule, Text> {

@@ -14,14 +14,14 @@ use super::relay::{Relay, SignIn, filled};
 use super::{claude, codex, database};
 use crate::item::{Item, ItemSort, Part, Place, Roles, tokens};
 use crate::mcp::convert::Converter;
-use crate::tool_file;
+use crate::{homes, tool_file};
 
 const FOLDER: &str = ".cc-switch";
 
 /// In its usual folder, unless the user moved that to one which exists.
 pub(super) fn database_file(snapshot: &Snapshot) -> PathBuf {
     let home = &snapshot.layout.home;
-    let variable = |name: &str| snapshot.shell.get(name).filter(|own| !own.is_empty()).map(PathBuf::from);
+    let variable = |name: &str| homes::folder_in(snapshot, name);
     let record = OS.app_data(home, variable).join("com.ccswitch.desktop").join("app_paths.json");
     let record = files::Disk::default().json(&record);
     let moved =

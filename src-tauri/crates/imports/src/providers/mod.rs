@@ -17,10 +17,12 @@ use crate::item::Item;
 use cc_switch::CcSwitch;
 use relay::{Found, Relay};
 
+/// The relay or key in each settings file of `scope`, and what stands beside it and cannot come.
 pub fn of_claude(scope: Scope) -> Vec<Item> {
     items(scope, claude::APP, claude::read(scope))
 }
 
+/// The same for the providers in Codex's `config.toml`.
 pub fn of_codex(scope: Scope) -> Vec<Item> {
     items(scope, codex::APP, codex::read(scope))
 }

@@ -9,7 +9,6 @@ use fermi::catalog::Catalog;
 use fermi::providers::endpoint::{Endpoint, EndpointModel, Protocol};
 use fermi::providers::key;
 use serde_json::Value;
-use url::Host;
 
 use crate::item::{Item, Roles};
 
@@ -158,10 +157,6 @@ impl Relay {
     }
 
     pub(super) fn is_on_this_computer(&self) -> bool {
-        web_address(&self.endpoint.base_url).is_some_and(|url| match url.host() {
-            Some(Host::Ipv4(address)) => address.is_loopback(),
-            Some(Host::Ipv6(address)) => address.is_loopback(),
-            host => host == Some(Host::Domain("localhost")),
-        })
+        web_address(&self.endpoint.base_url).is_some_and(|url| fermi::proxy::is_this_computer(&url))
     }
 }

@@ -7,9 +7,9 @@ use serde_json::json;
 use super::commands::address;
 use super::syntax::parse_argument;
 use super::{Described, no_servers, split_line};
+use crate::matching::is_among;
 use crate::mcp::container;
 use crate::mcp::programs::{self, assignment};
-use crate::mcp::samples::is_among;
 
 const OPTIONS_WITH_VALUES: &str = "--client-id --callback-port --timeout --description --include-tools --exclude-tools --tools --cwd --auth --agent";
 const SWITCHES: &str = "--client-secret --trust --force --global --workspace --yes";

@@ -10,10 +10,10 @@ use serde_json::json;
 use super::Described;
 use super::add_command;
 use super::shell::Command;
+use crate::matching::{is_among, pattern};
 use crate::mcp::container;
 use crate::mcp::listening::{asks_to_listen, listens};
 use crate::mcp::programs::{assignment, is_launcher, launched, program_name};
-use crate::mcp::samples::{is_among, pattern};
 
 /// Everyday tools and the clients themselves.
 pub(super) const NEVER_SERVERS: &str = "git gh curl wget irm iwr iex brew apt apt-get dnf yum winget scoop choco pip pip3 conda make \

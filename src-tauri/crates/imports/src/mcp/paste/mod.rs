@@ -13,8 +13,8 @@ use files::js_trim;
 use serde_json::Value;
 
 use super::convert::Converter;
-use super::samples::pattern;
 use super::{Candidate, Verdict, programs};
+use crate::matching::pattern;
 use crate::tool_file::trimmed_keeping_lines;
 use commands::Session;
 use pieces::Piece;

@@ -3,7 +3,8 @@
 use base::Error;
 
 use super::shell::{self, Command};
-use crate::mcp::samples::{has_chinese, pattern};
+use crate::matching::pattern;
+use crate::mcp::samples::has_chinese;
 
 pub(super) enum Piece {
     Settings(String),

@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use super::Described;
 use super::commands::NEVER_SERVERS;
+use crate::matching::{is_among, pattern};
 use crate::mcp::convert::Converter;
 use crate::mcp::placeholders::Question;
-use crate::mcp::samples::{is_among, pattern};
 use crate::mcp::translation::url_of;
 use crate::mcp::{Candidate, Verdict};
 

@@ -8,7 +8,7 @@ use brush_parser::{ParserOptions, Token, TokenizerOptions, uncached_tokenize_str
 use regex::Captures;
 
 use super::syntax::straighten;
-use crate::mcp::samples::pattern;
+use crate::matching::pattern;
 
 const MOST_LINES: usize = 100;
 /// The parser recurses and backtracks on each of these.

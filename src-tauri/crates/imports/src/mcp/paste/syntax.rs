@@ -6,7 +6,7 @@ use files::{Position, yaml};
 use serde_json::Value;
 
 use super::no_servers;
-use crate::mcp::samples::pattern;
+use crate::matching::pattern;
 
 pub(super) fn straighten(text: &str) -> String {
     text.replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace(['\u{a0}', '\u{3000}'], " ")

@@ -9,10 +9,10 @@ use serde_json::Value;
 
 use super::Translation;
 use super::fields::variables_of;
+use crate::matching::{is_among, pattern};
 use crate::mcp::container::Run;
 use crate::mcp::placeholders::Question;
 use crate::mcp::programs::{assignment, is_shell};
-use crate::mcp::samples::{is_among, pattern};
 
 impl Translation<'_> {
     pub(super) fn take_env(&mut self, entry: &Value) {

@@ -4,9 +4,9 @@ use files::jsonc::{entries, plain, string_map, strings, tidy};
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
+use crate::matching::pattern;
 use crate::mcp::paste::split_line;
 use crate::mcp::programs::{assignment, divide_after_path, is_launcher};
-use crate::mcp::samples::pattern;
 
 const UNDERSTOOD: [&str; 24] = [
     "type",

@@ -7,9 +7,10 @@ use base::spelling::{free_name, variable_name};
 use base::text;
 
 use super::Translation;
+use crate::matching::pattern;
 use crate::mcp::placeholders::{self, Placeholder, Question, Sample};
 use crate::mcp::programs::is_shell;
-use crate::mcp::samples::{self, pattern};
+use crate::mcp::samples;
 
 impl Translation<'_> {
     /// Fills what can be known in the value of `field`, and asks for the rest. That includes variables, which
