@@ -1,20 +1,21 @@
 //! Skills from a GitHub repository or one of its folders, fetched as a zip so that no git is needed.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
 
 use base::error::At;
 use base::{Result, bail, error};
 use fermi::skills::file::FILE_NAME;
-use files::MEGABYTE;
 use files::content::Allowance;
 use imports::skills::SkillOffer;
 use imports::skills::archive::{self, Source};
-use reqwest::{Method, Response};
+use reqwest::Method;
+use url::Url;
 
+use crate::download::Download;
 use crate::net::{self, Net};
-use crate::progress::{Progress, Reporter};
+use crate::progress::Reporter;
+
+const ARCHIVES: &str = "https://codeload.github.com";
 
 struct Location {
     owner: String,
@@ -28,9 +29,9 @@ fn locate(typed: &str) -> Option<Location> {
     let path = typed.split(['?', '#']).next()?.trim_start_matches("https://").trim_start_matches("http://");
     let path = path.trim_start_matches("www.").trim_start_matches("github.com/");
     let decoded = |part: &str| {
-        url::form_urlencoded::parse(part.replace('+', "%2B").as_bytes())
-            .map(|(part, _)| part.into_owned())
-            .collect()
+        // The decoder is one for forms, where these three signs have a meaning.
+        let escaped = part.replace('+', "%2B").replace('&', "%26").replace('=', "%3D");
+        url::form_urlencoded::parse(escaped.as_bytes()).map(|(part, _)| part.into_owned()).collect()
     };
     let parts: Vec<String> =
         path.split('/').filter(|part| !part.is_empty() && *part != FILE_NAME).map(decoded).collect();
@@ -55,15 +56,22 @@ pub async fn offers(net: &Net, typed: &str, report: Reporter<'_>) -> Result<Vec<
     for branch_parts in rest.len().min(1)..=rest.len().min(3) {
         let (branch, subfolder) = rest.split_at(branch_parts);
         let branch = if branch.is_empty() { "HEAD".to_owned() } else { branch.join("/") };
-        let url = format!("https://codeload.github.com/{owner}/{repository}/zip/{branch}");
-        let response = net::in_time(net.request(Method::GET, &url).send()).await?;
+        let mut url = Url::parse(ARCHIVES).expect("a valid address");
+        url.path_segments_mut()
+            .expect("it has a host")
+            .extend([owner.as_str(), repository.as_str(), "zip"])
+            .extend(branch.split('/'));
+        let response = net::in_time(net.request(Method::GET, url.as_str()).send()).await?;
         match response.status().as_u16() {
             200 => {}
             404 => continue,
             status => return Err(net::refusal(status)),
         }
-        let shown = PathBuf::from(format!("github.com/{owner}/{repository}"));
-        let file = download(response, &shown, report).await?;
+        let name = format!("github.com/{owner}/{repository}");
+        let shown = PathBuf::from(&name);
+        let file = tempfile::NamedTempFile::new().at(&shown)?;
+        let download = Download { response, name: &name, most_bytes: Allowance::default().bytes };
+        download.save(file.as_file(), &shown, report).await?;
         let offers = archive::offers(
             file.path(),
             &Source { shown, name: repository, subfolder: Some(subfolder.iter().collect()) },
@@ -71,29 +79,4 @@ pub async fn offers(net: &Net, typed: &str, report: Reporter<'_>) -> Result<Vec<
         return if offers.is_empty() { bail!("error.no_skills") } else { Ok(offers) };
     }
     bail!("error.no_repository")
-}
-
-async fn download(
-    mut response: Response,
-    shown: &Path,
-    report: Reporter<'_>,
-) -> Result<tempfile::NamedTempFile> {
-    let mut file = tempfile::NamedTempFile::new().at(shown)?;
-    let (total, limit) = (response.content_length(), Allowance::default().bytes);
-    let (mut bytes, mut reported) = (0, None::<Instant>);
-    while let Some(chunk) = net::in_time(response.chunk())
-        .await
-        .map_err(|cause| error!("error.download_cut", cause = cause.message))?
-    {
-        bytes += chunk.len() as u64;
-        if total.unwrap_or(0).max(bytes) > limit {
-            bail!("error.too_large", file = shown, megabytes = limit / MEGABYTE);
-        }
-        file.write_all(&chunk).at(shown)?;
-        if reported.is_none_or(|then| then.elapsed() > Duration::from_millis(100)) {
-            reported = Some(Instant::now());
-            report(Progress::Downloaded { bytes, total });
-        }
-    }
-    Ok(file)
 }

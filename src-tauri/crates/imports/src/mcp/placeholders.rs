@@ -6,7 +6,8 @@ use regex::Captures;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::samples::{self, pattern};
+use super::samples;
+use crate::matching::pattern;
 
 /// No sample stands in a value longer than this.
 const LONGEST_SEARCHED: usize = 4096;
@@ -97,7 +98,8 @@ fn classify<'a>(found: &Captures<'a>) -> Placeholder<'a> {
 /// Puts what `with` returns in place of each placeholder in `text`, which goes by `name`.
 pub(super) fn replace(
     text: &str,
-    (name, is_from_instructions): (&str, bool),
+    name: &str,
+    is_from_instructions: bool,
     mut with: impl FnMut(Placeholder) -> String,
 ) -> String {
     let variable = pattern!(

@@ -38,6 +38,12 @@ struct Attempt {
     sign: Sign,
 }
 
+/// GLM's keys and signed tokens have dots too, but no host ends in so long a name as they do.
+fn may_be_a_key(typed: &str) -> bool {
+    let ending = typed.rsplit_once('.').map(|(_, ending)| ending);
+    !typed.contains(':') && ending.is_none_or(|ending| ending.len() >= 16 && !typed.contains('/'))
+}
+
 /// The ways in which `typed` may be meant, likeliest first.
 fn readings(typed: &str) -> Result<Vec<Endpoint>> {
     let typed = typed.trim();
@@ -46,7 +52,7 @@ fn readings(typed: &str) -> Result<Vec<Endpoint>> {
     let url = web_address(&whole).filter(|url| url.query().is_none() && url.fragment().is_none());
     let url = url.filter(|url| url.username().is_empty() && url.password().is_none());
     // A key pasted into the wrong field must not be looked up as a host.
-    let url = url.filter(|_| typed.contains(['.', ':']) || scheme == "http");
+    let url = url.filter(|_| scheme == "http" || !may_be_a_key(typed));
     let url = url.ok_or_else(|| error!("error.relay_address"))?;
     let host = url.host_str().unwrap_or_default();
     let label = url.port().map_or_else(|| host.to_owned(), |port| format!("{host}:{port}"));
@@ -70,7 +76,7 @@ fn readings(typed: &str) -> Result<Vec<Endpoint>> {
 async fn attempt(net: &Net, endpoint: Endpoint, key: Option<&str>) -> Attempt {
     let request = net.post(&endpoint::address(&endpoint.base_url, endpoint.protocol).request_url);
     let request = request.header("content-type", "application/json").body("{}");
-    let request = authenticated(request, endpoint.protocol == Protocol::Anthropic, key.or(Some("local")));
+    let request = authenticated(request, endpoint.protocol, key.or(Some("local")));
     let (list, reply) = tokio::join!(discover::list(net, &endpoint, key), net::send(request));
     let sign = match reply.map(|reply| (reply.status, reply.json.is_object())) {
         Ok((401, _)) => Sign::RejectsKey,
