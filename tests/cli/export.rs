@@ -49,6 +49,19 @@ fn it_replaces_only_another_saved_setup_and_never_writes_among_fermis_files() {
     }
 }
 
+#[test]
+fn it_leaves_a_newer_versions_setup_and_a_file_that_only_mentions_the_format() {
+    let sandbox = Sandbox::ready(json!({}));
+    let file = exported(&sandbox);
+    let newer = sandbox.read("~/setup.json").replace("\"version\": 1", "\"version\": 2");
+    for (text, cause) in [(&*newer, "newer Fermi Settings"), (r#"{"name": "fermi-setup"}"#, "left alone")] {
+        sandbox.write("~/setup.json", text);
+        let output = sandbox.run_with(&["export", &file], "");
+        assert!(!output.status.success() && printed(&output).contains(cause), "{}", printed(&output));
+        assert_eq!(sandbox.read("~/setup.json"), text);
+    }
+}
+
 fn exported(old: &Sandbox) -> String {
     let file = old.path("~/setup.json").display().to_string();
     old.run(&["export", &file]);

@@ -45,17 +45,23 @@ pub fn export_setup(Context { app, desktop, .. }: Context, choice: SetupChoice) 
     desktop.pick_new(SUGGESTED_NAME).map(|path| save(app, &choice, &path, false)).transpose()
 }
 
-/// For the command line: every part and no secret. With nobody to ask, it replaces only another saved setup.
+/// For the command line: every part and no secret.
 pub fn export(Context { app, .. }: Context, path: &Path, dry_run: bool) -> Result<Exported> {
-    if path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) && !setup::is_saved_setup(path) {
-        bail!("setup.would_replace", file = path);
+    check_replaceable(path)?;
+    let choice = SetupChoice { parts: SetupPart::ALL.into(), with_project: true, passphrase: None };
+    save(app, &choice, path, dry_run)
+}
+
+/// With nobody to ask, only an empty file goes, or a saved setup that this version can read whole.
+fn check_replaceable(path: &Path) -> Result<()> {
+    if !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+        return Ok(());
     }
-    save(
-        app,
-        &SetupChoice { parts: SetupPart::ALL.into(), with_project: true, passphrase: None },
-        path,
-        dry_run,
-    )
+    match setup::has_keys(path) {
+        Ok(_) => Ok(()),
+        Err(error) if error.code() == "setup.newer" => bail!("setup.would_replace_newer", file = path),
+        Err(_) => bail!("setup.would_replace", file = path),
+    }
 }
 
 fn save(app: &App, choice: &SetupChoice, path: &Path, dry_run: bool) -> Result<Exported> {
