@@ -53,6 +53,36 @@ fn an_answer_is_printed_as_plain_text_past_any_noise() {
     assert_eq!(String::from_utf8_lossy(&output.stdout), "One\u{fffd}[2J\nTwo\n", "{}", printed(&output));
 }
 
+fn answering() -> Sandbox {
+    with_fermi(&format!("{READY}; {ENDED}; {}", log(json!([{ "kind": "assistant", "text": "Hi" }]))))
+}
+
+#[test]
+fn an_answer_counts_only_for_the_thinking_level_and_the_proxy_that_it_came_with() {
+    let sandbox = answering();
+    let keys = sandbox.read(ENV);
+    sandbox.run(&["try"]);
+    for (level, verdict) in [("low", "untested"), ("max", "answered")] {
+        sandbox.run(&["set", "thinking_level", &json!(level).to_string()]);
+        assert_eq!(sandbox.inspect()["verdict"], verdict, "{level}");
+    }
+    for (exceptions, verdict) in [("", "untested"), ("anthropic.com", "answered")] {
+        sandbox.write(ENV, format!("{keys}HTTPS_PROXY=http://proxy.invalid:8080\nNO_PROXY={exceptions}\n"));
+        assert_eq!(sandbox.inspect()["verdict"], verdict, "{exceptions}");
+    }
+}
+
+#[test]
+fn results_that_a_newer_version_kept_are_not_written_over() {
+    let sandbox = answering();
+    sandbox.run(&["try"]);
+    let file = sandbox.everything().into_keys().find(|path| path.ends_with("checks.json")).unwrap();
+    let newer = r#"{"version": 2, "results": []}"#;
+    std::fs::write(&file, newer).unwrap();
+    sandbox.run(&["try"]);
+    assert_eq!(std::fs::read_to_string(file).unwrap(), newer);
+}
+
 #[test]
 fn nothing_is_sent_where_fermi_is_missing_or_would_not_start() {
     let missing = Sandbox::ready(json!({}));

@@ -65,6 +65,27 @@ fn minimax_gets_its_header_and_plain_glm_a_word_about_coding_plans() {
     assert_eq!(checked("glm-code", wanting("Bearer marker"), None).detail, None);
 }
 
+#[test]
+fn a_check_counts_only_for_the_proxy_and_the_protocol_that_it_was_made_with() {
+    let proxy = serve(|head| (if head.contains(PASTED) { 200 } else { 401 }, json!({ "data": [] })));
+    let settings = |protocol: &str| {
+        let models = json!([{ "id": "m", "context_length": 200_000 }]);
+        let relay = json!({ "base_url": "http://relay.invalid/v1", "protocol": protocol, "api_key": PASTED, "models": models });
+        json!({ "providers": { "relay": relay } }).to_string()
+    };
+    let through = format!("HTTP_PROXY={proxy}\n");
+    let home = Sandbox::empty().with(SETTINGS, settings("openai-chat")).with(ENV, &through);
+    home.window().call("check_key", json!({ "id": "relay", "pasted": "" }));
+    let verdict = || home.window().get("providers")["checks"]["relay"]["verdict"].take();
+    assert_eq!(verdict(), "works");
+    home.write(ENV, "");
+    assert_eq!(verdict(), Value::Null);
+    home.write(ENV, &through);
+    assert_eq!(verdict(), "works");
+    home.write(SETTINGS, settings("anthropic"));
+    assert_eq!(verdict(), Value::Null);
+}
+
 /// A real proxy, which ends with the test.
 struct Running(Child, u16);
 

@@ -108,7 +108,7 @@ pub async fn check_key(
     let endpoint = endpoint.as_ref().or(provider.and_then(|provider| provider.endpoint.as_ref()));
     let id = id.unwrap_or_default();
     let check = check::check(&net, &id, endpoint, &key).await;
-    app.checks.note_key(&id, endpoint, &key, &check);
+    app.checks.note_key(&report, &id, endpoint, &key, &check);
     Ok(check)
 }
 

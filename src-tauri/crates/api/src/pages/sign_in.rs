@@ -61,12 +61,8 @@ pub async fn account(Context { app, .. }: Context<'_>, service: Service) -> Resu
     let account = account::account(&net, service, token).await;
     if let Some(is_accepted) = account.is_accepted {
         let verdict = if is_accepted { KeyVerdict::Works } else { KeyVerdict::Rejected };
-        app.checks.note_key(
-            service.provider(),
-            None,
-            token,
-            &KeyCheck { verdict, detail: account.remark.clone() },
-        );
+        let check = KeyCheck { verdict, detail: account.remark.clone() };
+        app.checks.note_key(&report, service.provider(), None, token, &check);
     }
     Ok(account)
 }

@@ -131,7 +131,7 @@ pub async fn prepare_key(Context { app, .. }: Context<'_>, id: String, key: NewK
     let endpoint = provider.endpoint.as_ref();
     let checking = async {
         let check = check::check(&net, &id, endpoint, &key).await;
-        app.checks.note_key(&id, endpoint, &key, &check);
+        app.checks.note_key(&report, &id, endpoint, &key, &check);
         if check.verdict == KeyVerdict::Rejected { Err(check) } else { Ok(check) }
     };
     let asking =
