@@ -17,7 +17,7 @@ use serde_json::json;
 use ts_rs::TS;
 
 use crate::folders::{self, root_for};
-use crate::references::{ItemKind, References};
+use crate::references::{NamedKind, References};
 use crate::{Draft, selection};
 
 const PROMPT_FILE: &str = "system_prompt.md";
@@ -99,19 +99,7 @@ impl AgentChange {
                         Content::read(&real_path(original.folder()))?
                             .ok_or_else(|| error!("error.not_installed"))?
                     }
-                    None => {
-                        let spec = format!(
-                            "type: agent\nname: {}\nsystem_prompt_file: {PROMPT_FILE}\n",
-                            json!(name)
-                        );
-                        Content::Folder(
-                            [
-                                (FILE_NAME.to_owned(), Content::text(&spec)),
-                                (PROMPT_FILE.to_owned(), Content::text("")),
-                            ]
-                            .into(),
-                        )
-                    }
+                    None => blank_folder(name),
                 };
                 draft.create(&folder, content.writable())?;
                 now.write(draft, &folder)?;
@@ -129,7 +117,7 @@ impl AgentChange {
                     AgentForm::deserialize(merged.unwrap_or_default()).expect("merging keeps the shape");
                 if now.agent.name != found.name {
                     check_name(&report, found.layer, &now.agent.name)?;
-                    References::to(draft, ItemKind::Agent, found).rename(draft, &now.agent.name)?;
+                    References::to(draft, NamedKind::Agent, found).rename(draft, &now.agent.name)?;
                 }
                 now.write(draft, found.folder())?;
                 if now.agent.name != found.name {
@@ -148,6 +136,12 @@ impl AgentChange {
             }
         }
     }
+}
+
+fn blank_folder(name: &str) -> Content {
+    let spec = format!("type: agent\nname: {}\nsystem_prompt_file: {PROMPT_FILE}\n", json!(name));
+    let files = [(FILE_NAME.to_owned(), Content::text(&spec)), (PROMPT_FILE.to_owned(), Content::text(""))];
+    Content::Folder(files.into())
 }
 
 /// Fermi reads a file with any ending, but none that begins with a dot.
@@ -196,9 +190,9 @@ pub(crate) fn refuse_new_faults(draft: &Draft) -> Result<()> {
         return Ok(());
     }
     let after = draft.resolve();
-    let edited = after.agents.all.iter().filter(|found| is_edited(found.file.as_path()));
-    edited
-        .filter_map(|found| found.details.fault.as_ref())
-        .next()
-        .map_or(Ok(()), |fault| bail!("error.agent_would_crash", cause = fault))
+    let mut edited = after.agents.all.iter().filter(|found| is_edited(found.file.as_path()));
+    match edited.find_map(|found| found.details.fault.as_ref()) {
+        Some(fault) => bail!("error.agent_would_crash", cause = fault),
+        None => Ok(()),
+    }
 }

@@ -129,23 +129,16 @@ fn diff(path: &Path, sides: Sides, redactor: &Redactor) -> FileDiff {
     let mut lines = Vec::new();
     for group in diff.grouped_ops(if holds_credentials(path) { 0 } else { 2 }) {
         lines.extend((!lines.is_empty()).then(gap));
-        lines.extend(group.iter().flat_map(|step| diff.iter_changes(step)).take(LINES_SHOWN + 1).map(
-            |line| {
-                let (kind, text) = match line.tag() {
-                    ChangeTag::Equal => (LineKind::Same, line.new_index().and_then(|at| shown_after.get(at))),
-                    ChangeTag::Insert => {
-                        (LineKind::Added, line.new_index().and_then(|at| shown_after.get(at)))
-                    }
-                    ChangeTag::Delete => {
-                        (LineKind::Removed, line.old_index().and_then(|at| shown_before.get(at)))
-                    }
-                };
-                DiffLine {
-                    kind,
-                    text: text.unwrap_or(&"").trim_end_matches(['\r', '\n']).replace('\u{feff}', "⟨BOM⟩"),
-                }
-            },
-        ));
+        for line in group.iter().flat_map(|step| diff.iter_changes(step)).take(LINES_SHOWN + 1) {
+            let (kind, side, index) = match line.tag() {
+                ChangeTag::Equal => (LineKind::Same, &shown_after, line.new_index()),
+                ChangeTag::Insert => (LineKind::Added, &shown_after, line.new_index()),
+                ChangeTag::Delete => (LineKind::Removed, &shown_before, line.old_index()),
+            };
+            let text = index.and_then(|index| side.get(index)).unwrap_or(&"");
+            let text = text.trim_end_matches(['\r', '\n']).replace('\u{feff}', "⟨BOM⟩");
+            lines.push(DiffLine { kind, text });
+        }
     }
     if lines.len() > LINES_SHOWN {
         lines.truncate(LINES_SHOWN);

@@ -13,7 +13,7 @@ use files::{Kind, child};
 use serde::Deserialize;
 use ts_rs::TS;
 
-use crate::references::{ItemKind, References};
+use crate::references::{NamedKind, References};
 use crate::{Draft, switches};
 
 /// Where a template for `layer` goes, if Fermi reads any there.
@@ -31,7 +31,7 @@ pub(crate) fn root_for(draft: &mut Draft, layer: Layer) -> Result<PathBuf> {
 }
 
 /// One that the user may change.
-pub fn editable<'a, T>(all: &'a [Found<T>], id: &str) -> Result<&'a Found<T>> {
+pub(crate) fn editable<'a, T>(all: &'a [Found<T>], id: &str) -> Result<&'a Found<T>> {
     let found = by_id(all, id)?;
     if found.layer == Layer::Bundled { bail!("error.built_in") } else { Ok(found) }
 }
@@ -97,7 +97,7 @@ impl FolderChange {
         let Self::Move { to, .. } = self else {
             switches::refuse_marker(found)?;
             switches::ask_to_delete(draft, &namesakes, found);
-            let references = References::to(draft, kind.of_item(), found);
+            let references = References::to(draft, kind.as_named(), found);
             // Its off-markers go after it, so that it never runs where it was off.
             draft.delete(found.folder())?;
             references.forget(draft);
@@ -122,7 +122,7 @@ impl FolderChange {
             switches::remove_hook_entry(draft, marker.file.as_path())?;
         }
         if *kind == FolderKind::Skills && *to == Layer::Global && found.standing == Standing::Off {
-            References::to(draft, ItemKind::Skill, found).keep_skill_off_everywhere(draft)?;
+            References::to(draft, NamedKind::Skill, found).keep_skill_off_everywhere(draft)?;
         }
         draft.move_entry(found.folder(), &folder)?;
         if *kind == FolderKind::Hooks {
@@ -146,11 +146,11 @@ fn repoint_runner(draft: &mut Draft, id: &str, to: Layer, folder: &Path) -> Resu
 }
 
 impl FolderKind {
-    fn of_item(self) -> ItemKind {
+    fn as_named(self) -> NamedKind {
         match self {
-            Self::Skills => ItemKind::Skill,
-            Self::Hooks => ItemKind::Hook,
-            Self::Agents => ItemKind::Agent,
+            Self::Skills => NamedKind::Skill,
+            Self::Hooks => NamedKind::Hook,
+            Self::Agents => NamedKind::Agent,
         }
     }
 }

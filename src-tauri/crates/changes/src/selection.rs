@@ -109,9 +109,7 @@ fn fit_level<'a>(
         wanted = words::level(wanted),
         level = words::level(level)
     );
-    if !draft.notes.contains(&note) {
-        draft.notes.push(note);
-    }
+    draft.note_once(note);
     Ok(Some(level))
 }
 

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ts_rs::TS;
 
-use crate::references::{ItemKind, References};
+use crate::references::{NamedKind, References};
 use crate::{Draft, folders};
 
 /// The parts of a `SKILL.md` that the window edits.
@@ -133,7 +133,7 @@ fn rename(draft: &mut Draft, skill: &Found<Skill>, name: &str) -> Result<()> {
     let folder = (skill.folder_name() != name)
         .then(|| folders::new_folder(draft, &report.skills.all, root, skill.layer, name))
         .transpose()?;
-    References::to(draft, ItemKind::Skill, skill).rename(draft, name)?;
+    References::to(draft, NamedKind::Skill, skill).rename(draft, name)?;
     match folder.filter(|_| !skill.folder().is_symlink()) {
         Some(folder) => draft.move_entry(skill.folder(), &folder),
         None => Ok(()),
@@ -141,7 +141,7 @@ fn rename(draft: &mut Draft, skill: &Found<Skill>, name: &str) -> Result<()> {
 }
 
 /// Moves a skill that lies too deep in `folder` to where Fermi looks.
-pub fn move_up(draft: &mut Draft, folder: &Path, inner: &Path) -> Result<()> {
+pub(crate) fn move_up(draft: &mut Draft, folder: &Path, inner: &Path) -> Result<()> {
     let place = folder.with_file_name(inner.file_name().unwrap_or_default());
     // An archive was unpacked into a folder of its own name.
     if place == folder && draft.disk().list(folder)?.len() == 1 && draft.disk().link(inner).is_none() {

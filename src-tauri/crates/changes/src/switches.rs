@@ -16,7 +16,8 @@ pub(crate) fn decide<'a, T: Entry>(
     draft: &mut Draft,
     namesakes: &Namesakes<'a, T>,
     found: &'a Found<T>,
-    (chosen, on): (Layer, bool),
+    chosen: Layer,
+    on: bool,
 ) -> (Layer, Switching<'a, T>) {
     let (layer, switching) = match namesakes.definition() {
         Some(_) if found.details.is_read() => {

@@ -39,16 +39,11 @@ impl EnvChange {
                 Ok(text!("did.variable_set", name = name))
             }
             Self::Remove { name } => {
-                match draft
-                    .report
-                    .providers
-                    .all
-                    .iter()
-                    .find(|provider| provider.listed && provider.variable.as_ref() == Some(name))
-                {
-                    Some(provider) => bail!("error.variable_in_use", name = name, provider = provider.name),
-                    None => draft.remove_variable(name)?,
+                let mut providers = draft.report.providers.all.iter().filter(|provider| provider.listed);
+                if let Some(provider) = providers.find(|provider| provider.variable.as_ref() == Some(name)) {
+                    bail!("error.variable_in_use", name = name, provider = provider.name);
                 }
+                draft.remove_variable(name)?;
                 draft.cautions.push(text!("effect.deletes_variable", name = name));
                 Ok(text!("did.removed", name = name))
             }

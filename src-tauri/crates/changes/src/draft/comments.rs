@@ -11,7 +11,7 @@ use crate::Draft;
 impl Draft {
     /// Gives the value at `keys` in `to` the comments that it has in `from`, which loses them unless this is a `copy`.
     /// Call it once the value is in `to`, and before it leaves `from`. A text in a list is its own key.
-    pub fn carry_comments(&mut self, from: &Path, to: &Path, keys: &[&str], copy: bool) -> Result<()> {
+    pub(crate) fn carry_comments(&mut self, from: &Path, to: &Path, keys: &[&str], copy: bool) -> Result<()> {
         if from == to {
             return Ok(());
         }

@@ -100,6 +100,18 @@ impl Draft {
         &self.steps
     }
 
+    pub(crate) fn note_once(&mut self, note: Text) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    pub(crate) fn caution_once(&mut self, caution: Text) {
+        if !self.cautions.contains(&caution) {
+            self.cautions.push(caution);
+        }
+    }
+
     /// What Fermi would do after the steps so far.
     pub fn resolve(&self) -> Arc<Report> {
         if self.steps.is_empty() {
@@ -235,7 +247,7 @@ impl Draft {
         self.edit(path, before, None)
     }
 
-    pub fn move_entry(&mut self, from: &Path, to: &Path) -> Result<()> {
+    pub(crate) fn move_entry(&mut self, from: &Path, to: &Path) -> Result<()> {
         if self.disk.kind(to) != Kind::Missing {
             bail!("error.exists", file = to);
         }
@@ -310,9 +322,8 @@ impl Draft {
             && is_json(path)
             && self.project_of(path).is_none()
             && !self.redactor.gained(before, after, TextKind::Configuration).is_empty();
-        let note = text!("effect.secret_in_file", file = path);
-        if gains_secret && !self.notes.contains(&note) {
-            self.notes.push(note);
+        if gains_secret {
+            self.note_once(text!("effect.secret_in_file", file = path));
         }
         let is_private = gains_secret || holds_credentials(path);
         let may_be_open = !platform::OS.has_modes() || mode.is_none_or(platform::others_can_read);

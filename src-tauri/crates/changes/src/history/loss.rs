@@ -21,7 +21,7 @@ fn survives_a_save(key: &str) -> bool {
 }
 
 /// Names the top-level keys that an outside edit changed.
-pub fn summary(path: &Path, texts: [&str; 2]) -> Text {
+pub(crate) fn summary(path: &Path, texts: [&str; 2]) -> Text {
     let [before, after] = texts.map(|text| JsonFile::parse(path, text));
     let (before, after) = (before.intended(), after.intended());
     let keys: indexmap::IndexSet<&str> =
@@ -121,7 +121,7 @@ fn recovered(old: &JsonFile, current: &JsonFile) -> Option<String> {
 }
 
 /// Brings back what the save of entry `id` dropped. Every value and comment that came since stays.
-pub fn put_back(draft: &mut Draft, history: &History, id: &str) -> Result<()> {
+pub(crate) fn put_back(draft: &mut Draft, history: &History, id: &str) -> Result<()> {
     let old = file_before(history, &history.entry(id)?, &draft.report)?;
     let text = recovered(&old, &*draft.json(&old.path)?).ok_or_else(|| error!("error.problem_gone"))?;
     draft.undoes = Some(id.to_owned());

@@ -224,7 +224,7 @@ impl History {
 }
 
 /// The error for an entry that is missing or cannot be read.
-pub fn gone() -> Error {
+fn gone() -> Error {
     error!("error.history_gone").of_kind(ErrorKind::Damaged)
 }
 

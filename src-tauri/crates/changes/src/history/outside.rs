@@ -70,7 +70,7 @@ impl History {
     }
 
     /// Records how a settings file changed since it was last seen, and says whether it had. The lock must be held.
-    pub fn catch_up(&self, file: &Path, redactor: &Redactor) -> bool {
+    pub(crate) fn catch_up(&self, file: &Path, redactor: &Redactor) -> bool {
         if !is_named(file, "settings.json") {
             return false;
         }

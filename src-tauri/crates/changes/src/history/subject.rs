@@ -13,7 +13,7 @@ use ts_rs::TS;
 use super::record::Recalled;
 use super::{Entry, History};
 
-/// A kind of thing that a change can be about.
+/// A kind of thing that a change can be about. Wider than Compare's kinds, since not every change shows in a report.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 #[ts(rename = "ChangedKind")]

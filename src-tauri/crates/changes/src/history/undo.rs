@@ -53,14 +53,8 @@ pub fn undo(draft: &mut Draft, history: &History, entry: &Entry) -> Result<Text>
     ))
 }
 
-fn caution(draft: &mut Draft, caution: Text) {
-    if !draft.cautions.contains(&caution) {
-        draft.cautions.push(caution);
-    }
-}
-
 fn cannot_restore(draft: &mut Draft, file: &Path) {
-    caution(draft, text!("effect.cannot_restore", file = file));
+    draft.caution_once(text!("effect.cannot_restore", file = file));
 }
 
 fn check_overwrite(draft: &Draft, path: &Path) -> Result<()> {
@@ -145,7 +139,7 @@ pub(crate) fn write_with_gaps(draft: &mut Draft, path: &Path, text: &str) -> Res
         cannot_restore(draft, path);
         return Ok(());
     }
-    caution(draft, text!("effect.secret_left_blank", file = path));
+    draft.caution_once(text!("effect.secret_left_blank", file = path));
     draft.write_unchecked(path, &blanked)
 }
 
@@ -191,7 +185,7 @@ fn merged_variables(draft: &mut Draft, path: &Path, [base, mine, theirs]: [&str;
         let mut back = diff.new_slices()[change.0.new_range().start..change.1.new_range().end].to_vec();
         for lost in back.extract_if(.., |line| has_gap(line)).filter_map(name_in) {
             gone.retain(|line| name_in(line).as_ref() != Some(&lost));
-            caution(draft, text!("effect.cannot_restore_variable", name = lost));
+            draft.caution_once(text!("effect.cannot_restore_variable", name = lost));
         }
         let mut place = None;
         for name in gone.iter().chain(&back).filter_map(|line| name_in(line)) {

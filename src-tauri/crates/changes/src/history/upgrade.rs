@@ -64,7 +64,7 @@ impl History {
     }
 
     /// Each entry is replaced in one step, so being killed loses none. The lock must be held.
-    pub fn upgrade(&self, report: &Report) {
+    pub(crate) fn upgrade(&self, report: &Report) {
         let (layout, mut settings) = (&report.snapshot.layout, Vec::new());
         for (id, entry) in self.timeline() {
             match entry {

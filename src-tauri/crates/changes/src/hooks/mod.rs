@@ -18,7 +18,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::references::{ItemKind, References};
+use crate::references::{NamedKind, References};
 use crate::{Draft, folders, switches};
 use form::HookForm;
 use recipes::RecipeForm;
@@ -92,7 +92,7 @@ impl HookChange {
 fn save(draft: &mut Draft, found: &Found<HookDetails>, was: &Hook, now: &Hook) -> Result<Text> {
     if now.name != found.name {
         check_name(draft, found.layer, &now.name)?;
-        References::to(draft, ItemKind::Hook, found).rename(draft, &now.name)?;
+        References::to(draft, NamedKind::Hook, found).rename(draft, &now.name)?;
     }
     if now.tool_names != was.tool_names {
         say_what_it_misses(draft, now);
@@ -110,7 +110,7 @@ fn switch<'a>(
     chosen: Layer,
     on: bool,
 ) -> Result<()> {
-    let (layer, switching) = switches::decide(draft, namesakes, found, (chosen, on));
+    let (layer, switching) = switches::decide(draft, namesakes, found, chosen, on);
     match switching {
         Switching::Nothing => Ok(()),
         Switching::Remove(own) => switches::remove_hook_entry(draft, own.file.as_path()),

@@ -19,7 +19,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use ts_rs::TS;
 
-use crate::references::{ItemKind, References};
+use crate::references::{NamedKind, References};
 use crate::{Draft, switches};
 use form::ServerForm;
 use secrets::{store, supply, with_secrets_stored};
@@ -128,7 +128,7 @@ impl ServerChange {
                 switches::ask_to_delete(draft, &namesakes(&report, found), found);
                 remove(draft, found)?;
                 if found.details.is_read {
-                    References::to(draft, ItemKind::Server, found).forget_server(draft, found)?;
+                    References::to(draft, NamedKind::Server, found).forget_server(draft, found)?;
                 }
                 Ok(text!("did.removed", name = found.name))
             }
@@ -161,7 +161,7 @@ fn save(draft: &mut Draft, found: &FoundServer, name: &str, was: &Server, now: &
             bail!("error.name_taken", name = name);
         }
         if found.details.is_read {
-            References::to(draft, ItemKind::Server, found).rename(draft, name)?;
+            References::to(draft, NamedKind::Server, found).rename(draft, name)?;
         }
         draft.rename_json(path, &keys, name)?;
     }
@@ -175,7 +175,7 @@ fn switch<'a>(
     chosen: Layer,
     on: bool,
 ) -> Result<()> {
-    let (layer, switching) = switches::decide(draft, namesakes, found, (chosen, on));
+    let (layer, switching) = switches::decide(draft, namesakes, found, chosen, on);
     match switching {
         Switching::Nothing => Ok(()),
         Switching::Remove(own) => remove(draft, own),
@@ -224,7 +224,7 @@ fn move_to<'a>(
 }
 
 /// Rewrites a server in Fermi's form, in a place that Fermi reads. `mcp.json` and `.mcp.json` stay as they are.
-pub fn activate(draft: &mut Draft, report: &Report, id: &str) -> Result<Text> {
+pub(crate) fn activate(draft: &mut Draft, report: &Report, id: &str) -> Result<Text> {
     let found = by_id(&report.servers.all, id)?;
     let (path, name) = (found.file.as_path(), found.name.as_str());
     draft.reach(path)?;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use base::secrets::Secret;
+use base::spelling::free_name;
 use base::{Result, bail, error, text};
 use fermi::models::{Source, entry_for};
 use fermi::providers::endpoint::{Endpoint, EndpointModel};
@@ -144,12 +145,10 @@ fn write_built_in(draft: &mut Draft, id: &str, models: &[EndpointModel], key: Op
 fn write_endpoint(draft: &mut Draft, id: &str, offered: &Endpoint, key: Option<&str>) -> Result<()> {
     let report = draft.report.clone();
     let mut now = offered.checked()?;
-    let (wanted, mut number) = (now.label.clone(), 1);
-    while !wanted.is_empty() && report.providers.check_name(&now.label, Some(id)).is_err() {
-        number += 1;
-        now.label = format!("{wanted} {number}");
-    }
-    if number > 1 {
+    let is_taken = |label: &str| !label.is_empty() && report.providers.check_name(label, Some(id)).is_err();
+    let wanted = now.label.clone();
+    now.label = free_name(&wanted, ' ', is_taken);
+    if now.label != wanted {
         draft.notes.push(text!("relay.added_as", name = wanted, now = now.label));
     }
     let there = report.providers.get(id).filter(|own| own.listed);

@@ -19,7 +19,7 @@ pub(crate) use tokens::a_server_needs;
 
 /// The things that are named from elsewhere.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum ItemKind {
+pub(crate) enum NamedKind {
     Server,
     Skill,
     Hook,
@@ -28,7 +28,7 @@ pub(crate) enum ItemKind {
 
 /// One item, and what every place says about items of its kind.
 pub(crate) struct References<'a> {
-    kind: ItemKind,
+    kind: NamedKind,
     name: &'a str,
     layer: Layer,
     file: &'a Path,
@@ -36,20 +36,20 @@ pub(crate) struct References<'a> {
     places: Vec<Place>,
 }
 
-fn is_bundled(report: &Report, kind: ItemKind, name: &str) -> bool {
+fn is_bundled(report: &Report, kind: NamedKind, name: &str) -> bool {
     fn among<T>(all: &[Found<T>], name: &str) -> bool {
         all.iter().any(|found| found.layer == Layer::Bundled && found.name == name)
     }
     match kind {
-        ItemKind::Skill => among(&report.skills.all, name),
-        ItemKind::Agent => among(&report.agents.all, name),
-        ItemKind::Server | ItemKind::Hook => false,
+        NamedKind::Skill => among(&report.skills.all, name),
+        NamedKind::Agent => among(&report.agents.all, name),
+        NamedKind::Server | NamedKind::Hook => false,
     }
 }
 
 impl<'a> References<'a> {
     /// Reads the places as they are after the steps so far.
-    pub(crate) fn to<T>(draft: &Draft, kind: ItemKind, found: &'a Found<T>) -> Self {
+    pub(crate) fn to<T>(draft: &Draft, kind: NamedKind, found: &'a Found<T>) -> Self {
         Self {
             kind,
             name: &found.name,
@@ -101,9 +101,9 @@ impl<'a> References<'a> {
             return Ok(());
         }
         let in_profiles = match self.kind {
-            ItemKind::Server => Some(Renamed::Server),
-            ItemKind::Skill => Some(Renamed::Skill),
-            ItemKind::Hook | ItemKind::Agent => None,
+            NamedKind::Server => Some(Renamed::Server),
+            NamedKind::Skill => Some(Renamed::Skill),
+            NamedKind::Hook | NamedKind::Agent => None,
         };
         draft.renames.extend(in_profiles.map(|kind| Rename { kind, old: self.name.into(), new: new.into() }));
         // What an earlier item of that name left behind would switch this one off, or pin it.
@@ -216,10 +216,8 @@ impl<'a> References<'a> {
 }
 
 fn rewrite(draft: &mut Draft, place: &Place, mention: &Mention, name: &str, fate: Fate) {
-    let is_done = rewrite_quietly(draft, place, mention, name, fate);
-    let note = text!("effect.reference_follows", place = place.label(mention.layer));
-    if is_done && !draft.notes.contains(&note) {
-        draft.notes.push(note);
+    if rewrite_quietly(draft, place, mention, name, fate) {
+        draft.note_once(text!("effect.reference_follows", place = place.label(mention.layer)));
     }
 }
 

@@ -13,7 +13,7 @@ use files::Disk;
 use files::jsonc::{entries, plain, strings};
 use serde_json::Value;
 
-use super::ItemKind;
+use super::NamedKind;
 use crate::Draft;
 
 pub(super) const OFF_SKILLS: &str = "disabled_skills";
@@ -64,7 +64,7 @@ pub(super) struct Place {
 }
 
 /// All projects first.
-pub(super) fn places(draft: &Draft, kind: ItemKind) -> Vec<Place> {
+pub(super) fn places(draft: &Draft, kind: NamedKind) -> Vec<Place> {
     let own = draft.layout();
     let mut projects = known_projects(draft);
     projects.retain(|project| own.project.as_ref() != Some(project));
@@ -84,17 +84,17 @@ fn items_in(disk: &Disk, root: &Path, name: &str) -> Vec<(String, PathBuf)> {
 }
 
 impl Place {
-    fn read(disk: &Disk, layout: &Layout, kind: ItemKind) -> Self {
+    fn read(disk: &Disk, layout: &Layout, kind: NamedKind) -> Self {
         let mut place = Self { project: layout.project.clone(), ..Self::default() };
         for (layer, root) in layout.places(|layer| layout.root(layer)) {
             if (layer == Layer::Global) == layout.project.is_none() {
                 place.read_settings(disk, layer, &root.join("settings.json"), kind);
                 place.read_hooks(disk, layer, &root.join("hooks"), kind);
                 place.read_agents(disk, layer, &root.join(agents::ROOT), kind);
-                if kind == ItemKind::Skill {
+                if kind == NamedKind::Skill {
                     place.read_skills(disk, layer, &root.join("skills"));
                 }
-                if let (ItemKind::Server, Ok(file)) = (kind, permissions::file_for(layout, layer)) {
+                if let (NamedKind::Server, Ok(file)) = (kind, permissions::file_for(layout, layer)) {
                     let rules = disk.json(&file);
                     let rules = rules.intended()["rules"].as_array().into_iter().flatten();
                     place.mention(
@@ -126,12 +126,12 @@ impl Place {
         self.definitions.push(Definition { name: name.to_owned(), layer, file: file.to_owned() });
     }
 
-    fn read_settings(&mut self, disk: &Disk, layer: Layer, path: &Path, kind: ItemKind) {
+    fn read_settings(&mut self, disk: &Disk, layer: Layer, path: &Path, kind: NamedKind) {
         let file = disk.json(path);
         let settings: &Value = file.intended();
         self.configuration.push(path.to_owned());
         match kind {
-            ItemKind::Server => {
+            NamedKind::Server => {
                 for (name, entry) in entries(&settings[LOADED]) {
                     match Server::read(entry).only_switches_off() {
                         true => self.mention(Form::ServerMarker, layer, path, vec![name.clone()]),
@@ -139,10 +139,10 @@ impl Place {
                     }
                 }
             }
-            ItemKind::Skill if settings[OFF_SKILLS].is_array() => {
+            NamedKind::Skill if settings[OFF_SKILLS].is_array() => {
                 self.mention(Form::OffSkills, layer, path, strings(&settings[OFF_SKILLS]))
             }
-            ItemKind::Agent => {
+            NamedKind::Agent => {
                 let names = entries(&settings[PINS]).map(|(name, _)| name.clone());
                 self.mention(Form::Pin, layer, path, names.collect())
             }
@@ -150,15 +150,15 @@ impl Place {
         }
     }
 
-    fn read_hooks(&mut self, disk: &Disk, layer: Layer, root: &Path, kind: ItemKind) {
-        if kind == ItemKind::Skill {
+    fn read_hooks(&mut self, disk: &Disk, layer: Layer, root: &Path, kind: NamedKind) {
+        if kind == NamedKind::Skill {
             return;
         }
         for (folder, file) in items_in(disk, root, hooks::FILE_NAME) {
             let hook = Hook::read(disk.json(&file).intended(), &folder);
             match kind {
-                ItemKind::Server => self.mention(Form::MatchedTools, layer, &file, hook.tool_names),
-                ItemKind::Agent => self.mention(Form::MatchedAgents, layer, &file, hook.agent_ids),
+                NamedKind::Server => self.mention(Form::MatchedTools, layer, &file, hook.tool_names),
+                NamedKind::Agent => self.mention(Form::MatchedAgents, layer, &file, hook.agent_ids),
                 _ if layer != Layer::Global && hook.is_stub() => {
                     self.mention(Form::HookMarker, layer, &file, vec![hook.name])
                 }
@@ -168,14 +168,14 @@ impl Place {
         }
     }
 
-    fn read_agents(&mut self, disk: &Disk, layer: Layer, root: &Path, kind: ItemKind) {
-        if !matches!(kind, ItemKind::Server | ItemKind::Agent) {
+    fn read_agents(&mut self, disk: &Disk, layer: Layer, root: &Path, kind: NamedKind) {
+        if !matches!(kind, NamedKind::Server | NamedKind::Agent) {
             return;
         }
         for (folder, file) in items_in(disk, root, template::FILE_NAME) {
             let Ok(Some(template)) = disk.parsed(&file, Template::parse) else { continue };
             let agent = Agent::read(template.spec(), &folder);
-            if kind == ItemKind::Server {
+            if kind == NamedKind::Server {
                 self.mention(Form::AgentsServers, layer, &file, agent.mcp_servers);
             } else if layer != Layer::Private && !folder.starts_with('_') {
                 self.define(&agent.name, layer, &file);

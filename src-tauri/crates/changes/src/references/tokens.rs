@@ -13,7 +13,7 @@ use fermi::web_search;
 use files::jsonc::entries;
 use files::{Disk, is_named};
 
-use super::ItemKind;
+use super::NamedKind;
 use super::places::{Place, places};
 use crate::Draft;
 
@@ -65,7 +65,7 @@ pub(crate) fn a_server_needs(draft: &Draft, name: &str) -> bool {
 }
 
 fn servers_variables(draft: &Draft) -> BTreeSet<String> {
-    let (disk, places) = (Disk::default(), places(draft, ItemKind::Server));
+    let (disk, places) = (Disk::default(), places(draft, NamedKind::Server));
     let files = places.iter().flat_map(|place| &place.configuration);
     let mut names = BTreeSet::new();
     for path in files.filter(|path| is_named(path, "settings.json")) {

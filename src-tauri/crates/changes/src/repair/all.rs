@@ -160,7 +160,8 @@ fn next_round<'a>(problems: impl Iterator<Item = &'a Problem>) -> Vec<&'a Proble
         let Some(repair) = problem.repair.as_ref().filter(|repair| repair.certain) else { return false };
         let is_local = repair.remedy.is_local();
         let is_first = !is_shared.contains_key(problem.file.path.as_str());
-        *is_shared.entry(&problem.file.path).or_insert(is_local) && is_local || is_first
+        let can_share = *is_shared.entry(&problem.file.path).or_insert(is_local);
+        is_first || (can_share && is_local)
     };
     problems.filter(fits).collect()
 }

@@ -129,7 +129,7 @@ pub(crate) fn summary_of_set(draft: &mut Draft, layer: Layer, key: Key, value: &
 }
 
 /// Writes one value in `layer`, refusing a global setting in any other.
-pub fn set(draft: &mut Draft, layout: &Layout, layer: Layer, key: Key, value: &Value) -> Result<()> {
+pub(crate) fn set(draft: &mut Draft, layout: &Layout, layer: Layer, key: Key, value: &Value) -> Result<()> {
     let (setting, path) = (key.setting, layout.settings(layer)?);
     if setting.global_only && layer != Layer::Global {
         bail!("error.global_only", name = setting.key);
@@ -196,7 +196,7 @@ fn checked(draft: &mut Draft, key: Key, value: &Value) -> Result<Value> {
 }
 
 /// Removes one value from `layer`, so that the layer below applies.
-pub fn unset(draft: &mut Draft, layout: &Layout, layer: Layer, key: Key) -> Result<()> {
+pub(crate) fn unset(draft: &mut Draft, layout: &Layout, layer: Layer, key: Key) -> Result<()> {
     draft.picks_model |= matches!(key.setting.kind, ValueKind::Model | ValueKind::Level);
     match key.skill() {
         Some(skill) => {

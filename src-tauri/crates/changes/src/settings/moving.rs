@@ -56,12 +56,7 @@ pub(crate) fn place(draft: &mut Draft, layout: &Layout, layer: Layer, key: Key, 
             Some(_) if !is_defined(value) && Server::read(value).disabled => {
                 return draft.set_json(&path, &[key.setting.key, name, "disabled"], true);
             }
-            Some(there) if !same(&there, value) => {
-                let caution = text!("effect.replaces", name = name);
-                if !draft.cautions.contains(&caution) {
-                    draft.cautions.push(caution);
-                }
-            }
+            Some(there) if !same(&there, value) => draft.caution_once(text!("effect.replaces", name = name)),
             _ => {}
         }
     }
