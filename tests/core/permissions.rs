@@ -91,3 +91,16 @@ fn a_moved_rule_gets_the_id_and_scope_of_its_layer() {
             && rule["createdAt"].is_u64()
     );
 }
+
+#[test]
+fn a_tilde_is_the_home_folder_only_by_itself() {
+    let sandbox = Sandbox::ready(json!({}));
+    let add = |path: &str| {
+        let entry =
+            json!({ "type": "external_path", "action": "allow", "accessKind": "read", "pathPrefix": path });
+        change!("rule", "add", "layer": "private", "now": Rule::read(&entry))
+    };
+    assert_eq!(sandbox.refuses(add("~ada/notes")), "rule_never");
+    sandbox.apply(add("~/notes"));
+    assert!(std::path::Path::new(&sandbox.report().rules.all[0].rule.path).starts_with(&sandbox.home));
+}

@@ -49,6 +49,25 @@ fn a_set_with_a_rule_missing_is_off_and_is_completed() {
 }
 
 #[test]
+fn switching_a_set_off_asks_about_each_rule_that_did_not_come_with_it() {
+    let switch = |set, on| change!("rule", "switch_set", "layer": "global", "set": set, "on": on);
+    for (set, own) in [
+        (RuleSet::TestsAndBuilds, vec![]),
+        (RuleSet::TestsAndBuilds, vec![entry("allow", "pytest"), entry("allow", "go test")]),
+        (RuleSet::NoSudo, vec![entry("deny", "sudo")]),
+    ] {
+        let sandbox = Sandbox::ready(json!({})).with(RULES, file(&own));
+        sandbox.apply(switch(set, true));
+        let cautions = sandbox.cautions(switch(set, false));
+        assert_eq!(
+            cautions.iter().filter(|key| *key == "effect.set_takes_rule").count(),
+            own.len(),
+            "{set:?}"
+        );
+    }
+}
+
+#[test]
 fn a_rule_with_an_unknown_action_does_not_claim_to_allow() {
     let sentence = Rule::read(&entry("block", "make")).sentence();
     assert_eq!(sentence.render(Language::English), "Rule for make");

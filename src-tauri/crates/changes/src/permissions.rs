@@ -15,6 +15,8 @@ use ts_rs::TS;
 
 use crate::Draft;
 
+const CREATED: &str = "createdAt";
+
 /// A rule as the user saw it, by which it is found again in its file.
 #[derive(Deserialize, TS)]
 pub struct RuleRef {
@@ -66,18 +68,31 @@ fn add(draft: &mut Draft, layer: Layer, rule: &Rule) -> Result<()> {
     add_all(draft, layer, &[rule.clone()].into_iter().chain(rule.background_twin()).collect::<Vec<_>>())
 }
 
-/// Adds each rule unless it is there.
+/// Adds each rule unless it is there. All get the same time, by which `remove_set` knows that they came together.
 pub(crate) fn add_all(draft: &mut Draft, layer: Layer, rules: &[Rule]) -> Result<()> {
-    let entries: Vec<Value> = rules.iter().map(|rule| placed(&rule.to_entry(), layer)).collect();
+    let mut entries: Vec<Value> = rules.iter().map(|rule| placed(&rule.to_entry(), layer)).collect();
+    let now = clock::now();
+    for entry in &mut entries {
+        entry[CREATED] = now.into();
+    }
     append(draft, &file_for(draft.layout(), layer)?, &entries)
 }
 
+/// Asks about each rule that did not come with the last of the set's, since the user may want it by itself.
 fn remove_set(draft: &mut Draft, layer: Layer, set: RuleSet) -> Result<()> {
-    let rules = set.rules();
-    let own =
-        draft.report.rules.all.iter().filter(|found| found.layer == layer && rules.contains(&found.rule));
-    let indexes = own.map(|found| found.index).collect();
-    let path = file_for(draft.layout(), layer)?;
+    let (report, rules, path) = (draft.report.clone(), set.rules(), file_for(draft.layout(), layer)?);
+    let own = report.rules.all.iter().filter(|found| found.layer == layer && rules.contains(&found.rule));
+    let indexes: BTreeSet<usize> = own.clone().map(|found| found.index).collect();
+    let Some(&last) = indexes.last() else { return Ok(()) };
+
+    let file = draft.json(&path)?;
+    let time_of = |index: usize| &file.value["rules"][index][CREATED];
+    let apart: Vec<&Rule> =
+        own.filter(|found| time_of(found.index) != time_of(last)).map(|found| &found.rule).collect();
+    let twins: Vec<Rule> = apart.iter().filter_map(|rule| rule.background_twin()).collect();
+    for rule in apart.into_iter().filter(|rule| !twins.contains(rule)) {
+        draft.caution_once(text!("effect.set_takes_rule", rule = rule.sentence()));
+    }
     remove_all(draft, &path, &indexes)
 }
 
@@ -97,8 +112,11 @@ fn save(draft: &mut Draft, was: &RuleRef, rule: &Rule) -> Result<()> {
 
 fn checked(draft: &Draft, layer: Layer, typed: &Rule) -> Result<Rule> {
     let path = match typed.path.trim().strip_prefix('~') {
-        Some(rest) => format!("{}{rest}", draft.layout().home.display()),
-        None => typed.path.trim().to_owned(),
+        // `~ada` is somebody else's home.
+        Some(rest) if rest.is_empty() || rest.starts_with(['/', '\\']) => {
+            format!("{}{rest}", draft.layout().home.display())
+        }
+        _ => typed.path.trim().to_owned(),
     };
     let pattern = typed.pattern.split_whitespace().collect::<Vec<_>>().join(" ");
     let rule =
@@ -128,8 +146,8 @@ pub(crate) fn placed(entry: &Value, layer: Layer) -> Value {
     }
     placed["id"] = format!("{prefix}_{:08x}", fastrand::u32(..)).into();
     placed["scope"] = scope.into();
-    if placed["createdAt"].is_null() {
-        placed["createdAt"] = clock::now().into();
+    if placed[CREATED].is_null() {
+        placed[CREATED] = clock::now().into();
     }
     placed
 }
