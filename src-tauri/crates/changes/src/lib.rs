@@ -17,6 +17,7 @@ pub mod command;
 pub mod folders;
 mod own_models;
 mod references;
+mod reports;
 mod selection;
 mod switches;
 

@@ -19,7 +19,8 @@ use ts_rs::TS;
 
 use crate::Draft;
 use crate::plan::guards::{Exposure, exposures};
-use presence::{Fit, fit, folder_for, memory_text, shown};
+use crate::reports::report_in;
+use presence::{Fit, fit, folder_for, memory_text, readers_for, shown};
 pub use writing::{LeftOut, Taken, plan};
 
 /// What will become of an item.
@@ -98,7 +99,10 @@ pub fn lines(report: &Arc<Report>, items: &[Item]) -> Vec<Line> {
     let mut lines = Vec::new();
     for (number, item) in items.iter().enumerate() {
         let project = item.place.project.as_deref();
-        let there = reports.entry(project).or_insert_with(|| report.elsewhere(project).into());
+        let there = reports.entry(project).or_insert_with(|| {
+            let own = items.iter().filter(|other| other.place.project == item.place.project);
+            report_in(&report.snapshot, project, readers_for(own)).into()
+        });
         let earlier = claim(there, item).map(|claim| *claimed.entry((&item.place, claim)).or_insert(item));
         lines.push(line(there, number, item, earlier.filter(|earlier| !std::ptr::eq(*earlier, item))));
     }

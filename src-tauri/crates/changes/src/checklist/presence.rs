@@ -1,5 +1,6 @@
 //! Whether an item is in Fermi's files already, and how it differs from what is.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use base::Result;
@@ -8,6 +9,7 @@ use fermi::agents::ROOT;
 use fermi::found::Found;
 use fermi::mcp::LOADED;
 use fermi::mcp::server::Server;
+use fermi::report::Readers;
 use fermi::runner;
 use fermi::settings::Key;
 use fermi::{Layer, Report, memory};
@@ -29,14 +31,41 @@ pub(super) enum Fit {
     Clash([String; 2]),
 }
 
+/// The readers whose findings are needed to judge and to write these items.
+pub(super) fn readers_for<'a>(items: impl Iterator<Item = &'a Item>) -> Readers {
+    let mut readers = Readers::default();
+    for part in items.flat_map(|item| options(item).flat_map(|option| item.parts_for(Some(option)))) {
+        match part {
+            Part::Skill { .. } => readers.skills = true,
+            Part::Hook { .. } => readers.hooks = true,
+            Part::Rule(_) | Part::SavedRule(_) => readers.rules = true,
+            // Its key must not take a server's variable, and it asks whether Fermi starts.
+            Part::Provider(_) => return Readers::ALL,
+            Part::Project
+            | Part::Setting { .. }
+            | Part::Variable { .. }
+            | Part::Server(_)
+            | Part::Agent { .. }
+            | Part::Memory(_)
+            | Part::File { .. } => {}
+        }
+    }
+    readers
+}
+
+/// The numbers of the ways in which an item can come. One with no choice has a single way.
+fn options(item: &Item) -> Range<usize> {
+    0..item.choice.as_ref().map_or(1, |choice| choice.options.len())
+}
+
 /// An item is there if its first part and all its rules are, whichever option was chosen then. Any part may clash.
 pub(super) fn fit(report: &Report, item: &Item) -> Fit {
-    let (layer, options) = (item.place.layer, item.choice.as_ref().map_or(1, |choice| choice.options.len()));
+    let layer = item.place.layer;
     let presences = |option| {
         let parts = item.parts_for(Some(option)).into_iter();
         parts.map(|part| (part, presence(report, layer, part))).collect::<Vec<_>>()
     };
-    let ways: Vec<_> = (0..options).map(presences).collect();
+    let ways: Vec<_> = options(item).map(presences).collect();
     let needs_nothing = item.parts.is_empty() && item.choice.is_none();
     let is_missing_rule =
         |(part, presence): &(&Part, Presence)| matches!(part, Part::Rule(_)) && *presence != Presence::Same;

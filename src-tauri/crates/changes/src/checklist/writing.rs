@@ -19,7 +19,7 @@ use serde::Deserialize;
 use serde_json::json;
 use ts_rs::TS;
 
-use super::presence::{Fit, fit, folder_for, holds, memory_file, presence, record_in};
+use super::presence::{Fit, fit, folder_for, holds, memory_file, presence, readers_for, record_in};
 use super::shown_default;
 use crate::clashes::Presence;
 use crate::{Draft, folders, mcp, permissions, providers, settings};
@@ -103,7 +103,7 @@ fn write_all(draft: &mut Draft, chosen: &[(&Item, &Taken)]) -> Result<(usize, Le
     }
     let (mut count, mut failed) = (0, LeftOut::new());
     for ((project, _), group) in groups {
-        let written = draft.in_project(project.as_deref(), |draft| {
+        let write = |draft: &mut Draft| {
             let mut writer = Writer::default();
             for &(item, taken) in &group {
                 match writer.item(draft, item, taken) {
@@ -113,8 +113,9 @@ fn write_all(draft: &mut Draft, chosen: &[(&Item, &Taken)]) -> Result<(usize, Le
                 }
             }
             writer.rules.iter().try_for_each(|(layer, rules)| permissions::add_all(draft, *layer, rules))
-        });
-        match written {
+        };
+        let readers = readers_for(group.iter().map(|&(item, _)| item));
+        match draft.reading_only(readers, |draft| draft.in_project(project.as_deref(), write)) {
             Err(error) if project.is_some() => {
                 failed.extend(group.iter().map(|(_, taken)| (taken.line, error.message.clone())))
             }

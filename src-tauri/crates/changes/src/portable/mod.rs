@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use base::{Result, Text, text};
 use fermi::providers::Access;
+use fermi::report::Readers;
 use fermi::shared::{self, NamedModel};
 use fermi::{Layer, Report};
 use files::Step;
@@ -17,6 +18,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::Draft;
+use crate::reports::report_in;
 use paths::{Place, Rewrite};
 
 /// Something that will not work for others as it is.
@@ -75,7 +77,11 @@ fn findings(draft: &Draft, after: &Report) -> Vec<Finding> {
     let projects: IndexSet<&Path> = paths.filter_map(|path| draft.project_of(path)).collect();
     let in_project = |project: &Path| match draft.layout().project.as_deref() {
         Some(open) if open == project => brought_in(&draft.report, after),
-        _ => brought_in(&draft.report.elsewhere(Some(project)), &after.elsewhere(Some(project))),
+        _ => {
+            let readers = Readers { servers: true, hooks: true, ..Readers::default() };
+            let there = |report: &Report| report_in(&report.snapshot, Some(project), readers);
+            brought_in(&there(&draft.report), &there(after))
+        }
     };
     projects.into_iter().flat_map(in_project).collect()
 }

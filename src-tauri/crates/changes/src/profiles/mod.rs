@@ -9,11 +9,12 @@ use base::{Result, Text, error, message, text};
 use fermi::profiles::{Fit, Profile, Setups};
 use fermi::projects::{self, Project};
 use fermi::report::Readers;
-use fermi::{Layout, Report, Snapshot};
+use fermi::{Report, Snapshot};
 use indexmap::IndexSet;
 
 use crate::Draft;
 use crate::projects::names;
+use crate::reports::report_in;
 use place::Place;
 use shortfall::Shortfall;
 
@@ -21,9 +22,8 @@ use shortfall::Shortfall;
 /// the window does not come to watch every project that is looked at through it.
 fn usual_report(draft: &Draft) -> Report {
     let own = &draft.report.snapshot;
-    let layout = Layout { project: None, link: None, ..own.layout.clone() };
-    let snapshot = Snapshot { layout, disk: Arc::new(own.disk.forked()).with(draft.steps()), ..own.clone() };
-    Report::resolve_with(snapshot, Readers { servers: true, skills: true, ..Readers::default() })
+    let snapshot = Snapshot { disk: Arc::new(own.disk.forked()).with(draft.steps()), ..own.clone() };
+    report_in(&snapshot, None, Readers { servers: true, skills: true, ..Readers::default() })
 }
 
 /// Writes the profile in All projects. A project keeps what it has set for itself, which is said.
