@@ -173,10 +173,14 @@ fn copying_overrides_says_where_they_will_not_apply_and_asks_as_in_the_open_proj
 }
 
 #[test]
-fn removing_a_provider_names_the_project_that_would_not_start() {
+fn dropping_a_providers_entry_names_the_project_that_would_not_start() {
     let sandbox = with_openai(json!({})).with("~/other/.fermi/agent_templates/helper/agent.yaml", PINNED);
     let window = window_knowing(&sandbox, &["~/other", "~/third"]);
-    let change = json!({ "of": "provider", "do": "remove", "id": "openai" });
+    let removal = json!({ "of": "provider", "do": "remove", "id": "openai" });
+    let asked = said(&window.propose(removal)["cautions"]);
+    assert!(asked.contains("In other: The agent helper will use") && !asked.contains("no longer"), "{asked}");
+    // Nothing follows an entry that is merely unset.
+    let change = json!({ "of": "setting", "do": "unset", "layer": "global", "key": "providers.openai" });
     let asked = said(&window.propose(change)["cautions"]);
     assert!(asked.contains("Fermi would no longer start in other."), "{asked}");
 

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use fermi::found::{Found, Standing};
-use fermi::{Report, slug};
+use fermi::report::Startup;
+use fermi::{Report, Snapshot, slug};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -328,4 +329,84 @@ fn typing_the_token_that_a_server_waits_for_leaves_its_entry_alone() {
     window.apply(change);
     assert_eq!(sandbox.read(SHARED), shared);
     assert!(sandbox.read(ENV).contains(&format!("MCP_DB_TOKEN={TOKEN}")));
+}
+
+const OTHER_AGENT: &str = "~/other/.fermi/agent_templates/scout/agent.yaml";
+
+/// The other project's agent and Only me layer name `mine:old`. Gives the name of that layer's file.
+fn naming_a_model_elsewhere() -> (Sandbox, String) {
+    let models = json!([{ "id": "old", "context_length": 200_000 }]);
+    let providers = json!({
+        "anthropic": { "api_key_env": "ANTHROPIC_API_KEY" },
+        "mine": { "base_url": "https://llm.example/v1", "models": models },
+    });
+    let sandbox = Sandbox::ready(json!({ "providers": providers }))
+        .with(OTHER_AGENT, format!("{AGENT}model: mine:old\n"));
+    let private = format!("{}/.fermi/settings.json", other_project(&sandbox));
+    let tier =
+        json!({ "provider": "mine", "selection_key": "old", "model_id": "old", "thinking_level": "none" });
+    sandbox
+        .write(&private, json!({ "default_model": "mine:old", "model_tiers": { "low": tier } }).to_string());
+    (sandbox, private)
+}
+
+fn remove_provider() -> Value {
+    json!({ "of": "provider", "do": "remove", "id": "mine" })
+}
+
+#[test]
+fn another_project_follows_a_removed_provider_or_a_corrected_model_and_starts_after_each_step() {
+    for is_removed in [true, false] {
+        let (sandbox, private) = naming_a_model_elsewhere();
+        let (report, before) = (sandbox.report(), sandbox.fermi_files());
+        let was = json!(report.providers.get("mine").unwrap().endpoint);
+        let mut now = was.clone();
+        now["models"][0]["id"] = "new".into();
+        let correction = json!({ "of": "provider", "do": "save_endpoint", "id": "mine", "was": was, "now": now, "pasted": "" });
+        let (change, heir) = if is_removed { (remove_provider(), "anthropic") } else { (correction, "mine") };
+
+        let mut draft = draft_of(&report);
+        serde_json::from_value::<changes::Change>(change.clone()).unwrap().plan(&mut draft).unwrap();
+        let there_before = there(&sandbox).snapshot;
+        for done in 0..=draft.steps().len() {
+            let disk = there_before.disk.with(&draft.steps()[..done]);
+            let startup = Report::resolve(Snapshot { disk, ..there_before.clone() }).startup;
+            assert_eq!(startup, Startup::Ready, "after {done} steps");
+        }
+
+        let window = sandbox.window();
+        assert!(!cautions(&window.propose(change.clone())).contains(&"effect.project_refers"));
+        let entry = window.apply(change);
+        assert!(!sandbox.read(&private).contains("old"));
+        assert_eq!(sandbox.json(&private)["model_tiers"]["low"]["provider"], heir);
+        assert_eq!(there(&sandbox).in_use.model.unwrap().provider, heir);
+        let pin = if is_removed { "" } else { "model: mine:new\n" };
+        assert_eq!(sandbox.read(OTHER_AGENT).replace('"', ""), format!("{AGENT}{pin}"));
+        window.undo(&entry);
+        assert!(sandbox.fermi_files() == before);
+        assert_eq!(sandbox.read(OTHER_AGENT), format!("{AGENT}model: mine:old\n"));
+    }
+}
+
+#[test]
+fn another_projects_shared_settings_keep_naming_a_removed_provider_and_the_user_is_told() {
+    let (sandbox, private) = naming_a_model_elsewhere();
+    let shared = r#"{"default_model": "mine:old"}"#;
+    sandbox.write(OTHER_SHARED, shared);
+    let window = sandbox.window();
+    assert!(cautions(&window.propose(remove_provider())).contains(&"effect.project_refers"));
+    window.apply(remove_provider());
+    assert_eq!(sandbox.read(OTHER_SHARED), shared);
+    assert!(!sandbox.read(&private).contains("old"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_read_only_file_in_another_project_does_not_hold_up_removing_a_provider() {
+    let (sandbox, private) = naming_a_model_elsewhere();
+    sandbox.chmod(&private, 0o444);
+    let window = sandbox.window();
+    assert!(cautions(&window.propose(remove_provider())).contains(&"effect.reference_stays"));
+    window.apply(remove_provider());
+    assert_eq!(sandbox.read(OTHER_AGENT), AGENT);
 }

@@ -1,5 +1,6 @@
 //! Today's models, given a service's list: what is chosen, what is written, and what is called retired.
 
+use changes::Consent;
 use changes::providers::sign_in;
 use fermi::providers::Access;
 use fermi::providers::sign_in::{Service, Tokens};
@@ -124,6 +125,17 @@ fn the_entry_keeps_what_still_works_and_what_any_project_names() {
 
     home.undo();
     assert_eq!(home.read(SETTINGS), before);
+}
+
+#[test]
+fn the_entry_keeps_what_a_project_names_that_was_only_opened_here() {
+    let home =
+        copilot(json!({ "default_model": "copilot:gpt-5.3-codex" }), &["gpt-5.6-sol", "gpt-5.3-codex"]);
+    home.write("~/other/.fermi/settings.json", json!({ "default_model": "copilot:gpt-5.5" }).to_string());
+    let change = pick("model_tiers.high", "copilot:gpt-5.6-sol");
+    let consent = Consent { unattended: true, opened: vec![(home.path("~/other"), 1)], ..Consent::default() };
+    home.config().apply(&consent, |draft| change.plan(draft)).unwrap();
+    assert_eq!(ids_in_entry(&home, "copilot"), ["gpt-5.6-sol", "gpt-5.3-codex", "gpt-5.5"]);
 }
 
 #[test]

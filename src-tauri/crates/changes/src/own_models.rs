@@ -48,7 +48,7 @@ pub(crate) fn add(draft: &mut Draft, report: &Report, provider: &Provider, model
 
 /// The entry replaces the catalogue's models, so it repeats those that still work, and all that something names.
 fn to_keep<'a>(draft: &mut Draft, report: &Report, provider: &'a Provider) -> Vec<&'a Model> {
-    let named = names_in_use(&draft.report);
+    let named = names_in_use(draft);
     // An entry knows a model by its id alone, and so cannot hold a second size of it under another key.
     let (plain, variants): (Vec<_>, Vec<_>) = provider.models.iter().partition(|model| model.key == model.id);
     let lost = variants.iter().filter(|model| named.contains(&model.name));
@@ -80,7 +80,8 @@ fn entry_of(report: &Report, provider: &Provider, model: &Model) -> Value {
 }
 
 /// Every `provider:key` that the saved selection, or the settings or agents of any known project, name.
-fn names_in_use(report: &Report) -> HashSet<String> {
+fn names_in_use(draft: &Draft) -> HashSet<String> {
+    let report = &draft.report;
     let (own, elsewhere) = (&report.snapshot.layout, Disk::default());
     let name_of = |entry: &Value| format!("{}:{}", plain(&entry["provider"]), entry_key(entry));
     let selection = &report.in_use.selection;
@@ -89,7 +90,7 @@ fn names_in_use(report: &Report) -> HashSet<String> {
     names.extend(report.agents.all.iter().map(|agent| agent.details.agent.model.clone()));
 
     let mut files = report.settings.files.clone();
-    for project in projects::known(own, &[]) {
+    for project in projects::known(own, &draft.opened) {
         for root in [project.path.clone(), project.path.join(".fermi")] {
             names.extend(Agents::models_in(&elsewhere, &root.join("agent_templates")));
         }

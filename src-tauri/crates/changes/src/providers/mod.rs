@@ -4,6 +4,7 @@ pub(crate) mod endpoint;
 pub(crate) mod import;
 pub(crate) mod keys;
 pub mod local;
+mod mentions;
 mod references;
 pub(crate) mod removal;
 pub mod sign_in;

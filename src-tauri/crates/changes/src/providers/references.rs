@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
+use base::Result;
 use base::spelling::nearest;
-use base::{Result, text};
-use fermi::Layer;
 use fermi::models::entry_key;
 use fermi::profiles::{Rename, Renamed};
 use fermi::providers::endpoint::Endpoint;
@@ -12,7 +11,7 @@ use fermi::providers::room::FLOOR;
 use fermi::providers::{Model, Provider};
 use files::jsonc::plain;
 
-use super::removal::{name_projects, named_at, references, repoint};
+use super::mentions::{Mentions, name_projects};
 use crate::{Draft, selection};
 
 /// What takes the place of each model that goes, by the old one's `provider:key`.
@@ -52,20 +51,21 @@ pub(super) fn following(
         Some((before, after)) => heirs(before, after),
         None => Heirs::new(),
     };
-    let global = &report.settings.global().path;
-    let pinned = report.agents.all.iter().filter(|agent| agent.layer != Layer::Bundled);
-    let pinned: Vec<_> =
-        pinned.filter_map(|agent| Some((agent, heirs.get(&agent.details.agent.model)?))).collect();
-    if pinned.is_empty() {
+    if heirs.is_empty() {
+        *draft = edited;
+        return Ok(());
+    }
+    let (global, is_gone) = (&report.settings.global().path, |name: &str| heirs.contains_key(name));
+    let mentions = Mentions::of(draft, is_gone);
+    if mentions.agents.is_empty() {
         *draft = edited;
     } else {
         // An agent whose model is not listed crashes Fermi, so both models are listed while the agents change.
         let mut both = Endpoint::read(&draft.json(global)?.value["providers"][id]);
         both.models.extend(Endpoint::read(&edited.json(global)?.value["providers"][id]).models);
         draft.set_json(global, &["providers", id, "models"], both.to_entry()["models"].take())?;
-        for (agent, heir) in pinned {
-            draft.set_yaml(agent.file.as_path(), "model", Some(&heir.name.clone().into()))?;
-            draft.notes.push(text!("effect.agent_follows", name = agent.name, model = heir.label));
+        for agent in &mentions.agents {
+            agent.repoint(draft, heirs.get(&agent.model))?;
         }
         draft.write(global, &edited.text(global)?)?;
     }
@@ -73,24 +73,14 @@ pub(super) fn following(
     for (old, heir) in heirs.iter().filter(|(_, heir)| report.providers.listed_model(&heir.name).is_none()) {
         draft.renames.push(Rename { kind: Renamed::Model, old: old.clone(), new: heir.name.clone() });
     }
-    if heirs.is_empty() { Ok(()) } else { repoint_settings(draft, id, &heirs) }
-}
-
-fn repoint_settings(draft: &mut Draft, id: &str, heirs: &Heirs) -> Result<()> {
-    let report = draft.report.clone();
-    // The shared file is also other people's, whose provider may still have the model.
-    for (_, file) in report.settings.files.iter().filter(|(layer, _)| *layer != Layer::Project) {
-        for keys in references(&file.value, id) {
-            if let Some(heir) = heirs.get(&named_at(&file.value, &keys)) {
-                repoint(draft, &file.path, &keys, file.get(&keys), Some(heir))?;
-            }
-        }
+    for setting in &mentions.settings {
+        setting.repoint(draft, heirs.get(&setting.model))?;
     }
     let saved = &report.in_use.selection;
     let names = [plain(&saved["config_name"]), format!("{}:{}", plain(&saved["provider"]), entry_key(saved))];
     if let Some(heir) = names.iter().find_map(|name| heirs.get(name)) {
         selection::select(draft, heir)?;
     }
-    name_projects(draft, id, |name| heirs.contains_key(name));
+    name_projects(draft, is_gone);
     Ok(())
 }

@@ -1,41 +1,18 @@
 //! Removing a provider so that Fermi can still start.
 
-use std::path::Path;
-
 use base::{Result, Text, message, text};
-use fermi::agents::Agents;
 use fermi::providers::sign_in::Service;
-use fermi::providers::{Access, Model, Provider};
+use fermi::providers::{Access, Provider};
 use fermi::report::Startup;
-use fermi::settings::Settings;
 use fermi::variables::Origin;
-use fermi::{Layer, Layout, models, projects};
-use files::Disk;
-use files::jsonc::{entries, plain};
-use serde_json::Value;
+use fermi::{Layer, models};
+use files::jsonc::plain;
 
+use super::mentions::{Mentions, belongs_to, name_projects};
 use super::sign_in;
 use crate::Draft;
 use crate::references::a_server_needs;
 use crate::selection::{self, choose};
-
-const ENTRY_SETTINGS: [&str; 2] = ["model_tiers", "agent_models"];
-const PROJECTS_NAMED: usize = 12;
-
-fn belongs_to(model_name: &str, id: &str) -> bool {
-    model_name.split_once(':').is_some_and(|(provider, _)| provider == id)
-}
-
-/// The keys in a settings file that name the provider.
-pub(super) fn references<'a>(file: &'a Value, id: &'a str) -> impl Iterator<Item = Vec<&'a str>> {
-    let default = belongs_to(&plain(&file["default_model"]), id).then(|| vec!["default_model"]);
-    let entries = ENTRY_SETTINGS.into_iter().flat_map(move |key| {
-        entries(&file[key])
-            .filter(move |(_, entry)| entry["provider"] == id)
-            .map(move |(name, _)| vec![key, name.as_str()])
-    });
-    default.into_iter().chain(entries)
-}
 
 /// Disconnects a provider, and deals with what names its models.
 pub(crate) fn remove(draft: &mut Draft, id: &str) -> Result<Text> {
@@ -50,28 +27,21 @@ pub(crate) fn remove(draft: &mut Draft, id: &str) -> Result<Text> {
     draft.cautions.push(text!("effect.removes_provider", name = provider.name));
 
     // What depends on the provider goes first, and its credential last.
-    for agent in report
-        .agents
-        .all
-        .iter()
-        .filter(|agent| agent.layer != Layer::Bundled && belongs_to(&agent.details.agent.model, id))
-    {
-        draft.set_yaml(agent.file.as_path(), "model", None)?;
-        draft.cautions.push(text!("effect.agent_unpinned", name = agent.name));
+    let is_its_model = |name: &str| belongs_to(name, id);
+    let mentions = Mentions::of(draft, is_its_model);
+    for agent in &mentions.agents {
+        agent.repoint(draft, None)?;
     }
     if report.in_use.selection["provider"] == id
-        || belongs_to(&plain(&report.in_use.selection["config_name"]), id)
+        || is_its_model(&plain(&report.in_use.selection["config_name"]))
     {
         match heir {
             Some(heir) => selection::select(draft, heir)?,
             None => draft.remove(&models::selection_file(draft.layout()))?,
         }
     }
-    // The shared file is also other people's, who may still have the provider.
-    for (_, file) in report.settings.files.iter().filter(|(layer, _)| *layer != Layer::Project) {
-        for keys in references(&file.value, id) {
-            repoint(draft, &file.path, &keys, file.get(&keys), heir)?;
-        }
+    for setting in &mentions.settings {
+        setting.repoint(draft, heir)?;
     }
     draft.remove_json(global, &["providers", id])?;
     if heir.is_none() {
@@ -88,32 +58,11 @@ pub(crate) fn remove(draft: &mut Draft, id: &str) -> Result<Text> {
         draft.picks_model = false;
     }
     remove_credential(draft, provider)?;
-    name_projects(draft, id, |_| true);
+    name_projects(draft, is_its_model);
     Ok(text!(
         if provider.access == Access::SignIn { message!("did.signed_out") } else { message!("did.removed") },
         name = provider.name
     ))
-}
-
-pub(super) fn repoint(
-    draft: &mut Draft,
-    path: &Path,
-    keys: &[&str],
-    old: Option<&Value>,
-    heir: Option<&Model>,
-) -> Result<()> {
-    if let Some(heir) = heir {
-        selection::make_listed(draft, &heir.name)?;
-    }
-    match (heir, keys) {
-        (None, _) => draft.remove_json(path, keys),
-        (Some(heir), [_]) => draft.set_json(path, keys, heir.name.clone()),
-        (Some(heir), _) => draft.set_json(
-            path,
-            keys,
-            models::entry_for(heir, old.and_then(|old| old["thinking_level"].as_str())),
-        ),
-    }
 }
 
 fn remove_credential(draft: &mut Draft, provider: &Provider) -> Result<()> {
@@ -142,36 +91,4 @@ fn remove_credential(draft: &mut Draft, provider: &Provider) -> Result<()> {
     } else {
         draft.remove_variable(name)
     }
-}
-
-/// The `provider:key` that one of the [`references`] names.
-pub(super) fn named_at(file: &Value, keys: &[&str]) -> String {
-    match keys.iter().fold(file, |value, key| &value[key]) {
-        Value::String(name) => name.trim().to_owned(),
-        entry => format!("{}:{}", plain(&entry["provider"]), models::entry_key(entry)),
-    }
-}
-
-/// Says which projects still name one of the provider's models that `is_meant`.
-pub(super) fn name_projects(draft: &mut Draft, id: &str, is_meant: impl Fn(&str) -> bool) {
-    let (own, elsewhere) = (draft.layout().clone(), Disk::default());
-    let mut folders: Vec<_> =
-        projects::known(&own, &draft.opened).into_iter().map(|project| project.path).collect();
-    folders.extend(own.project.clone().filter(|project| !folders.contains(project)));
-    let refers = |folder: &&std::path::PathBuf| {
-        let disk = if own.project.as_ref() == Some(folder) { draft.disk() } else { &elsewhere };
-        let settings = Settings::read(disk, &Layout { project: Some((*folder).clone()), ..own.clone() });
-        settings.files.iter().any(|(layer, file)| {
-            *layer != Layer::Global
-                && references(&file.value, id).any(|keys| is_meant(&named_at(&file.value, &keys)))
-        }) || Agents::models_in(disk, &folder.join(".fermi").join("agent_templates"))
-            .iter()
-            .any(|model| belongs_to(model, id) && is_meant(model))
-    };
-    let referring: Vec<_> = folders.iter().filter(refers).collect();
-    let named =
-        referring.iter().take(PROJECTS_NAMED).map(|folder| text!("effect.project_refers", folder = folder));
-    let more = (referring.len() > PROJECTS_NAMED)
-        .then(|| text!("effect.more_projects", count = referring.len() - PROJECTS_NAMED));
-    draft.cautions.extend(named.chain(more));
 }

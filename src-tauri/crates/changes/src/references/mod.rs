@@ -197,7 +197,7 @@ impl<'a> References<'a> {
             // A project's list replaces the global one.
             match place.mentions.iter().rfind(is_list) {
                 Some(list) if !has_its_own && !is_listed(&list.names) => {
-                    edit_in(draft, place, list, |draft| {
+                    edit_in(draft, place.project.as_deref(), &list.file, |draft| {
                         draft.set_json(&list.file, &[OFF_SKILLS], with_it(&list.names))
                     });
                 }
@@ -222,24 +222,24 @@ fn rewrite(draft: &mut Draft, place: &Place, mention: &Mention, name: &str, fate
 }
 
 fn rewrite_quietly(draft: &mut Draft, place: &Place, mention: &Mention, name: &str, fate: Fate) -> bool {
-    edit_in(draft, place, mention, |draft| mention.rewrite(draft, name, fate))
+    edit_in(draft, place.project.as_deref(), &mention.file, |draft| mention.rewrite(draft, name, fate))
 }
 
 /// A file that is broken or read-only, perhaps in another project, becomes a question rather than a refusal.
-fn edit_in(
+pub(crate) fn edit_in(
     draft: &mut Draft,
-    place: &Place,
-    mention: &Mention,
+    project: Option<&Path>,
+    file: &Path,
     edit: impl FnOnce(&mut Draft) -> Result<()>,
 ) -> bool {
-    let is_new = |project: &&PathBuf| {
+    let is_new = |project: &PathBuf| {
         draft.layout().project.as_ref() != Some(project) && !draft.other_projects.contains(project)
     };
-    let project = place.project.as_ref().filter(is_new).cloned();
+    let project = project.map(Path::to_owned).filter(is_new);
     draft.other_projects.extend(project);
     let outcome = edit(draft);
     if let Err(error) = &outcome {
-        draft.cautions.push(text!("effect.reference_stays", file = mention.file, cause = error.message));
+        draft.cautions.push(text!("effect.reference_stays", file = file, cause = error.message));
     }
     outcome.is_ok()
 }
