@@ -27,7 +27,8 @@ function trial(name, files, play) {
       serveAnswers(services);
       for (const folder of [temporary, home.path("~/.fermi/bin")]) mkdirSync(folder, { recursive: true });
       execFileSync("tar", ["-xz", "-C", home.path("~/.fermi/bin")], { input: release(home) });
-      const env = { ...home.env, ...(await interception(home, services)) };
+      Object.assign(home.env, await interception(home, services));
+      const env = { ...home.env };
       Object.assign(env, { TMPDIR: temporary, FERMI_SETTINGS_DETOUR: services.url });
       const attempt = (...args) =>
         new Promise((done) =>
