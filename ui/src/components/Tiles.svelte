@@ -9,11 +9,18 @@
     tag?: string;
   }
 
-  const { items, tile, onchoose }: { items: T[]; tile: (item: T) => Tile; onchoose: (item: T) => void } =
-    $props();
+  interface Props {
+    items: T[];
+    tile: (item: T) => Tile;
+    /** A narrow grid has fewer. */
+    columns?: number;
+    onchoose: (item: T) => void;
+  }
+
+  const { items, tile, columns = 3, onchoose }: Props = $props();
 </script>
 
-<ul>
+<ul style:--columns={columns}>
   {#each items as item, index (index)}
     {const face = $derived(tile(item))}
     <li>
@@ -32,7 +39,7 @@
 <style>
   ul {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(max(168px, 30%), 1fr));
+    grid-template-columns: repeat(auto-fit, minmax(max(168px, 90% / var(--columns)), 1fr));
     gap: var(--s2);
   }
   button {

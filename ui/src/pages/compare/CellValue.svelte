@@ -11,7 +11,7 @@
   {#if state === "ignored"}<TriangleAlert size={13} />{:else if state === "same_as_below"}<Equal
       size={13}
     />{/if}
-  <span class="words">{words}</span>
+  <span class="words clamp">{words}</span>
 </span>
 
 <style>
@@ -29,11 +29,6 @@
     font-weight: 500;
   }
   .words {
-    display: -webkit-box;
-    overflow: hidden;
-    -webkit-box-orient: vertical;
-    -webkit-line-clamp: 3;
-    line-clamp: 3;
     line-height: 1.35;
   }
   .overridden .words,

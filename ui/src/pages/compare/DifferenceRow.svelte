@@ -53,7 +53,7 @@
     {#each row.sides as { words, layer }, index (index)}
       <div class={{ muted: !layer || (!pair && index === 0) }}>
         <span class="for-readers">{names[index]}:</span>
-        <p class="words">
+        <p class="clamp">
           {#if isCommand(words) && showsDetails()}<CommandText text={say(words)} />{:else}{plainly(
               words,
               index,
@@ -98,12 +98,5 @@
     flex-wrap: wrap;
     gap: var(--s1);
     margin-top: 2px;
-  }
-  .words {
-    display: -webkit-box;
-    overflow: hidden;
-    -webkit-box-orient: vertical;
-    -webkit-line-clamp: 3;
-    line-clamp: 3;
   }
 </style>

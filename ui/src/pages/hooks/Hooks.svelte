@@ -46,7 +46,7 @@
   {#if items.length === 0}
     <AreaProblems area="hooks" subjects={[]} />
     <Section title={t("hooks.empty")} hint={t("hooks.empty_hint")}>
-      <Recipes onpick={start} />
+      <Recipes onchoose={start} />
       <div>{@render ownScript()}</div>
     </Section>
   {:else}
@@ -68,7 +68,7 @@
 
 {#if open === "choice"}
   <Dialog title={t("hooks.new")} subtitle={t("hooks.start")} onclose={close} tools={ownScript}>
-    <Recipes onpick={start} />
+    <Recipes onchoose={start} />
   </Dialog>
 {:else if open?.recipe}
   <RecipeDialog item={open.item} recipe={open.recipe} onclose={close} />

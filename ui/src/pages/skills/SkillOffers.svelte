@@ -51,7 +51,7 @@
                 {short(source)}
               </span>{/if}
           </label>
-          <p class={fault ? "bad" : "small brief"}>{fault ? say(fault) : description}</p>
+          <p class={fault ? "bad" : "small clamp"}>{fault ? say(fault) : description}</p>
           {#each notes as note (note)}<p class="small">{say(note)}</p>{/each}
           {#if scripts.length && (isChosen || showsDetails())}
             <p class="mono muted">
@@ -73,11 +73,7 @@
   strong {
     flex: none;
   }
-  .brief {
-    display: -webkit-box;
-    overflow: hidden;
-    -webkit-box-orient: vertical;
-    -webkit-line-clamp: 2;
-    line-clamp: 2;
+  .clamp {
+    --lines: 2;
   }
 </style>
