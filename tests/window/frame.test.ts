@@ -1,5 +1,6 @@
 // The frame: the layer control, the toast, the confirmation, search, and the keyboard.
 import assert from "node:assert/strict";
+import { standInFermi } from "../support/fermi.ts";
 import { ready, SETTINGS } from "../support/home.ts";
 import { scenario } from "../support/scenario.ts";
 import { KEYS } from "../support/window.ts";
@@ -72,5 +73,19 @@ scenario(
     await window.keys(`${KEYS.tab}${KEYS.enter}`);
     await window.saved("Theme is now");
     assert.ok(home.json(SETTINGS).theme_mode);
+  },
+);
+
+scenario(
+  "the toast says when Fermi needs a restart, which a rule does not",
+  { files: ready(), before: (home) => standInFermi(home) },
+  async ({ window }) => {
+    await window.go("general");
+    await window.click("Dark");
+    await window.saved("A running Fermi needs a restart");
+    await window.go("permissions");
+    await window.click("Never use sudo");
+    await window.saved("Never use sudo");
+    assert.doesNotMatch(await window.text(".toast"), /restart/);
   },
 );

@@ -6,20 +6,18 @@
   import Fold from "#/components/Fold.svelte";
   import Note from "#/components/Note.svelte";
   import { call } from "#/lib/api";
-  import { app } from "#/lib/app.svelte";
   import { derivedJob } from "#/lib/loading.svelte";
   import { say, t } from "#/lib/words.svelte";
   import Sentences from "./Sentences.svelte";
 
   const { outcome, onclose }: { outcome: Outcome; onclose: () => void } = $props();
-  const { summary, results, notes, files, needs_restart, entry } = $derived(outcome);
+  const { summary, results, notes, files, entry } = $derived(outcome);
   const diffs = derivedJob(async () => (entry ? call("history_diff", { id: entry }) : []));
 </script>
 
 <Dialog title={say(summary)} {onclose}>
   <Sentences all={results} />
   {#if notes.length}<Note><Sentences all={notes} /></Note>{/if}
-  {#if needs_restart && !app.frame.verdict.needs_install}<p class="muted">{t("toast.restart")}</p>{/if}
   <Fold label={t("question.files", { count: files.length })}>
     {#if diffs.error}<Note tone="bad">{say(diffs.error)}</Note>{:else}<Diff diffs={diffs.value ?? []} />{/if}
   </Fold>

@@ -1,4 +1,4 @@
-<!-- One line on what was just done. The rest is behind Details, and is read out to screen readers. -->
+<!-- What was just done, and whether Fermi must restart. The rest is behind Details, and is read out to screen readers. -->
 <script lang="ts">
   import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import CircleCheck from "@lucide/svelte/icons/circle-check";
@@ -53,7 +53,7 @@
         <p class="clip">{say(toast.message)}</p>
       {:else}
         {const { outcome } = $derived(toast)}
-        {const { summary, differences, results, notes, entry } = $derived(outcome)}
+        {const { summary, differences, results, notes, entry, needs_restart } = $derived(outcome)}
         <!-- One result says it all. Several are left to the summary. -->
         {const only = $derived(differences.length === 1 ? results[0] : undefined)}
         {const headline = $derived(say(only ?? summary))}
@@ -62,7 +62,10 @@
           ...notes.slice(0, MOST_READ_OUT),
         ])}
         <CircleCheck size={16} class="good" />
-        <p class="clip" title={headline}>{headline}</p>
+        <div class="grow words">
+          <p class="clip" title={headline}>{headline}</p>
+          {#if needs_restart && !app.frame.verdict.needs_install}<p class="small">{t("toast.restart")}</p>{/if}
+        </div>
         <p class="for-readers">{unseen.map(say).join("\n")}</p>
         <button
           type="button"
@@ -106,6 +109,9 @@
     background: var(--surface);
     box-shadow: var(--shadow);
     pointer-events: auto;
+  }
+  .words {
+    line-height: 16px;
   }
   .clip {
     font-weight: 500;
