@@ -89,3 +89,47 @@ scenario(
     assert.doesNotMatch(await window.text(".toast"), /restart/);
   },
 );
+
+const edges = (window, selector) =>
+  window.run("return document.querySelector(args[0]).getBoundingClientRect().toJSON()", selector);
+
+scenario("a dialog's top stays in place when an answer arrives", { files: ready() }, async ({ window }) => {
+  await window.go("mcp");
+  await window.click("Add server");
+  await window.click("Paste");
+  await window.sees("Paste from");
+  await window.settled();
+  const before = await edges(window, "dialog");
+  await window.paste("Paste from", "half");
+  await window.sees("No MCP server was found");
+  await window.settled();
+  const after = await edges(window, "dialog");
+  assert.ok(after.height > before.height);
+  assert.equal(after.top, before.top);
+});
+
+scenario(
+  "in a small window, a picker leaves its field in sight and a dialog that grows stays whole",
+  { files: ready(), size: [800, 560] },
+  async ({ window }) => {
+    await window.go("permissions");
+    await window.click("New rule");
+    await window.click("A tool");
+    await window.click("Choose a tool");
+    await window.sees("Fermi’s tools");
+    await window.settled();
+    const [field, picker] = [await edges(window, "[aria-haspopup].single"), await edges(window, "dialog dialog")];
+    assert.ok(picker.top >= field.bottom || picker.bottom <= field.top);
+    assert.ok(picker.top >= 0 && picker.bottom <= 560);
+    await window.press(KEYS.escape);
+    await window.click("Cancel");
+
+    await window.go("providers");
+    await window.click("Change…");
+    await window.click("Custom");
+    await window.sees("Password");
+    await window.settled();
+    const { top, bottom } = await edges(window, "dialog");
+    assert.ok(top >= 0 && bottom <= 560);
+  },
+);

@@ -14,24 +14,46 @@
 
   const { label, onclose, anchor, size = "fit", children }: Props = $props();
   const MARGIN = 8;
+  const GAP = 4;
   const focusedAtFirst = document.activeElement;
   const isLight = $derived(anchor !== undefined || size === "search");
 
-  function place(dialog: HTMLDialogElement, beside: DOMRect): void {
-    const { width, height } = dialog.getBoundingClientRect();
-    const left = beside.left + width > innerWidth - MARGIN ? beside.right - width : beside.left;
-    const top = beside.bottom + height > innerHeight - MARGIN ? beside.top - height - 4 : beside.bottom + 4;
-    dialog.style.margin = `${Math.max(MARGIN, top)}px 0 0 ${Math.max(MARGIN, left)}px`;
+  /** Puts it below `beside` if it fits there, and otherwise on the side with more room. */
+  function placeBeside(dialog: HTMLDialogElement, beside: DOMRect): () => void {
+    const above = beside.top - GAP - MARGIN;
+    const below = innerHeight - beside.bottom - GAP - MARGIN;
+    dialog.style.maxHeight = `${Math.floor(Math.max(above, below))}px`;
+    return () => {
+      const { width, height } = dialog.getBoundingClientRect();
+      const left = beside.left + width > innerWidth - MARGIN ? beside.right - width : beside.left;
+      const top = height > below ? beside.top - GAP - height : beside.bottom + GAP;
+      dialog.style.margin = `${top}px 0 0 ${Math.max(MARGIN, left)}px`;
+    };
+  }
+
+  /** Centres it until the user touches it. Then it grows downwards, so that what they aim at stays in place. */
+  function placeCentred(dialog: HTMLDialogElement): () => void {
+    let top: number | undefined;
+    function place(): void {
+      if (top !== undefined)
+        dialog.style.marginTop = `min(${top}px, 100vh - ${dialog.offsetHeight}px - var(--s4))`;
+    }
+    for (const type of ["keydown", "mousedown"])
+      dialog.addEventListener(type, () => {
+        top = dialog.getBoundingClientRect().top;
+        place();
+      });
+    return place;
   }
 
   function show(dialog: HTMLDialogElement): () => void {
     // A child may have taken the focus as it appeared.
     const opener = dialog.contains(document.activeElement) ? focusedAtFirst : document.activeElement;
-    const beside = anchor?.getBoundingClientRect();
+    const place = anchor ? placeBeside(dialog, anchor.getBoundingClientRect()) : placeCentred(dialog);
     dialog.showModal();
     // Fields come before a dialog's foot, so its Cancel takes the focus only where there are none.
     dialog.querySelector<HTMLElement>("[data-focus], input:not([type=checkbox]):enabled, textarea")?.focus();
-    const sizes = new ResizeObserver(() => beside && place(dialog, beside));
+    const sizes = new ResizeObserver(place);
     sizes.observe(dialog);
     return () => {
       sizes.disconnect();

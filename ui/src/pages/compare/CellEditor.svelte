@@ -99,6 +99,7 @@
     padding: var(--s3) var(--s4);
   }
   .actions {
+    overflow: auto;
     border-top: 1px solid var(--line);
   }
 </style>
