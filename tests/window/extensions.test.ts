@@ -155,6 +155,8 @@ scenario("hooks", inProject, async ({ window, home }) => {
   await window.click("Try it");
   await window.click("Run");
   await window.sees(/would block the action: “No git.”. It took \d+ ms/);
+  await window.paste("A command to check", "ls");
+  assert.doesNotMatch(await window.text(), /would block/, "a trial speaks only for its sample");
   await window.click("Cancel");
   await window.click("Save");
   await window.confirm("The hook guard runs");

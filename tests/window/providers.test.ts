@@ -303,3 +303,25 @@ scenario(
     );
   },
 );
+
+scenario(
+  "a custom provider's check speaks only for the key and address that were checked",
+  { files: ready() },
+  async ({ window, services }) => {
+    services.routes["llm.example/v1/models"] = ({ headers }) =>
+      headers.authorization === `Bearer ${SECOND_KEY}` ? [200, { data: [{ id: "big" }] }] : [401, {}];
+    await window.go("providers");
+    await window.click("Add custom provider");
+    for (const [field, other] of [
+      ["API key", KEY],
+      ["Address", "https://other.example/v1"],
+    ]) {
+      await window.paste("Address", "https://llm.example/v1");
+      await window.paste("API key", SECOND_KEY);
+      await window.click("Check");
+      await window.sees("The key works");
+      await window.paste(field, other);
+      assert.doesNotMatch(await window.text(), /The key works/);
+    }
+  },
+);

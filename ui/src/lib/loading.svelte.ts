@@ -1,5 +1,5 @@
 // State for answers that take a while.
-import { onDestroy } from "svelte";
+import { onDestroy, untrack } from "svelte";
 import type { Progress, Text } from "#/bindings";
 import { asText, type Control } from "./api";
 import { app } from "./app.svelte";
@@ -49,6 +49,17 @@ export class Job<T> {
 export function job<T>(): Job<T> {
   const created = new Job<T>();
   onDestroy(() => created.cancel());
+  return created;
+}
+
+/** A check whose result goes once `values` change, since it speaks only for those that were checked. */
+export function jobAbout<T>(values: () => unknown): Job<T> {
+  const created = job<T>();
+  const checked = $derived(JSON.stringify(values()));
+  $effect(() => {
+    void checked;
+    untrack(() => created.clear());
+  });
   return created;
 }
 

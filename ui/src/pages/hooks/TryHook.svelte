@@ -9,7 +9,7 @@
   import { call } from "#/lib/api";
   import { parseObject } from "#/lib/drafts.svelte";
   import { shown } from "#/lib/fields";
-  import { derivedJob, job } from "#/lib/loading.svelte";
+  import { derivedJob, jobAbout } from "#/lib/loading.svelte";
   import { say, t } from "#/lib/words.svelte";
 
   interface Props {
@@ -33,8 +33,8 @@
       ? call("join_command", { command: hook.command, args: hook.args })
       : hook.args.slice(from).map(shown).join(" "),
   );
-  const trial = job<Trial>();
   let sample = $state("");
+  const trial = jobAbout<Trial>(() => sample);
 
   const event = $derived<Sample>(parseObject(sample) ?? {});
   const edit = (change: Sample): void => void (sample = JSON.stringify({ ...event, ...change }, null, 2));

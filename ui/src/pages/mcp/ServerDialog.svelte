@@ -1,15 +1,16 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import type { Found, ServerForm, ServerView } from "#/bindings";
+  import type { Found, Probe, ServerForm, ServerView } from "#/bindings";
   import Dialog from "#/components/Dialog.svelte";
   import SavesTo from "#/components/SavesTo.svelte";
   import { app } from "#/lib/app.svelte";
   import { submit } from "#/lib/changes.svelte";
   import { Form } from "#/lib/forms.svelte";
+  import { jobAbout } from "#/lib/loading.svelte";
   import { short, showsDetails, t } from "#/lib/words.svelte";
   import ServerFields from "./ServerFields.svelte";
   import TestResult from "./TestResult.svelte";
-  import { test, testOf } from "./tests.svelte";
+  import { test } from "./tests.svelte";
 
   const props: { item?: Found<ServerView>; onclose: () => void } = $props();
   const item = untrack(() => props.item);
@@ -27,7 +28,7 @@
   const { was } = form;
   let name = $state(item?.name ?? "");
   const { layer } = $derived(app);
-  const probe = testOf(() => form.now);
+  const probe = jobAbout<Probe>(() => form.now);
 
   const onsubmit = (): Promise<boolean> => {
     // Saving reports its own error, which may be the same one.

@@ -1,9 +1,8 @@
-import { untrack } from "svelte";
 import { SvelteMap } from "svelte/reactivity";
 import type { Probe, ServerForm } from "#/bindings";
 import { call } from "#/lib/api";
 import { app } from "#/lib/app.svelte";
-import { Job, job } from "#/lib/loading.svelte";
+import { Job, jobAbout } from "#/lib/loading.svelte";
 import type { Choice } from "./choices.svelte";
 
 const AT_ONCE = 3;
@@ -24,20 +23,9 @@ export async function test(job: Job<Probe>, server: Subject): Promise<void> {
   finished += 1;
 }
 
-/** A test whose result goes once `values` change, since it speaks only for those that were tested. */
-export function testOf(values: () => unknown): Job<Probe> {
-  const probe = job<Probe>();
-  const tested = $derived(JSON.stringify(values()));
-  $effect(() => {
-    void tested;
-    untrack(() => probe.clear());
-  });
-  return probe;
-}
-
 /** The test of a server that is yet to be added. */
 export function candidateTest(choice: () => Choice): { probe: Job<Probe>; test: () => void } {
-  const probe = testOf(() => [choice().answers, choice().unwraps, choice().form]);
+  const probe = jobAbout<Probe>(() => [choice().answers, choice().unwraps, choice().form]);
   const test = (): void =>
     void probe.run((control) => call("test_candidate", { pick: choice().pick }, control));
   return { probe, test };

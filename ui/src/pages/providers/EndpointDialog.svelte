@@ -10,7 +10,7 @@
   import { call } from "#/lib/api";
   import { submit } from "#/lib/changes.svelte";
   import { Form } from "#/lib/forms.svelte";
-  import { derivedJob, job } from "#/lib/loading.svelte";
+  import { derivedJob, job, jobAbout } from "#/lib/loading.svelte";
   import { say, t } from "#/lib/words.svelte";
   import CheckResult from "./CheckResult.svelte";
   import EndpointModels from "./EndpointModels.svelte";
@@ -35,7 +35,7 @@
   const target = derivedJob(() => call("address", { url: meant.base_url, protocol: meant.protocol }));
   const measured = job<EndpointModel[]>();
   const found = job<EndpointModel[]>();
-  const check = job<KeyCheck>();
+  const check = jobAbout<KeyCheck>(() => [now.base_url, now.protocol, pasted]);
 
   async function discover(): Promise<void> {
     const models = await found.run((control) =>

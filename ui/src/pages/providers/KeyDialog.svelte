@@ -26,15 +26,10 @@
   const provider = $derived(variants.find((variant) => variant.id === id));
   const examined = derivedJob(async () => (pasted.trim() ? call("examine_key", { pasted }) : undefined));
   const nameOf = (own: string): string => all.find((other) => other.id === own)?.name ?? own;
-  const connecting = new Connecting();
+  const connecting = new Connecting(() => [id, pasted]);
   const { check } = connecting;
   const replaces = $derived(Boolean(provider?.listed && provider.key));
   const keychain = derivedJob(async () => (replaces ? call("spares", { id, change: null }) : undefined));
-
-  $effect(() => {
-    void [id, pasted];
-    untrack(() => check.clear());
-  });
 
   async function store(): Promise<boolean> {
     if (replaces && keepsOld && !keychain.error) await call("spares", { id, change: { do: "keep_current" } });

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { setContext, untrack } from "svelte";
+  import { setContext } from "svelte";
   import type { ProxyChoice, Reach } from "#/bindings";
   import Dialog from "#/components/Dialog.svelte";
   import Field from "#/components/Field.svelte";
@@ -8,7 +8,7 @@
   import Segmented from "#/components/Segmented.svelte";
   import { call } from "#/lib/api";
   import { perform } from "#/lib/changes.svelte";
-  import { derivedJob, job } from "#/lib/loading.svelte";
+  import { derivedJob, jobAbout } from "#/lib/loading.svelte";
   import { IN_PROXY_DIALOG } from "#/lib/network";
   import { say, t } from "#/lib/words.svelte";
 
@@ -24,7 +24,6 @@
     custom = { address: found.address, user: found.user, password: "", exceptions: found.exceptions };
     return found;
   });
-  const test = job<Reach[]>();
   const keepsPassword = $derived(
     view.value?.has_password && custom.address === view.value.address && custom.user === view.value.user,
   );
@@ -34,11 +33,7 @@
       (choice === "system" && !view.value.system_is_usable),
   );
   const form = $derived({ choice: choice ?? "system", custom: { ...custom } });
-
-  $effect(() => {
-    void form;
-    untrack(() => test.clear());
-  });
+  const test = jobAbout<Reach[]>(() => form);
 </script>
 
 <Dialog

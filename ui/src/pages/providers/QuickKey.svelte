@@ -1,6 +1,5 @@
 <!-- Paste a key, say whose it is, connect. -->
 <script lang="ts">
-  import { untrack } from "svelte";
   import type { Provider } from "#/bindings";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
@@ -18,7 +17,7 @@
   const examined = derivedJob(async () => (pasted.trim() ? call("examine_key", { pasted }) : undefined));
   const id = $derived(picked || (examined.value?.suggests ?? ""));
   const provider = $derived(providers.find((provider) => provider.id === id));
-  const connecting = new Connecting();
+  const connecting = new Connecting(() => [id, pasted]);
   const store = (): Promise<boolean | undefined> => save({ of: "provider", do: "set_key", id, pasted });
 
   app.guard(() => pasted !== "");
@@ -27,11 +26,6 @@
     event.preventDefault();
     void connecting.connect(id, { pasted }, store);
   }
-
-  $effect(() => {
-    void [id, pasted];
-    untrack(() => connecting.check.clear());
-  });
 </script>
 
 <form class="cell stack" onsubmit={connect}>

@@ -4,12 +4,17 @@ import type { KeyCheck, NewKey, Provider, ProvidersView, Service } from "#/bindi
 import { call } from "#/lib/api";
 import { app } from "#/lib/app.svelte";
 import { feedback, reporting, save } from "#/lib/changes.svelte";
-import { job, type Job, lastingJob } from "#/lib/loading.svelte";
+import { type Job, jobAbout, lastingJob } from "#/lib/loading.svelte";
 
 /** The way of one new key to being saved. It ends with its component. */
 export class Connecting {
-  readonly check = job<KeyCheck>();
+  readonly check: Job<KeyCheck>;
   busy = $state(false);
+
+  /** `entered` gives the key and its provider, as they are now. */
+  constructor(entered: () => unknown) {
+    this.check = jobAbout(entered);
+  }
 
   /** Only the user's own word saves the key now. */
   get isRefused(): boolean {
