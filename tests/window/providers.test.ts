@@ -228,12 +228,15 @@ scenario(
     await window.paste("Name", "Work");
     await window.click("Add");
     await window.sees("In use", '[data-name="Work"]');
+    await window.paste("Name", "Half typed");
     await window.click("Use this key", '[data-name="Previous key"]');
     await window.sees("In use", '[data-name="Previous key"]');
+    assert.equal(await window.run("return driven.find('Name', 'input').value"), "Half typed");
     assert.equal(home.read(ENV), `ANTHROPIC_API_KEY=${KEY}\n`);
     assert.deepEqual(home.holding(SECOND_KEY), []);
 
     await window.click("Close");
+    await window.click("Discard");
     secretService(
       window.desktop,
       "org.freedesktop.Secret.Service.Lock",

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { until } from "../support/desktop.ts";
-import { ready, skill } from "../support/home.ts";
+import { PROVIDERS, ready, skill } from "../support/home.ts";
 import { scenario } from "../support/scenario.ts";
 import { KEYS } from "../support/window.ts";
 
@@ -178,3 +178,19 @@ scenario("a second launch asks before it closes a half-filled form", inProject, 
   await closed(window);
   await window.sees("other", "header");
 });
+
+scenario(
+  "the proxy setting opens over a form that a problem led to, and leaves its key",
+  { files: ready({ providers: { ...PROVIDERS, openai: { api_key_env: "OPENAI_API_KEY" } } }) },
+  async ({ window, services }) => {
+    services.routes["api.openai.com/v1/models"] = (_, response) => void response.destroy();
+    await window.click("Connect…");
+    await window.paste("API key", "sk-marker-typed-0123456789");
+    await window.click("Check");
+    await window.click("Proxy settings");
+    await window.sees("Custom");
+    await window.click("Cancel");
+    await window.sees("Connect OpenAI");
+    assert.equal(await valueOf(window, "API key"), "sk-marker-typed-0123456789");
+  },
+);

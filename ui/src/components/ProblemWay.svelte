@@ -28,7 +28,7 @@
 {:else if way.kind === "connect"}
   {@render button(t("needs.connect"), () => (app.overlay = { kind: "connect", provider: way.provider }))}
 {:else if way.kind === "proxy"}
-  {@render button(t("proxy.link"), () => (app.overlay = { kind: "proxy" }))}
+  {@render button(t("proxy.link"), () => (app.showsProxy = true))}
 {:else if way.kind === "other_project"}
   {@render button(t("overview.choose_project"), chooseProject)}
 {:else if way.kind === "page" && way.area !== app.page}

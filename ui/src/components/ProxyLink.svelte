@@ -9,7 +9,7 @@
 </script>
 
 {#if !isThere}
-  <button type="button" class="link" onclick={() => (app.overlay = { kind: "proxy" })}>
+  <button type="button" class="link" onclick={() => (app.showsProxy = true)}>
     {t("proxy.link")}
   </button>
 {/if}

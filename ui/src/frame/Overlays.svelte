@@ -27,8 +27,6 @@
 {#each app.overlay ? [app.overlay] : [] as overlay (overlay)}
   {#if overlay.kind === "search"}
     <SearchAll {onclose} />
-  {:else if overlay.kind === "proxy"}
-    <ProxyDialog {onclose} />
   {:else if overlay.kind === "connect"}
     <ConnectNeeded id={overlay.provider} custom={null} {onclose} />
   {:else if overlay.kind === "checklist"}
@@ -45,6 +43,7 @@
     <ChangeDialog entry={overlay.entry} title={overlay.title} {onclose} />
   {/if}
 {/each}
+{#if app.showsProxy}<ProxyDialog onclose={() => (app.showsProxy = false)} />{/if}
 {#each feedback.question ? [feedback.question] : [] as question (question)}<QuestionDialog
     {question}
   />{/each}

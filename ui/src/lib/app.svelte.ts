@@ -18,7 +18,6 @@ export type PageName = Area | "overview" | "compare" | "profiles" | "moving" | "
 /** Things that open over any page. */
 export type Overlay =
   | { kind: "search" }
-  | { kind: "proxy" }
   | { kind: "connect"; provider: string }
   | { kind: "checklist"; name: string; source: ChecklistSource }
   | { kind: "document"; file: FileRef; line?: number; template?: string }
@@ -55,6 +54,8 @@ class App {
   frame = $state.raw(boot.frame);
   page = $state<PageName>("overview");
   overlay = $state.raw<Overlay>();
+  /** Not an `overlay`, since it opens over one whose form must stay. */
+  showsProxy = $state(false);
   /** Rises whenever the files may have changed, which makes pages load again. */
   revision = $state(0);
   /** A setting to bring into view once its page shows. */
@@ -116,6 +117,7 @@ class App {
       if (this.#guards.some((holdsTyping) => holdsTyping())) return this.#askBeforeOpening(frame.project);
       this.#chosenLayer = "private";
       this.overlay = this.wanted = undefined;
+      this.showsProxy = false;
     }
     this.frame = frame;
   }

@@ -15,11 +15,11 @@
   const saving = job<boolean>();
   let name = $state("");
 
-  async function change(change: Change): Promise<void> {
-    if (await saving.run(() => submit(change))) name = "";
-  }
+  const change = (change: Change): Promise<boolean | undefined> => saving.run(() => submit(change));
 
-  const add = (): Promise<void> => change({ of: "agent", do: "add_knowledge", id, name });
+  async function add(): Promise<void> {
+    if (await change({ of: "agent", do: "add_knowledge", id, name })) name = "";
+  }
 
   /** Enter would otherwise save and close the form around this field. */
   function onkeydown(event: KeyboardEvent): void {

@@ -22,7 +22,7 @@
       <div>
         <div class="line">
           <p class="grow">{summary ? say(summary) : t("word.looking")}</p>
-          <button type="button" class="button" onclick={() => (app.overlay = { kind: "proxy" })}>
+          <button type="button" class="button" onclick={() => (app.showsProxy = true)}>
             {t("proxy.change")}
           </button>
         </div>

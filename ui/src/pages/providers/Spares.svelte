@@ -24,7 +24,9 @@
       await first?.();
       return call("spares", { id, change }, control);
     });
-    if (listed) [spares, name, pasted, removing] = [listed, "", "", undefined];
+    if (!listed) return;
+    [spares, removing] = [listed, undefined];
+    if (change?.do === "add") name = pasted = "";
   }
 
   const use = (name: string): Promise<void> =>
