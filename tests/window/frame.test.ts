@@ -133,3 +133,16 @@ scenario(
     assert.ok(top >= 0 && bottom <= 560);
   },
 );
+
+/** No driver can drag a file in, so the core's notice is sent in its place, under each number that may be next. */
+const DROP = `
+  const message = { notice: "dropped", file: { id: "none", path: "/dropped.zip" }, is_folder: false };
+  for (const receive of __TAURI_INTERNALS__.callbacks.values())
+    for (let index = 0; index < 100; index++) receive({ index, message })`;
+
+scenario("a page takes dropped files straight after another that does", { files: ready() }, async ({ window }) => {
+  await window.go("skills");
+  await window.go("moving");
+  await window.run(DROP);
+  await window.sees("Bring in from dropped.zip");
+});

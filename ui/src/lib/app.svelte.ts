@@ -60,7 +60,7 @@ class App {
   revision = $state(0);
   /** A setting to bring into view once its page shows. */
   spotlight = $state<string>();
-  /** A page that takes dropped files sets this; otherwise a folder opens as a project. */
+  /** What the page does with a dropped file. Without it, a folder opens as a project. */
   onDrop: ((file: FileRef) => void) | undefined;
 
   /** A project that was asked for while a form was half filled, and waits for the user's word. */
@@ -140,6 +140,15 @@ class App {
     $effect(() => {
       this.#guards.push(holdsTyping);
       return () => (this.#guards = this.#guards.filter((other) => other !== holdsTyping));
+    });
+  }
+
+  /** While the calling component lives, it gets what is dropped on the window. */
+  takeDrops(onDrop: (file: FileRef) => void): void {
+    // In an effect, since a new page's script runs before the old page is taken down.
+    $effect(() => {
+      this.onDrop = onDrop;
+      return () => (this.onDrop = undefined);
     });
   }
 

@@ -1,6 +1,6 @@
 <!-- Adding servers without typing them: pick a card, paste, import, or search the registry. -->
 <script lang="ts">
-  import { onDestroy, tick, untrack } from "svelte";
+  import { tick, untrack } from "svelte";
   import type { Candidate, FileRef, ImportSource, ServerCard } from "#/bindings";
   import BackLink from "#/components/BackLink.svelte";
   import Dialog from "#/components/Dialog.svelte";
@@ -94,8 +94,7 @@
     return perform((consent) => call("import_servers", { picks, layer, consent }));
   }
 
-  app.onDrop = readFile;
-  onDestroy(() => (app.onDrop = undefined));
+  app.takeDrops(readFile);
 </script>
 
 <Dialog

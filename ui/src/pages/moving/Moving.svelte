@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { onDestroy } from "svelte";
   import Page from "#/components/Page.svelte";
   import Section from "#/components/Section.svelte";
   import { call } from "#/lib/api";
@@ -13,8 +12,7 @@
   const view = live(() => call("other_tools", {}));
   let isExporting = $state(false);
 
-  app.onDrop = openSetup;
-  onDestroy(() => (app.onDrop = undefined));
+  app.takeDrops(openSetup);
 </script>
 
 <Page {view}>

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { onDestroy } from "svelte";
   import type { Found, Skill, SkillForm, SkillSource } from "#/bindings";
   import AddButton from "#/components/AddButton.svelte";
   import FoundList from "#/components/FoundList.svelte";
@@ -43,8 +42,7 @@
     },
   );
 
-  app.onDrop = ({ id }) => (open = { source: { from: "picked", id } });
-  onDestroy(() => (app.onDrop = undefined));
+  app.takeDrops(({ id }) => (open = { source: { from: "picked", id } }));
 </script>
 
 <Page {view}>
