@@ -114,7 +114,7 @@ scenario(
   async ({ window }) => {
     await window.go("permissions");
     await window.click("New rule");
-    await window.click("A tool");
+    await window.click("A whole tool");
     await window.click("Choose a tool");
     await window.sees("Fermi’s tools");
     await window.settled();

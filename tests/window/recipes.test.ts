@@ -190,3 +190,17 @@ for (const layer of REAL_RELEASE ? ["All projects", "This project, shared"] : []
     },
   );
 }
+
+const TWIN = { id: "twin", context_length: 64000 };
+const LAB = { custom: true, base_url: "https://lab.example/v1", api_key: "none", models: [TWIN, TWIN] };
+
+scenario(
+  "an agent's form opens although a provider lists a model twice",
+  { files: ready({ providers: { lab: LAB }, default_model: "lab:twin" }) },
+  async ({ window }) => {
+    await window.go("agents");
+    await window.click("New agent");
+    await window.unfold();
+    await until(() => window.run("return Boolean(document.querySelector('option[value$=twin]'))"), "the model");
+  },
+);

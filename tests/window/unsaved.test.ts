@@ -194,3 +194,22 @@ scenario(
     assert.equal(await valueOf(window, "API key"), "sk-marker-typed-0123456789");
   },
 );
+
+scenario(
+  "a stray carriage return in a file is not taken for typing, and is saved as it was",
+  { files: { ...ready(), "~/.fermi/AGENTS.md": "one\rtwo\n" } },
+  async ({ window, home }) => {
+    await window.go("memory");
+    await window.sees("two", ".cm-content");
+    assert.deepEqual(await marked(window), []);
+    await window.run("document.querySelector('.cm-content').focus()");
+    await window.keys("A");
+    await window.click("Save");
+    await window.saved("Edited AGENTS.md");
+    assert.equal(home.read("~/.fermi/AGENTS.md"), "Aone\rtwo\n");
+
+    await window.paste("Your notes for all projects", "from\r\nWindows\r\n");
+    await window.click("Save");
+    await until(() => home.read("~/.fermi/AGENTS.md") === "from\nWindows\n", "the pasted text");
+  },
+);

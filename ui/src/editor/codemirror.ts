@@ -40,6 +40,9 @@ export class Editor {
       EditorView.updateListener.of(
         (update) => update.docChanged && options.onchange(update.state.doc.toString()),
       ),
+      // Left to itself it turns a file's stray carriage return into a line end, which would count as typing.
+      EditorState.lineSeparator.of("\n"),
+      EditorView.clipboardInputFilter.of((pasted) => pasted.replace(/\r\n?/g, "\n")),
       EditorState.readOnly.of(options.readonly),
       keymap.of([...defaultKeymap, ...historyKeymap]),
       history(),

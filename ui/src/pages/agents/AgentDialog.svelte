@@ -92,7 +92,7 @@
           {#if stored.agent.model && !isListed}<option>{stored.agent.model}</option>{/if}
           {#each models.value?.usable ?? [] as [provider, listed], index (index)}
             <optgroup label={provider}>
-              {#each listed as model (model.name)}<option value={model.name}>{model.label}</option>{/each}
+              {#each listed as model, index (index)}<option value={model.name}>{model.label}</option>{/each}
             </optgroup>
           {/each}
         </select>
