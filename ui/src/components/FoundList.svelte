@@ -21,7 +21,6 @@
     /** The rows for a new search are on their way. */
     busy?: boolean;
     summary: (item: Found<T>) => string;
-    monospaced?: boolean;
     subject?: (name: string) => string;
     actions: (item: Found<T>) => MenuItem[];
     onopen: (item: Found<T>) => void;
@@ -38,7 +37,6 @@
     viewport = new Viewport(),
     busy,
     summary,
-    monospaced,
     subject = (name) => name,
     actions,
     onopen,
@@ -97,7 +95,7 @@
                     </span>{/if}
                   {@render tags?.(item)}
                 </span>
-                <span class={["small clip summary", { mono: monospaced }]}>{summary(item)}</span>
+                <span class="small clip summary">{summary(item)}</span>
               </button>
               {#if onswitch && toggle}<Switch
                   on={toggle.on}
@@ -130,7 +128,7 @@
               <div class="line overridden">
                 <button type="button" class="grow line small" onclick={() => onopen(lower)}>
                   <span class="label">{label}</span>
-                  <span class={["clip", { mono: monospaced }]}>{summary(lower)}</span>
+                  <span class="clip">{summary(lower)}</span>
                 </button>
                 <Menu name={`${lower.name}, ${layerName(lower.layer)}`} items={() => actions(lower)} />
               </div>

@@ -1,12 +1,11 @@
 <!-- A job's progress with Cancel while it runs, and its error if it failed. -->
 <script lang="ts">
   import type { Job } from "#/lib/loading.svelte";
-  import { t } from "#/lib/words.svelte";
+  import { megabytes, t } from "#/lib/words.svelte";
   import ErrorText from "./ErrorText.svelte";
   import Note from "./Note.svelte";
 
   const { job, doing }: { job: Job<unknown>; doing: string } = $props();
-  const megabytes = (bytes: number): string => `${(bytes / 2 ** 20).toFixed(1)} MB`;
 </script>
 
 {#if job.running}
@@ -19,7 +18,7 @@
       <p class="mono muted clip">{job.progress.line}</p>
     {:else if job.progress?.step === "downloaded"}
       <p class="small">
-        {megabytes(job.progress.bytes)}{job.progress.total ? ` / ${megabytes(job.progress.total)}` : ""}
+        {megabytes(job.progress.bytes)}{job.progress.total ? ` / ${megabytes(job.progress.total)}` : ""} MB
       </p>
     {/if}
   </Note>

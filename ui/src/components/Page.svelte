@@ -18,7 +18,7 @@
   const isReady = $derived(!view || view.value !== undefined);
 </script>
 
-<div class={["page", { broad }]} aria-busy={!isReady} data-page={app.page}>
+<div class={["page", { broad }]} aria-busy={!isReady && !view?.error} data-page={app.page}>
   <div>
     <div class="line wrap">
       <h1 class="grow" tabindex="-1">{t(`page.${app.page}`)}</h1>

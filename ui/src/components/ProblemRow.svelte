@@ -101,7 +101,6 @@
   .words {
     flex: 1 1 240px;
     min-width: 0;
-    overflow-wrap: anywhere;
   }
   .body {
     gap: var(--s2) var(--s3);

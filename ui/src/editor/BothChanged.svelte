@@ -69,14 +69,12 @@
     background: var(--ground);
     font-size: inherit;
     font-weight: 500;
-    overflow-wrap: anywhere;
   }
   .columns {
     padding: var(--s2) var(--s3);
   }
   .version {
     white-space: pre-wrap;
-    overflow-wrap: anywhere;
   }
   mark {
     border-radius: 2px;

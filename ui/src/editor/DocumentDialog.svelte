@@ -7,7 +7,7 @@
   import { call } from "#/lib/api";
   import { showInFolder } from "#/lib/changes.svelte";
   import { derivedJob, paused } from "#/lib/loading.svelte";
-  import { say, short, t } from "#/lib/words.svelte";
+  import { fileName, say, short, t } from "#/lib/words.svelte";
   import BothChanged from "./BothChanged.svelte";
   import { OpenDocument } from "./document.svelte";
   import TextEditor from "./TextEditor.svelte";
@@ -36,7 +36,7 @@
 </script>
 
 <Dialog
-  title={opened.file.path.split(/[/\\]/).at(-1) ?? ""}
+  title={fileName(opened.file.path)}
   subtitle={short(opened.file.path)}
   size="wide"
   disabled={!opened.changed}

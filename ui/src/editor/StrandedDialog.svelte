@@ -3,14 +3,14 @@
   import Dialog from "#/components/Dialog.svelte";
   import Note from "#/components/Note.svelte";
   import { copy } from "#/lib/changes.svelte";
-  import { short, t } from "#/lib/words.svelte";
+  import { fileName, short, t } from "#/lib/words.svelte";
   import TextEditor from "./TextEditor.svelte";
 
   const { path, text, onclose }: { path: string; text: string; onclose: () => void } = $props();
 </script>
 
 <Dialog
-  title={path.split(/[/\\]/).at(-1) ?? ""}
+  title={fileName(path)}
   subtitle={short(path)}
   action={t("word.copy")}
   {onclose}

@@ -5,17 +5,12 @@
   import Picker, { type Option } from "#/components/Picker.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
-  import { reporting } from "#/lib/changes.svelte";
+  import { chooseProject, reporting } from "#/lib/changes.svelte";
   import { short, t } from "#/lib/words.svelte";
 
   let open = $state.raw<{ anchor: HTMLElement; projects: Project[] }>();
   const name = $derived(app.frame.project?.name ?? t("frame.no_project"));
   const show = (id: string | null): Promise<unknown> => reporting(app.openProject(id));
-
-  async function browse(): Promise<void> {
-    const folder = await call("pick", { what: "folder" });
-    if (folder) await show(folder.id);
-  }
 
   const options = (projects: Project[]): Option[] => [
     {
@@ -24,7 +19,7 @@
       current: !app.frame.project,
       choose: () => show(null),
     },
-    { label: t("frame.open_folder"), detail: t("frame.open_folder_hint"), pinned: true, choose: browse },
+    { label: t("frame.open_folder"), detail: t("frame.open_folder_hint"), pinned: true, choose: chooseProject },
     ...projects.map((project) => ({
       label: project.name,
       detail: short(project.path),

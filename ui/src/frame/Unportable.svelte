@@ -37,11 +37,4 @@
   .cell {
     padding-inline: var(--s3);
   }
-  h3 {
-    font-size: inherit;
-    font-weight: 600;
-  }
-  .good {
-    color: var(--good);
-  }
 </style>

@@ -29,6 +29,10 @@ export function short(path: string): string {
     : path;
 }
 
+export const fileName = (path: string): string => path.split(/[/\\]/).at(-1) ?? path;
+
+export const megabytes = (bytes: number): string => (bytes / 2 ** 20).toFixed(1);
+
 export const layerName = (layer: Layer): string => t(`layer.${layer}`);
 
 export const sourceName = (source: Source): string =>

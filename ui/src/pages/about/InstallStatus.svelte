@@ -4,12 +4,11 @@
   import ExternalLink from "#/components/ExternalLink.svelte";
   import Note from "#/components/Note.svelte";
   import { call } from "#/lib/api";
-  import { t } from "#/lib/words.svelte";
+  import { megabytes, t } from "#/lib/words.svelte";
   import { installFermi, installing } from "./installing.svelte";
 
   const step = $derived(installing.progress);
   const download = $derived(step?.step === "downloaded" ? step : undefined);
-  const megabytes = (bytes: number): string => (bytes / 2 ** 20).toFixed(1);
 </script>
 
 {#if installing.running}

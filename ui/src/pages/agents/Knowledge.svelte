@@ -8,7 +8,7 @@
   import { submit } from "#/lib/changes.svelte";
   import { isComposing } from "#/lib/forms.svelte";
   import { job, live } from "#/lib/loading.svelte";
-  import { t } from "#/lib/words.svelte";
+  import { fileName, t } from "#/lib/words.svelte";
 
   const { id }: { id: string } = $props();
   const view = live(() => call("agent", { id }));
@@ -33,7 +33,7 @@
   <div class="stack">
     <p class="small">{t("agents.knowledge_hint")}</p>
     {#each view.value?.knowledge ?? [] as file (file.id)}
-      {const shown = $derived(file.path.split(/[/\\]/).at(-1))}
+      {const shown = $derived(fileName(file.path))}
       <div class="line" data-name={shown}>
         <code class="grow">{shown}</code>
         <button type="button" class="quiet" onclick={() => app.edit(file)}>{t("word.edit")}</button>

@@ -87,7 +87,6 @@
     padding-left: var(--indent);
     text-indent: calc(-1 * var(--indent));
     tab-size: 2;
-    overflow-wrap: anywhere;
     white-space: pre-wrap;
   }
   .blank,

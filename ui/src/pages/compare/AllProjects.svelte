@@ -4,6 +4,7 @@
   import Check from "#/components/Check.svelte";
   import Empty from "#/components/Empty.svelte";
   import More from "#/components/More.svelte";
+  import Note from "#/components/Note.svelte";
   import SearchField from "#/components/SearchField.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
@@ -66,8 +67,10 @@
   }
 </script>
 
-<div class="stack" aria-busy={!view.value}>
-  {#if all.length}
+<div class="stack" aria-busy={!view.value && !view.error}>
+  {#if view.error}
+    <Note tone="bad">{say(view.error)}</Note>
+  {:else if all.length}
     <div class="line wrap tools">
       <SearchField bind:query label={t("compare.find_project", { count: all.length })} />
       {#if yoloCount}<Check

@@ -74,7 +74,6 @@
 <style>
   .details {
     padding: var(--s1) var(--s3) var(--s3);
-    overflow-wrap: anywhere;
   }
   table.card > * {
     border-top: 0;

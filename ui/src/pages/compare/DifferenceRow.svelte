@@ -74,7 +74,6 @@
     gap: var(--s3);
     align-items: start;
     padding: var(--s2) var(--s2) var(--s2) var(--s3);
-    overflow-wrap: anywhere;
   }
   .alert {
     box-shadow: inset 3px 0 var(--warn);

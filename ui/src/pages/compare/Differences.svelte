@@ -2,25 +2,20 @@
 <script lang="ts">
   import Empty from "#/components/Empty.svelte";
   import Note from "#/components/Note.svelte";
-  import ProblemList from "#/components/ProblemList.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
   import { chooseProject } from "#/lib/changes.svelte";
   import { live } from "#/lib/loading.svelte";
   import { layerName, say, t } from "#/lib/words.svelte";
+  import BrokenFiles from "./BrokenFiles.svelte";
   import DifferenceList from "./DifferenceList.svelte";
   import { compare } from "./view.svelte";
 
   const view = live(() => call("differences", { pair: null }));
-  const broken = $derived(app.frame.layers.filter((layer) => layer.is_broken).map((layer) => layer.file.id));
 </script>
 
 <div class="stack loose" aria-busy={!view.value && !view.error}>
-  <ProblemList
-    problems={app.frame.problems.filter(
-      ({ severity, file }) => severity === "error" && broken.includes(file.id),
-    )}
-  />
+  <BrokenFiles />
   {#if view.error}
     <Note tone="bad">{say(view.error)}</Note>
   {:else if view.value?.rows.length}

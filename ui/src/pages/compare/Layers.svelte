@@ -11,7 +11,6 @@
   import Empty from "#/components/Empty.svelte";
   import More from "#/components/More.svelte";
   import Note from "#/components/Note.svelte";
-  import ProblemList from "#/components/ProblemList.svelte";
   import SearchField from "#/components/SearchField.svelte";
   import { call } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
@@ -19,6 +18,7 @@
   import { live } from "#/lib/loading.svelte";
   import { Viewport } from "#/lib/viewport.svelte";
   import { layerName, say, t } from "#/lib/words.svelte";
+  import BrokenFiles from "./BrokenFiles.svelte";
   import Grid from "./Grid.svelte";
   import LayerRow from "./LayerRow.svelte";
   import Legend from "./Legend.svelte";
@@ -36,17 +36,10 @@
   );
   const rows = $derived(view.value?.rows ?? []);
   const layers = $derived(rows[0]?.cells.map((cell) => cell.layer) ?? []);
-  const brokenFiles = $derived(
-    app.frame.layers.filter((layer) => layer.is_broken).map((layer) => layer.file.id),
-  );
 </script>
 
 <div class="stack" aria-busy={view.running || (!view.value && !view.error)}>
-  <ProblemList
-    problems={app.frame.problems.filter(
-      (problem) => problem.severity === "error" && brokenFiles.includes(problem.file.id),
-    )}
-  />
+  <BrokenFiles />
   {#if !app.frame.project}<Note>{t("compare.no_project")}</Note>{/if}
   <div class="line wrap tools">
     <SearchField bind:query={viewport.query} label={t("compare.find")} />

@@ -58,9 +58,6 @@
 </li>
 
 <style>
-  p {
-    overflow-wrap: anywhere;
-  }
   .action {
     min-width: 11.5em;
   }

@@ -92,7 +92,4 @@
     gap: var(--s3);
     padding-top: var(--s2);
   }
-  .warn {
-    color: var(--warn);
-  }
 </style>

@@ -23,14 +23,11 @@
     />
   {/if}
 </div>
-{#if choice.clashes(layer)}<p class="small">{warning}</p>{/if}
+{#if choice.clashes(layer)}<p class="small warn">{warning}</p>{/if}
 
 <style>
   span {
     flex: none;
     font-weight: 500;
-  }
-  p {
-    color: var(--warn);
   }
 </style>

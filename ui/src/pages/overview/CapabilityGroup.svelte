@@ -43,13 +43,6 @@
     gap: var(--s3);
     align-items: baseline;
   }
-  h3 {
-    font-size: inherit;
-    font-weight: 600;
-  }
-  ul {
-    overflow-wrap: anywhere;
-  }
   li :global(code) {
     display: block;
     width: fit-content;

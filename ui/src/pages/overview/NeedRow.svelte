@@ -71,10 +71,6 @@
 <style>
   strong {
     display: block;
-    font-weight: 600;
-  }
-  p {
-    overflow-wrap: anywhere;
   }
   /* Its width is fixed, so that the words wrap alike whatever stands here. */
   .supply {
@@ -83,12 +79,6 @@
   }
   .unsaid {
     visibility: hidden;
-  }
-  .warn {
-    color: var(--warn);
-  }
-  .bad {
-    color: var(--bad);
   }
   .quiet {
     margin-right: calc(-1 * var(--s2));

@@ -44,6 +44,5 @@
     border-radius: var(--radius);
     background: var(--sunken);
     white-space: pre-wrap;
-    overflow-wrap: anywhere;
   }
 </style>

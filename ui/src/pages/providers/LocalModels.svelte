@@ -53,7 +53,7 @@
     <div class="line" data-model={model.id}>
       <div class="grow">
         <p class="clip">{model.id}</p>
-        <p class={["small", { troubled: model.is_troubled }]}>{say(model.state)}</p>
+        <p class={["small", { warn: model.is_troubled }]}>{say(model.state)}</p>
       </div>
       {#if model.step}
         {const [step, label] = $derived(model.step)}
@@ -77,8 +77,5 @@
 <style>
   .remark {
     flex: 1 1 200px;
-  }
-  .troubled {
-    color: var(--warn);
   }
 </style>
