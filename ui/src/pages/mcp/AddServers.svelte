@@ -38,9 +38,10 @@
   const { layer } = $derived(app);
   let text = $state("");
   const typed = paused(() => text, 120);
-  const pasted = derivedJob(async () =>
-    typed.value.trim() ? call("paste_servers", { text: typed.value }) : [],
-  );
+  let wasPasted = $state(false);
+  // A paste is whole, so it is read without waiting for a pause.
+  const toRead = $derived(wasPasted ? text : typed.value);
+  const pasted = derivedJob(async () => (toRead.trim() ? call("paste_servers", { text: toRead }) : []));
   const sources = job<ImportSource[]>();
   let fromRegistry = $state.raw<Candidate>();
 
@@ -118,7 +119,7 @@
     <div bind:this={gallery}><Gallery {cards} onchoose={(one) => (card = one)} /></div>
   {:else if way === "paste"}
     <Field label={t("mcp.paste_label")} hint={t("mcp.paste_hint")}>
-      <textarea class="mono" rows="5" bind:value={text}></textarea>
+      <textarea class="mono" rows="5" bind:value={text} oninput={(event) => (wasPasted = "inputType" in event && event.inputType === "insertFromPaste")}></textarea>
     </Field>
     {#if pasted.error}<Note tone="bad">{say(pasted.error)}</Note>{/if}
   {:else if way === "import"}
