@@ -118,7 +118,10 @@ scenario(
     await window.click("Choose a tool");
     await window.sees("Fermi’s tools");
     await window.settled();
-    const [field, picker] = [await edges(window, "[aria-haspopup].single"), await edges(window, "dialog dialog")];
+    const [field, picker] = [
+      await edges(window, "[aria-haspopup].single"),
+      await edges(window, "dialog dialog"),
+    ];
     assert.ok(picker.top >= field.bottom || picker.bottom <= field.top);
     assert.ok(picker.top >= 0 && picker.bottom <= 560);
     await window.press(KEYS.escape);
@@ -140,9 +143,13 @@ const DROP = `
   for (const receive of __TAURI_INTERNALS__.callbacks.values())
     for (let index = 0; index < 100; index++) receive({ index, message })`;
 
-scenario("a page takes dropped files straight after another that does", { files: ready() }, async ({ window }) => {
-  await window.go("skills");
-  await window.go("moving");
-  await window.run(DROP);
-  await window.sees("Bring in from dropped.zip");
-});
+scenario(
+  "a page takes dropped files straight after another that does",
+  { files: ready() },
+  async ({ window }) => {
+    await window.go("skills");
+    await window.go("moving");
+    await window.run(DROP);
+    await window.sees("Bring in from dropped.zip");
+  },
+);

@@ -201,6 +201,9 @@ scenario(
     await window.go("agents");
     await window.click("New agent");
     await window.unfold();
-    await until(() => window.run("return Boolean(document.querySelector('option[value$=twin]'))"), "the model");
+    await until(
+      () => window.run("return Boolean(document.querySelector('option[value$=twin]'))"),
+      "the model",
+    );
   },
 );

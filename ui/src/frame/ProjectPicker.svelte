@@ -19,7 +19,12 @@
       current: !app.frame.project,
       choose: () => show(null),
     },
-    { label: t("frame.open_folder"), detail: t("frame.open_folder_hint"), pinned: true, choose: chooseProject },
+    {
+      label: t("frame.open_folder"),
+      detail: t("frame.open_folder_hint"),
+      pinned: true,
+      choose: chooseProject,
+    },
     ...projects.map((project) => ({
       label: project.name,
       detail: short(project.path),

@@ -64,7 +64,9 @@
         <CircleCheck size={16} class="good" />
         <div class="grow words">
           <p class="clip" title={headline}>{headline}</p>
-          {#if needs_restart && !app.frame.verdict.needs_install}<p class="small">{t("toast.restart")}</p>{/if}
+          {#if needs_restart && !app.frame.verdict.needs_install}<p class="small">
+              {t("toast.restart")}
+            </p>{/if}
         </div>
         <p class="for-readers">{unseen.map(say).join("\n")}</p>
         <button

@@ -7,5 +7,7 @@
 </script>
 
 <ProblemList
-  problems={app.frame.problems.filter(({ severity, file }) => severity === "error" && broken.includes(file.id))}
+  problems={app.frame.problems.filter(
+    ({ severity, file }) => severity === "error" && broken.includes(file.id),
+  )}
 />

@@ -119,7 +119,12 @@
     <div bind:this={gallery}><Gallery {cards} onchoose={(one) => (card = one)} /></div>
   {:else if way === "paste"}
     <Field label={t("mcp.paste_label")} hint={t("mcp.paste_hint")}>
-      <textarea class="mono" rows="5" bind:value={text} oninput={(event) => (wasPasted = "inputType" in event && event.inputType === "insertFromPaste")}></textarea>
+      <textarea
+        class="mono"
+        rows="5"
+        bind:value={text}
+        oninput={(event) => (wasPasted = "inputType" in event && event.inputType === "insertFromPaste")}
+      ></textarea>
     </Field>
     {#if pasted.error}<Note tone="bad">{say(pasted.error)}</Note>{/if}
   {:else if way === "import"}
