@@ -75,7 +75,7 @@ async function switches(window: Window, time: Time): Promise<void> {
 
   await flip("Switch a rule set on", "permissions", "[data-set=no_sudo]");
   await window.undo();
-  await flip("Switch a server off", "mcp", "[data-name=browser]");
+  await flip("Switch a server off", "mcp", "li[data-name]");
   await window.undo();
   const isAsBefore = await flip("Switch a skill off", "skills", "li[data-name]");
   await time("Undo", click("Undo", ".toast"), `${says(".toast", "Undid")} && ${isAsBefore}`);
@@ -91,7 +91,7 @@ async function projects(window: Window, time: Time): Promise<void> {
   }
 }
 
-/** Claude Code has 30 skills, 10 commands, 10 rules and a server, whatever the size of the home that they would join. */
+/** Claude Code has 30 skills, 10 commands, 10 rules and a server, in a home of any size. */
 async function checklist(window: Window, time: Time): Promise<void> {
   const { home } = window;
   const names = (count: number, kind: string): string[] =>
