@@ -8,7 +8,7 @@
   import { describeKey } from "./words";
 
   const { provider, offer }: { provider: Provider; offer: Variable } = $props();
-  const connecting = new Connecting(() => [provider.id, offer]);
+  const connecting = new Connecting(() => [provider.id, offer.ending]);
   const store = (): Promise<boolean | undefined> =>
     save({ of: "provider", do: "use_offer", id: provider.id, variable: offer.name });
 </script>
