@@ -1,5 +1,6 @@
 // The frame: the layer control, the toast, the confirmation, search, and the keyboard.
 import assert from "node:assert/strict";
+import { standInFermi } from "../support/fermi.ts";
 import { ready, SETTINGS } from "../support/home.ts";
 import { scenario } from "../support/scenario.ts";
 import { KEYS } from "../support/window.ts";
@@ -72,5 +73,83 @@ scenario(
     await window.keys(`${KEYS.tab}${KEYS.enter}`);
     await window.saved("Theme is now");
     assert.ok(home.json(SETTINGS).theme_mode);
+  },
+);
+
+scenario(
+  "the toast says when Fermi needs a restart, which a rule does not",
+  { files: ready(), before: (home) => standInFermi(home) },
+  async ({ window }) => {
+    await window.go("general");
+    await window.click("Dark");
+    await window.saved("A running Fermi needs a restart");
+    await window.go("permissions");
+    await window.click("Never use sudo");
+    await window.saved("Never use sudo");
+    assert.doesNotMatch(await window.text(".toast"), /restart/);
+  },
+);
+
+const edges = (window, selector) =>
+  window.run("return document.querySelector(args[0]).getBoundingClientRect().toJSON()", selector);
+
+scenario("a dialog's top stays in place when an answer arrives", { files: ready() }, async ({ window }) => {
+  await window.go("mcp");
+  await window.click("Add server");
+  await window.click("Paste");
+  await window.sees("Paste from");
+  await window.settled();
+  const before = await edges(window, "dialog");
+  await window.paste("Paste from", "half");
+  await window.sees("No MCP server was found");
+  await window.settled();
+  const after = await edges(window, "dialog");
+  assert.ok(after.height > before.height);
+  assert.equal(after.top, before.top);
+});
+
+scenario(
+  "in a small window, a picker leaves its field in sight and a dialog that grows stays whole",
+  { files: ready(), size: [800, 560] },
+  async ({ window }) => {
+    await window.go("permissions");
+    await window.click("New rule");
+    await window.click("A whole tool");
+    await window.click("Choose a tool");
+    await window.sees("Fermi’s tools");
+    await window.settled();
+    const [field, picker] = [
+      await edges(window, "[aria-haspopup].single"),
+      await edges(window, "dialog dialog"),
+    ];
+    assert.ok(picker.top >= field.bottom || picker.bottom <= field.top);
+    assert.ok(picker.top >= 0 && picker.bottom <= 560);
+    await window.press(KEYS.escape);
+    await window.click("Cancel");
+
+    await window.go("providers");
+    await window.click("Change…");
+    await window.click("Custom");
+    await window.sees("Password");
+    await window.settled();
+    const { top, bottom } = await edges(window, "dialog");
+    assert.ok(top >= 0 && bottom <= 560);
+  },
+);
+
+/** No driver can drag a file in, so the core's notice is sent in its place, under each number that may be next. */
+const DROP = `
+  const message = { notice: "dropped", file: { id: "none", path: "/dropped.zip" }, is_folder: false };
+  for (const receive of __TAURI_INTERNALS__.callbacks.values())
+    for (let index = 0; index < 100; index++) receive({ index, message })`;
+
+scenario(
+  "a page takes dropped files straight after another that does",
+  { files: ready() },
+  async ({ window }) => {
+    await window.go("skills");
+    await window.go("moving");
+    await window.run(DROP);
+    await window.sees("Bring in from dropped.zip");
   },
 );

@@ -228,12 +228,15 @@ scenario(
     await window.paste("Name", "Work");
     await window.click("Add");
     await window.sees("In use", '[data-name="Work"]');
+    await window.paste("Name", "Half typed");
     await window.click("Use this key", '[data-name="Previous key"]');
     await window.sees("In use", '[data-name="Previous key"]');
+    assert.equal(await window.run("return driven.find('Name', 'input').value"), "Half typed");
     assert.equal(home.read(ENV), `ANTHROPIC_API_KEY=${KEY}\n`);
     assert.deepEqual(home.holding(SECOND_KEY), []);
 
     await window.click("Close");
+    await window.click("Discard");
     secretService(
       window.desktop,
       "org.freedesktop.Secret.Service.Lock",
@@ -301,5 +304,27 @@ scenario(
       ],
       ["low", "medium", "claude-opus-4-7", []],
     );
+  },
+);
+
+scenario(
+  "a custom provider's check speaks only for the key and address that were checked",
+  { files: ready() },
+  async ({ window, services }) => {
+    services.routes["llm.example/v1/models"] = ({ headers }) =>
+      headers.authorization === `Bearer ${SECOND_KEY}` ? [200, { data: [{ id: "big" }] }] : [401, {}];
+    await window.go("providers");
+    await window.click("Add custom provider");
+    for (const [field, other] of [
+      ["API key", KEY],
+      ["Address", "https://other.example/v1"],
+    ]) {
+      await window.paste("Address", "https://llm.example/v1");
+      await window.paste("API key", SECOND_KEY);
+      await window.click("Check");
+      await window.sees("The key works");
+      await window.paste(field, other);
+      assert.doesNotMatch(await window.text(), /The key works/);
+    }
   },
 );

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { until } from "../support/desktop.ts";
-import { ready, skill } from "../support/home.ts";
+import { PROVIDERS, ready, skill } from "../support/home.ts";
 import { scenario } from "../support/scenario.ts";
 import { KEYS } from "../support/window.ts";
 
@@ -178,3 +178,38 @@ scenario("a second launch asks before it closes a half-filled form", inProject, 
   await closed(window);
   await window.sees("other", "header");
 });
+
+scenario(
+  "the proxy setting opens over a form that a problem led to, and leaves its key",
+  { files: ready({ providers: { ...PROVIDERS, openai: { api_key_env: "OPENAI_API_KEY" } } }) },
+  async ({ window, services }) => {
+    services.routes["api.openai.com/v1/models"] = (_, response) => void response.destroy();
+    await window.click("Connect…");
+    await window.paste("API key", "sk-marker-typed-0123456789");
+    await window.click("Check");
+    await window.click("Proxy settings");
+    await window.sees("Custom");
+    await window.click("Cancel");
+    await window.sees("Connect OpenAI");
+    assert.equal(await valueOf(window, "API key"), "sk-marker-typed-0123456789");
+  },
+);
+
+scenario(
+  "a stray carriage return in a file is not taken for typing, and is saved as it was",
+  { files: { ...ready(), "~/.fermi/AGENTS.md": "one\rtwo\n" } },
+  async ({ window, home }) => {
+    await window.go("memory");
+    await window.sees("two", ".cm-content");
+    assert.deepEqual(await marked(window), []);
+    await window.run("document.querySelector('.cm-content').focus()");
+    await window.keys("A");
+    await window.click("Save");
+    await window.saved("Edited AGENTS.md");
+    assert.equal(home.read("~/.fermi/AGENTS.md"), "Aone\rtwo\n");
+
+    await window.paste("Your notes for all projects", "from\r\nWindows\r\n");
+    await window.click("Save");
+    await until(() => home.read("~/.fermi/AGENTS.md") === "from\nWindows\n", "the pasted text");
+  },
+);

@@ -18,7 +18,6 @@ export type PageName = Area | "overview" | "compare" | "profiles" | "moving" | "
 /** Things that open over any page. */
 export type Overlay =
   | { kind: "search" }
-  | { kind: "proxy" }
   | { kind: "connect"; provider: string }
   | { kind: "checklist"; name: string; source: ChecklistSource }
   | { kind: "document"; file: FileRef; line?: number; template?: string }
@@ -55,11 +54,13 @@ class App {
   frame = $state.raw(boot.frame);
   page = $state<PageName>("overview");
   overlay = $state.raw<Overlay>();
+  /** Not an `overlay`, since it opens over one whose form must stay. */
+  showsProxy = $state(false);
   /** Rises whenever the files may have changed, which makes pages load again. */
   revision = $state(0);
   /** A setting to bring into view once its page shows. */
   spotlight = $state<string>();
-  /** A page that takes dropped files sets this; otherwise a folder opens as a project. */
+  /** What the page does with a dropped file. Without it, a folder opens as a project. */
   onDrop: ((file: FileRef) => void) | undefined;
 
   /** A project that was asked for while a form was half filled, and waits for the user's word. */
@@ -116,6 +117,7 @@ class App {
       if (this.#guards.some((holdsTyping) => holdsTyping())) return this.#askBeforeOpening(frame.project);
       this.#chosenLayer = "private";
       this.overlay = this.wanted = undefined;
+      this.showsProxy = false;
     }
     this.frame = frame;
   }
@@ -138,6 +140,15 @@ class App {
     $effect(() => {
       this.#guards.push(holdsTyping);
       return () => (this.#guards = this.#guards.filter((other) => other !== holdsTyping));
+    });
+  }
+
+  /** While the calling component lives, it gets what is dropped on the window. */
+  takeDrops(onDrop: (file: FileRef) => void): void {
+    // In an effect, since a new page's script runs before the old page is taken down.
+    $effect(() => {
+      this.onDrop = onDrop;
+      return () => (this.onDrop = undefined);
     });
   }
 

@@ -8,18 +8,18 @@
   import { submit } from "#/lib/changes.svelte";
   import { isComposing } from "#/lib/forms.svelte";
   import { job, live } from "#/lib/loading.svelte";
-  import { t } from "#/lib/words.svelte";
+  import { fileName, t } from "#/lib/words.svelte";
 
   const { id }: { id: string } = $props();
   const view = live(() => call("agent", { id }));
   const saving = job<boolean>();
   let name = $state("");
 
-  async function change(change: Change): Promise<void> {
-    if (await saving.run(() => submit(change))) name = "";
-  }
+  const change = (change: Change): Promise<boolean | undefined> => saving.run(() => submit(change));
 
-  const add = (): Promise<void> => change({ of: "agent", do: "add_knowledge", id, name });
+  async function add(): Promise<void> {
+    if (await change({ of: "agent", do: "add_knowledge", id, name })) name = "";
+  }
 
   /** Enter would otherwise save and close the form around this field. */
   function onkeydown(event: KeyboardEvent): void {
@@ -33,7 +33,7 @@
   <div class="stack">
     <p class="small">{t("agents.knowledge_hint")}</p>
     {#each view.value?.knowledge ?? [] as file (file.id)}
-      {const shown = $derived(file.path.split(/[/\\]/).at(-1))}
+      {const shown = $derived(fileName(file.path))}
       <div class="line" data-name={shown}>
         <code class="grow">{shown}</code>
         <button type="button" class="quiet" onclick={() => app.edit(file)}>{t("word.edit")}</button>
