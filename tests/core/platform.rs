@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use base::Language;
-use base::platform::Os;
+use base::platform::{Os, windows_paths};
 use fermi::slug;
 use services::sign_in::callback::first_free;
 
@@ -46,7 +46,6 @@ fn each_system_gets_what_only_it_needs() {
     assert_eq!(all.map(Os::asks_login_shell), [true, true, false]);
     assert_eq!(all.map(|os| os.borrows_console(2)), [false, false, true]);
     assert!(!Os::Windows.borrows_console(1));
-    assert_eq!(all.map(Os::process_flags), [0, 0, 0x0800_0000]);
     assert_eq!(
         Os::Mac.app_settings(Path::new("/Users/a"), |_| None),
         Path::new("/Users/a/Library/Application Support")
@@ -64,6 +63,54 @@ fn our_data_follows_the_systems_variable_unless_that_is_relative() {
     let usual = ["/a/.local/share", "/a/Library/Application Support", "/a/AppData/Local"].map(Path::new);
     assert_eq!(folders("data"), usual);
     assert_eq!(folders("/data"), [Path::new("/data"), usual[1], Path::new("/data")]);
+}
+
+#[test]
+fn other_apps_are_not_looked_for_in_a_relative_folder() {
+    for value in ["", "data"] {
+        let folders = [Os::Linux, Os::Windows].map(|os| os.app_data(Path::new("/a"), |_| Some(value.into())));
+        assert_eq!(folders, ["/a/.local/share", "/a/AppData/Roaming"].map(Path::new));
+    }
+}
+
+#[test]
+fn windows_keeps_the_names_of_devices_for_itself() {
+    for name in ["aux.py", "NUL", "Con.tar.gz", "com1", "lpt9 .txt", "a:b", "dot."] {
+        assert_eq!([Os::Windows, Os::Linux].map(|os| os.allows_name(name)), [false, true], "{name}");
+    }
+    assert!(["auxiliary.py", "com10", "my.con", ".aux"].iter().all(|name| Os::Windows.allows_name(name)));
+}
+
+#[test]
+fn a_resolved_windows_path_loses_its_prefix_where_it_means_the_same_without() {
+    for (resolved, plain) in [
+        (r"\\?\C:\Users\a", Some(r"C:\Users\a")),
+        (r"\\?\D:\", Some(r"D:\")),
+        (r"\\?\UNC\wsl.localhost\Ubuntu\home\a", Some(r"\\wsl.localhost\Ubuntu\home\a")),
+        (r"\\?\C:\app\nul", None),
+        (r"\\?\C:\app.\src", None),
+        (r"\\?\Volume{1}\app", None),
+    ] {
+        assert_eq!(windows_paths::plain(resolved).as_deref(), plain, "{resolved}");
+    }
+}
+
+#[test]
+fn a_mapped_drive_keeps_its_letter_unless_a_link_leads_off_it() {
+    let resolve = |root: &str| (root == r"Z:\").then(|| r"\\nas\work\".to_owned());
+    for (given, real, seen) in [
+        (r"z:\app", r"\\nas\work\App", Some(r"Z:\App")),
+        (r"Z:\", r"\\nas\work\", Some(r"Z:\")),
+        (r"Z:\link", r"\\nas\work-old\App", None),
+        (r"Z:\link", r"C:\App", None),
+        (r"\\nas\work\App", r"\\nas\work\App", None),
+    ] {
+        assert_eq!(
+            windows_paths::on_mapped_drive(given, real, resolve).as_deref(),
+            seen,
+            "{given} at {real}"
+        );
+    }
 }
 
 #[test]

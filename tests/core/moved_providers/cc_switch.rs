@@ -200,6 +200,6 @@ fn each_system_has_its_own_place_and_its_own_name_for_no_locks() {
     let (home, all) = (Path::new("/h"), [Os::Linux, Os::Mac, Os::Windows]);
     let folders = ["/h/.local/share", "/h/Library/Application Support", "/h/AppData/Roaming"];
     assert_eq!(all.map(|os| os.app_data(home, |_| None)), folders.map(Path::new));
-    assert_eq!(Os::Linux.app_data(home, |name| Some(name.into())), Path::new("XDG_DATA_HOME"));
+    assert_eq!(Os::Linux.app_data(home, |name| Some(format!("/{name}").into())), Path::new("/XDG_DATA_HOME"));
     assert_eq!(all.map(Os::sqlite_without_locks), ["unix-none", "unix-none", "win32-none"]);
 }

@@ -156,7 +156,7 @@ impl Content {
 /// Follows every link in `path`, also where its end does not exist yet.
 pub fn real_path(path: &Path) -> PathBuf {
     fn follow(path: &Path, hops_left: u8) -> PathBuf {
-        if let Ok(real) = dunce::canonicalize(path) {
+        if let Ok(real) = platform::canonical(path) {
             return real;
         }
         let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else { return path.to_owned() };

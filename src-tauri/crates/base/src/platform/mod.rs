@@ -9,6 +9,7 @@ mod proxy;
 mod unix;
 #[cfg(windows)]
 mod windows;
+pub mod windows_paths;
 
 use std::fs::File;
 use std::io;
@@ -37,9 +38,14 @@ pub const OS: Os = if cfg!(windows) {
     Os::Linux
 };
 
-/// Where the XDG convention keeps settings. It says to ignore a relative path.
+/// The folder that a variable names. One that is empty or relative is ignored, as the XDG convention says.
+fn named_or(named: Option<PathBuf>, usual: PathBuf) -> PathBuf {
+    named.filter(|folder| folder.has_root()).unwrap_or(usual)
+}
+
+/// Where the XDG convention keeps settings.
 pub fn config_home(home: &Path, variable: impl Fn(&str) -> Option<PathBuf>) -> PathBuf {
-    variable("XDG_CONFIG_HOME").filter(|folder| folder.has_root()).unwrap_or_else(|| home.join(".config"))
+    named_or(variable("XDG_CONFIG_HOME"), home.join(".config"))
 }
 
 impl Os {
@@ -98,11 +104,10 @@ impl Os {
 
     /// Whether a file or a folder can be called this.
     pub fn allows_name(self, name: &str) -> bool {
-        let is_refused = |c: char| c < ' ' || "<>:\"|?*".contains(c);
         !["", ".", ".."].contains(&name)
             && name.len() <= 255
             && !name.contains(['/', '\\', '\0'])
-            && (self != Self::Windows || !(name.contains(is_refused) || name.ends_with(['.', ' '])))
+            && (self != Self::Windows || !windows_paths::is_refused(name))
     }
 
     /// Windows treats `Path` and `PATH` as one variable.
@@ -140,7 +145,7 @@ impl Os {
         match self {
             Self::Linux => config_home(home, variable),
             Self::Mac => home.join("Library").join("Application Support"),
-            Self::Windows => variable("APPDATA").unwrap_or_else(|| home.join("AppData").join("Roaming")),
+            Self::Windows => named_or(variable("APPDATA"), home.join("AppData").join("Roaming")),
         }
     }
 
@@ -163,17 +168,16 @@ impl Os {
     /// Where desktop apps keep their data, which only Linux holds apart from their settings.
     pub fn app_data(self, home: &Path, variable: impl Fn(&str) -> Option<PathBuf>) -> PathBuf {
         match self {
-            Self::Linux => variable("XDG_DATA_HOME").unwrap_or_else(|| home.join(".local").join("share")),
+            Self::Linux => named_or(variable("XDG_DATA_HOME"), home.join(".local").join("share")),
             _ => self.app_settings(home, variable),
         }
     }
 
-    /// Where apps keep data that stays on this computer. A variable that is empty or relative is ignored.
+    /// Where apps keep data that stays on this computer.
     pub fn local_data(self, home: &Path, variable: impl Fn(&str) -> Option<PathBuf>) -> PathBuf {
-        let folder = |name: &str| variable(name).filter(|folder| folder.has_root());
         match self {
-            Self::Windows => folder("LOCALAPPDATA").unwrap_or_else(|| home.join("AppData").join("Local")),
-            _ => self.app_data(home, folder),
+            Self::Windows => named_or(variable("LOCALAPPDATA"), home.join("AppData").join("Local")),
+            _ => self.app_data(home, variable),
         }
     }
 
@@ -240,11 +244,6 @@ impl Os {
     /// A windowed program on Windows has no console, so with arguments it borrows its parent's.
     pub fn borrows_console(self, argument_count: usize) -> bool {
         self == Self::Windows && argument_count > 1
-    }
-
-    /// `CREATE_NO_WINDOW` keeps a console from flashing up for each program that we start.
-    pub fn process_flags(self) -> u32 {
-        if self == Self::Windows { 0x0800_0000 } else { 0 }
     }
 
     /// Copy and paste reach a macOS web view only through an Edit menu.

@@ -4,9 +4,14 @@ use std::fs::{self, File, Metadata};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{DirBuilderExt, FileTypeExt, MetadataExt, OpenOptionsExt, PermissionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use process_wrap::tokio::CommandWrap;
+
+/// The whole path of what exists at `path`, with no link in it.
+pub fn canonical(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path)
+}
 
 /// The permission bits, without the file's type.
 pub fn mode(metadata: &Metadata) -> u32 {

@@ -4,15 +4,26 @@ use std::fs::{self, File, Metadata};
 use std::io;
 use std::os::windows::fs::{OpenOptionsExt, symlink_dir, symlink_file};
 use std::os::windows::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use process_wrap::tokio::{CommandWrap, CreationFlags, JobObject, KillOnDrop};
 use windows_sys::Win32::Foundation::{ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION};
 use windows_sys::Win32::Storage::FileSystem::DELETE;
 use windows_sys::Win32::System::Console::{ATTACH_PARENT_PROCESS, AttachConsole};
+use windows_sys::Win32::System::Threading::{CREATE_NEW_CONSOLE, CREATE_NO_WINDOW};
 
-use super::{OS, OWNER_ONLY, owner_only};
+use super::windows_paths::{on_mapped_drive, plain};
+use super::{OWNER_ONLY, owner_only};
+
+/// The whole path of what exists at `path`, with no link in it, as other programs spell it.
+pub fn canonical(path: &Path) -> io::Result<PathBuf> {
+    let resolved = fs::canonicalize(path)?;
+    let Some(real) = resolved.to_str().and_then(plain) else { return Ok(resolved) };
+    let share_of = |root: &str| plain(fs::canonicalize(root).ok()?.to_str()?);
+    let mapped = on_mapped_drive(&std::path::absolute(path)?.to_string_lossy(), &real, share_of);
+    Ok(mapped.unwrap_or(real).into())
+}
 
 /// The nearest thing to Unix's permission bits.
 pub fn mode(metadata: &Metadata) -> u32 {
@@ -94,12 +105,12 @@ pub fn swap(_: &Path, _: &Path) -> bool {
     false
 }
 
-/// Puts the process in a job, so that its children end with it.
+/// Puts the process in a job, so that its children end with it, and keeps a console from flashing up.
 pub fn contain(command: &mut CommandWrap) {
-    command.wrap(CreationFlags(OS.process_flags())).wrap(KillOnDrop).wrap(JobObject);
+    command.wrap(CreationFlags(CREATE_NO_WINDOW)).wrap(KillOnDrop).wrap(JobObject);
 }
 
-/// Here the next save removes what a killed one left.
+/// Does nothing. The next save or install removes what a killed one left, but a test message's home stays.
 pub struct RemoveIfKilled;
 
 impl RemoveIfKilled {
@@ -121,6 +132,5 @@ pub async fn asked_to_quit() {
 
 /// Lets the program outlive us. A new console opens in the user's default terminal app.
 pub fn detach(command: &mut std::process::Command, needs_console: bool) {
-    const CREATE_NEW_CONSOLE: u32 = 0x10;
-    command.creation_flags(if needs_console { CREATE_NEW_CONSOLE } else { OS.process_flags() });
+    command.creation_flags(if needs_console { CREATE_NEW_CONSOLE } else { CREATE_NO_WINDOW });
 }

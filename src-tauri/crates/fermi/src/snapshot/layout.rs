@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use base::digest::digest;
 use base::text::{Arg, ToArg};
-use base::{Result, Text, bail, error, text};
+use base::{Result, Text, bail, error, platform, text};
 use files::content::real_path;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -50,7 +50,7 @@ pub struct Layout {
 impl Layout {
     /// Spells the project's path as a process working there would see it, since its slug depends on that.
     pub fn new(home: &Path, project: Option<&Path>) -> Result<Self> {
-        let real = |folder: &Path| dunce::canonicalize(folder).ok().filter(|real| real.is_dir());
+        let real = |folder: &Path| platform::canonical(folder).ok().filter(|real| real.is_dir());
         let link = project.and_then(|folder| std::path::absolute(folder).ok());
         let link = link.map(|link| link.components().collect::<PathBuf>());
         let link = link.filter(|link| link.ancestors().any(Path::is_symlink));

@@ -39,7 +39,7 @@ pub(super) fn servers(mut converter: Converter, root: &Value) -> Vec<Candidate> 
     for (folder, settings) in entries(&root["projects"]) {
         for (name, entry) in entries(&settings["mcpServers"]) {
             let mut candidate = converter.convert(name, entry);
-            if project == dunce::canonicalize(folder).ok().as_deref() && project.is_some() {
+            if project == base::platform::canonical(folder.as_ref()).ok().as_deref() && project.is_some() {
                 candidates.retain(|other| other.name != *name);
             } else if candidate.verdict < Verdict::Impossible {
                 candidate.verdict = Verdict::NeedsInput;
