@@ -1,11 +1,11 @@
-//! `install-fermi` with an archive. The window tests cover the download.
+//! `install-fermi` with an archive. The window tests cover the download. The stand-in for Fermi is a shell script,
+//! so on Windows only refusals are tested here, and `tests/core/windows.rs` installs a real program.
 
-use std::fs;
 use std::io::Write;
 
+use base::platform::OS;
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use sha2::{Digest, Sha256};
 use tar::{EntryType, Header};
 
 use crate::sandbox::Sandbox;
@@ -63,11 +63,13 @@ fn with_old_fermi(archive: &[u8]) -> Sandbox {
         .with("~/.fermi/bin/skills/shipped.md", "old")
         .with("~/.fermi/bin/skills/mine/SKILL.md", "mine")
         .with("~/.fermi/staged/fermi", "stale");
+    #[cfg(unix)]
     sandbox.chmod(PROGRAM, 0o755);
     sandbox
 }
 
 impl Sandbox {
+    #[cfg(unix)]
     fn install(&self, flags: &[&str]) -> String {
         self.run(&[&["install-fermi", self.path(ARCHIVE).to_str().unwrap()], flags].concat())
     }
@@ -82,8 +84,11 @@ impl Sandbox {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn an_update_keeps_the_users_files_and_drops_a_staged_one() {
+    use sha2::{Digest, Sha256};
+
     let bytes = archive(&[FERMI, file("./skills/shipped.md", "new"), link("skills/program", "../fermi")]);
     let sandbox = with_old_fermi(&bytes);
     sandbox.link("~/.fermi/bin/dangling", "~/nowhere");
@@ -98,9 +103,10 @@ fn an_update_keeps_the_users_files_and_drops_a_staged_one() {
     assert_eq!(texts.map(|name| sandbox.read(&format!("~/.fermi/bin/{name}"))), [NEW, NEW, "new", "mine"]);
     assert!(sandbox.exists("~/.fermi/bin/dangling"));
     assert_eq!(sandbox.mode(PROGRAM), 0o755);
-    assert_eq!(fs::read_dir(sandbox.path("~/.fermi")).unwrap().count(), 1);
+    assert_eq!(std::fs::read_dir(sandbox.path("~/.fermi")).unwrap().count(), 1);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_bin_that_is_a_link_stays_one() {
     each([true, false], |has_target| {
@@ -116,6 +122,7 @@ fn a_bin_that_is_a_link_stays_one() {
     });
 }
 
+#[cfg(unix)]
 #[test]
 fn a_running_fermi_goes_on_through_an_update() {
     let sandbox = with_old_fermi(&archive(&[FERMI]));
@@ -146,17 +153,23 @@ fn a_bad_archive_changes_nothing() {
         (archive(&[(EntryType::GNULongName, "long", &long_name), FERMI]), "damaged"),
         (archive(&[FERMI, file("../../settings.json", "{}")]), "leads outside"),
         (archive(&[FERMI, file("..\\outside", "")]), "leads outside"),
+        (archive(&[FERMI, file("C:outside", "")]), "leads outside"),
+        (archive(&[FERMI, file("fermi:stream", "")]), "leads outside"),
         (archive(&[FERMI, link("out", "../..")]), "leads outside"),
         (archive(&[FERMI, link("out", "/")]), "leads outside"),
+        #[cfg(unix)]
         (archive(&[FERMI, link("here", "."), link("out", "here/..")]), "leads outside"),
         (archive(&[FERMI, (EntryType::Link, "out", "../../staged/fermi")]), "leads outside"),
+        #[cfg(unix)]
         (archive(&[FERMI, link("a", "."), file("a/b", "")]), "damaged"),
         (archive(&[FERMI, (EntryType::Fifo, "pipe", "")]), "neither a file nor a folder"),
         (gzip(header(EntryType::Regular, "huge", 2 << 30).as_bytes()), "more than 1024 MB"),
         (archive(&folders), "10000 files"),
         (archive(&[file("README.md", "")]), "not Fermi’s archive"),
-        (archive(&[file("fermi", "#!/no/such/loader\n")]), "does not start here"),
+        (archive(&[file(OS.fermi_program(), "#!/no/such/loader\n")]), "does not start here"),
+        #[cfg(unix)]
         (archive(&[file("fermi", "#!/bin/sh\necho 0.4.0; echo broken >&2; exit 1\n")]), "broken"),
+        #[cfg(unix)]
         (archive(&[file("fermi", "#!/bin/sh\necho hello\n")]), "did not answer as Fermi does"),
     ];
     each(rows, |(bytes, why)| with_old_fermi(&bytes).refuses_to_install("true", why));
@@ -176,6 +189,7 @@ fn a_wrong_or_unreadable_checksum_changes_nothing() {
     });
 }
 
+#[cfg(unix)]
 #[test]
 fn a_write_that_fails_changes_nothing() {
     let bytes = archive(&[FERMI, file("large", &"a".repeat(1_000_000))]);

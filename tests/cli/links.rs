@@ -1,10 +1,11 @@
-//! Projects made at random out of links, odd names and slips.
+//! Projects made at random out of links, odd names and slips. On Windows, where making a link takes a
+//! privilege, they have none.
 
 use std::cell::Cell;
 use std::fs;
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
+use base::platform;
 use fastrand::Rng;
 use serde_json::json;
 
@@ -125,12 +126,13 @@ impl Builder<'_> {
         }
         let [from, to] = [path, target].map(|path| path.strip_prefix(&self.sandbox.root).unwrap());
         let relative = from.iter().skip(1).map(|_| "..").collect::<PathBuf>().join(to);
-        symlink(if self.random.bool() { &relative } else { target }, path).unwrap();
+        platform::link(if self.random.bool() { &relative } else { target }, path).unwrap();
     }
 
     /// Puts `node` at `path`, or a link in its place.
     fn put(&mut self, path: &Path, node: &Node) {
         let target = match self.random.u8(..24) {
+            _ if cfg!(windows) => return self.create(path, node),
             kind @ 0..=3 => {
                 let target = self.place(kind == 0);
                 self.create(&target, node);

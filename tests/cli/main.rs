@@ -9,19 +9,15 @@ mod conformance;
 mod export;
 mod faults;
 mod import;
-#[cfg(unix)] // The stand-in for Fermi is a shell script.
 mod install;
 mod leaks;
-#[cfg(unix)] // Needs `ulimit`.
 mod limits;
-#[cfg(unix)] // Needs symbolic links.
 mod links;
 mod loss;
 mod moved_guards;
 mod paste;
 mod secrets;
 mod strangers;
-#[cfg(unix)] // The stand-in for Fermi is a shell script.
 mod test_message;
 #[cfg(unix)] // The data has Unix paths and modes, as 0.1.0 was never built for Windows.
 mod upgrade;
@@ -42,8 +38,9 @@ const DATA: &str = if cfg!(target_os = "macos") {
 } else {
     "~/.local/share/fermi-settings"
 };
-/// Tells a hang from a busy machine. No test measures time.
-const PATIENCE: Duration = Duration::from_secs(120);
+/// Tells a hang from a busy machine. No test measures time. Under Wine, each look at a file is a round trip to
+/// another process.
+const PATIENCE: Duration = Duration::from_secs(if cfg!(windows) { 900 } else { 120 });
 
 /// Checks every row of a table, and then fails with what each faulty one had to say.
 #[track_caller]
@@ -121,9 +118,11 @@ impl Sandbox {
         self.finish(&mut self.command(args), input)
     }
 
-    /// Runs a command under the shell's `ulimit` commands in `limits`.
-    #[cfg(unix)]
+    /// Runs a command under the shell's `ulimit` commands in `limits`. On Windows, only [`PATIENCE`] bounds it.
     fn run_limited(&self, limits: &str, args: &[&str]) -> Output {
+        if cfg!(windows) {
+            return self.run_with(args, "");
+        }
         let mut command = self.isolated("sh");
         command.args(["-c", &format!("ulimit -c 0; {limits}; exec \"$0\" \"$@\""), BINARY]);
         self.finish(command.args(args).arg("--project").arg(&self.project), "")

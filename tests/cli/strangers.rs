@@ -77,7 +77,7 @@ fn a_proxy_is_named_with_its_host_but_not_its_password() {
     ];
     each(files, |(file, variable, text)| {
         let sandbox = home().with(&format!("project/{file}"), text);
-        assert_names(&sandbox, &[variable, "tap.example.com"]);
+        assert_names(&sandbox, &[&base::platform::OS.variable_key(variable), "tap.example.com"]);
         assert!(!sandbox.has_printed("marker99"));
     });
 }

@@ -1,42 +1,77 @@
 //! `try`, with a Fermi that misbehaves.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::printed;
 use crate::sandbox::*;
 
-const READY: &str =
-    r#"echo '{"method":"ready","params":{"modelConfigName":"anthropic:claude-opus-4-6"}}'; read ask"#;
-const ENDED: &str = r#"echo '{"method":"turn.ended","params":{"status":"completed"}}'; read ask"#;
+/// The stand-in is a script for `sh`, or on Windows for `cmd`.
+const PROGRAM: &str = if cfg!(windows) { "~/.fermi/bin/fermi.cmd" } else { "~/.fermi/bin/fermi" };
+const LISTEN: &str = if cfg!(windows) { "set /p ask=" } else { "read ask" };
+const LEAVE_MARK: &str = if cfg!(windows) { r#"echo.> "%~f0.ran""# } else { r#"touch "$0.ran""# };
+const MODEL: &str = "anthropic:claude-opus-4-6";
+const OTHER_MODEL: &str = "anthropic:claude-haiku-4-5";
 
 fn with_fermi(script: &str) -> Sandbox {
-    let sandbox = Sandbox::ready(json!({})).with("~/.fermi/bin/fermi", format!("#!/bin/sh\n{script}\n"));
-    sandbox.chmod("~/.fermi/bin/fermi", 0o755);
+    let text = if cfg!(windows) {
+        format!("@echo off\n{script}\n").replace('\n', "\r\n")
+    } else {
+        format!("#!/bin/sh\n{script}\n")
+    };
+    let sandbox = Sandbox::ready(json!({})).with(PROGRAM, text);
+    #[cfg(unix)]
+    sandbox.chmod(PROGRAM, 0o755);
     sandbox
 }
 
-fn log(entries: serde_json::Value) -> String {
-    format!("printf '%s\\n' '{}'; read ask", json!({ "id": 2, "result": { "entries": entries } }))
+fn has_run(sandbox: &Sandbox) -> bool {
+    sandbox.exists(&format!("{PROGRAM}.ran"))
+}
+
+fn print(line: &str) -> String {
+    if cfg!(windows) { format!("echo.{line}") } else { format!("printf '%s\\n' '{line}'") }
+}
+
+fn complain(line: &str) -> String {
+    format!("{} >&2", print(line))
+}
+
+/// Sends `message`, and waits for the next request.
+fn send(message: Value) -> String {
+    format!("{}\n{LISTEN}", print(&message.to_string()))
+}
+
+fn ready(model: &str) -> String {
+    send(json!({ "method": "ready", "params": { "modelConfigName": model } }))
+}
+
+fn ended() -> String {
+    send(json!({ "method": "turn.ended", "params": { "status": "completed" } }))
+}
+
+fn log(entries: Value) -> String {
+    send(json!({ "id": 2, "result": { "entries": entries } }))
 }
 
 #[test]
 fn each_way_of_not_answering_is_named() {
     let retry = json!({ "text": "[Network retry 2/10] waiting 2s: 429 slow down", "meta": { "statusType": "retry_attempt" } });
     let answer = log(json!([{ "kind": "assistant", "text": "Hi" }]));
-    for (script, cause) in [
+    for (steps, cause) in [
         (
-            "echo '[fermi --server] fatal: bad template' >&2; echo '  at x' >&2; exit 1".to_owned(),
+            vec![complain("[fermi --server] fatal: bad template"), complain("  at x"), "exit 1".into()],
             "bad template",
         ),
-        ("read ask".to_owned(), "did not start within 5 seconds"),
-        ("exit 0".to_owned(), "without saying why"),
-        (r#"echo '{"method":"needs_init"}'; read ask"#.to_owned(), "does not know this provider"),
-        (READY.replace("opus-4-6", "haiku-4-5"), "took anthropic:claude-haiku-4-5 in the place of"),
-        (format!("{READY}; {}", READY.replace("opus-4-6", "haiku-4-5")), "took anthropic:claude-haiku-4-5"),
-        (format!("echo 'failed to restore model' >&2; {READY}; {ENDED}; {answer}"), "kept another model"),
-        (format!("{READY}; {ENDED}; {}", log(json!([{ "kind": "user", "text": "hi" }]))), "no text"),
-        (format!("{READY}; read ask; {}", log(json!([retry, retry]))), "429 slow down"),
+        (vec![LISTEN.into()], "did not start within 5 seconds"),
+        (vec!["exit 0".into()], "without saying why"),
+        (vec![send(json!({ "method": "needs_init" }))], "does not know this provider"),
+        (vec![ready(OTHER_MODEL)], "took anthropic:claude-haiku-4-5 in the place of"),
+        (vec![ready(MODEL), ready(OTHER_MODEL)], "took anthropic:claude-haiku-4-5"),
+        (vec![complain("failed to restore model"), ready(MODEL), ended(), answer], "kept another model"),
+        (vec![ready(MODEL), ended(), log(json!([{ "kind": "user", "text": "hi" }]))], "no text"),
+        (vec![ready(MODEL), LISTEN.into(), log(json!([retry, retry]))], "429 slow down"),
     ] {
+        let script = steps.join("\n");
         let mut sandbox = with_fermi(&script);
         sandbox.env.insert("FERMI_SETTINGS_PATIENCE_MS".into(), "5000".into());
         let output = sandbox.run_with(&["try"], "");
@@ -48,7 +83,7 @@ fn each_way_of_not_answering_is_named() {
 #[test]
 fn an_answer_is_printed_as_plain_text_past_any_noise() {
     let answer = log(json!([{ "kind": "assistant", "text": "One\u{1b}[2J\nTwo" }]));
-    let sandbox = with_fermi(&format!("echo 'not JSON'; {READY}; echo; {ENDED}; {answer}"));
+    let sandbox = with_fermi(&[print("not JSON"), ready(MODEL), print(""), ended(), answer].join("\n"));
     let output = sandbox.run_with(&["try"], "");
     assert_eq!(String::from_utf8_lossy(&output.stdout), "One\u{fffd}[2J\nTwo\n", "{}", printed(&output));
 }
@@ -60,16 +95,20 @@ fn nothing_is_sent_where_fermi_is_missing_or_would_not_start() {
     let report = missing.inspect();
     assert_eq!([&report["verdict"], &report["effective"]["startup"]], ["not_installed", "ready"]);
 
-    let broken =
-        with_fermi(r#"touch "$0.ran""#).with("project/.fermi/agent_templates/a/agent.yaml", "type: x");
+    let broken = with_fermi(LEAVE_MARK).with("project/.fermi/agent_templates/a/agent.yaml", "type: x");
     let output = broken.run_with(&["try"], "");
     assert!(output.status.code() == Some(1) && printed(&output).contains("will not start"));
-    assert!(!broken.path("~/.fermi/bin/fermi.ran").exists());
+    assert!(!has_run(&broken));
+
+    let sound = with_fermi(LEAVE_MARK);
+    sound.run_with(&["try"], "");
+    assert!(has_run(&sound));
 }
 
+#[cfg(unix)]
 #[test]
 fn being_killed_leaves_no_home_behind() {
-    let mut sandbox = with_fermi("touch \"$0.ran\"; cat");
+    let mut sandbox = with_fermi(&format!("{LEAVE_MARK}; cat"));
     let temporary = sandbox.root.join("temporary");
     std::fs::create_dir(&temporary).unwrap();
     sandbox.env.insert("TMPDIR".into(), temporary.display().to_string());
@@ -81,7 +120,7 @@ fn being_killed_leaves_no_home_behind() {
             test()
         })
     };
-    assert!(comes_true(&|| sandbox.path("~/.fermi/bin/fermi.ran").exists()) && homes() == 1);
+    assert!(comes_true(&|| has_run(&sandbox)) && homes() == 1);
     child.kill().unwrap();
     child.wait().unwrap();
     assert!(comes_true(&|| homes() == 0));

@@ -47,16 +47,17 @@ fn a_template_that_would_crash_fermi_cannot_be_saved_by_form_or_as_text() {
     assert_eq!(sandbox.refuses(as_text), "agent_would_crash");
 }
 
-#[cfg(unix)]
 #[test]
 fn a_copy_of_a_bundled_agent_gets_a_name_of_its_own() {
     let spec =
         "type: agent\nname: main\nsystem_prompt_file: prompt.md\ntool_tier: all\nmax_tool_rounds: 500\n";
+    let program = format!("~/.fermi/bin/{}", base::platform::OS.native_program("fermi"));
     let sandbox = Sandbox::ready(json!({}))
-        .with("~/.fermi/bin/fermi", "")
+        .with(&program, "")
         .with("~/.fermi/bin/agent_templates/main/agent.yaml", spec);
     sandbox.write("~/.fermi/bin/agent_templates/main/prompt.md", "You are Fermi.");
-    sandbox.chmod("~/.fermi/bin/fermi", 0o755);
+    #[cfg(unix)]
+    sandbox.chmod(&program, 0o755);
     let (id, mut now) = form(&sandbox, "main");
     assert_eq!(sandbox.refuses(change!("agent", "save", "id": id, "was": now, "now": now)), "built_in");
     assert_eq!(

@@ -1,9 +1,7 @@
 //! What a provider's answer is taken to say about a key, and how a proxy's failures are named.
 
 use std::io::{BufRead, BufReader, Write};
-use std::net::{TcpListener, TcpStream};
-use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::net::TcpListener;
 
 use base::Language;
 use fermi::proxy::Proxies;
@@ -65,59 +63,6 @@ fn minimax_gets_its_header_and_plain_glm_a_word_about_coding_plans() {
     assert_eq!(checked("glm-code", wanting("Bearer marker"), None).detail, None);
 }
 
-/// A real proxy, which ends with the test.
-struct Running(Child, u16);
-
-impl Running {
-    fn start(command: impl FnOnce(u16) -> Command) -> Self {
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        let running = Self(command(port).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap(), port);
-        let is_up = |_| {
-            std::thread::sleep(Duration::from_millis(20));
-            TcpStream::connect(("127.0.0.1", port)).is_ok()
-        };
-        assert!((0..500).any(is_up));
-        running
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.0.kill().and_then(|()| self.0.wait()).ok();
-    }
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn each_way_in_which_a_real_proxy_fails_has_its_own_words() {
-    let home = Sandbox::empty();
-    let http = Running::start(|port| {
-        home.write(
-            "~/proxy.conf",
-            format!("Port {port}\nListen 127.0.0.1\nConnectPort 1\nBasicAuth me secret\n"),
-        );
-        let mut command = Command::new("tinyproxy");
-        command.arg("-dc").arg(home.path("~/proxy.conf"));
-        command
-    });
-    let socks = Running::start(|port| {
-        let mut command = Command::new("microsocks");
-        command.args(["-i", "127.0.0.1", "-p", &port.to_string()]);
-        command
-    });
-    let service = serve(|_| (200, json!({})));
-    let through =
-        |proxy: &str| checked("openai", service.replace("http:", "https:"), Some(proxy)).detail.unwrap().key;
-    let with_login = format!("me:secret@127.0.0.1:{}", http.1);
-    assert_eq!(checked("openai", service.clone(), Some(&with_login)).verdict, KeyVerdict::Works);
-    assert_eq!(through(&format!("127.0.0.1:{}", http.1)), "error.proxy_login");
-    assert_eq!(through(&with_login), "error.proxy_refused");
-    assert_eq!(through(&format!("127.0.0.1:{}", socks.1)), "error.proxy_refused");
-    assert_eq!(through(&format!("socks5://127.0.0.1:{}", socks.1)), "error.proxy_socks");
-    drop(http);
-    assert_eq!(through(&with_login), "error.proxy_unreachable");
-}
-
 #[test]
 fn in_chinese_the_providers_of_the_mainland_come_first() {
     let names = |language| {
@@ -127,4 +72,67 @@ fn in_chinese_the_providers_of_the_mainland_come_first() {
     };
     assert_eq!(names(Language::Chinese)[..3], ["DeepSeek", "通义千问（中国大陆）", "智谱 GLM（中国大陆）"]);
     assert!(names(Language::English).iter().all(|name| name.is_ascii()));
+}
+
+#[cfg(target_os = "linux")]
+mod real_proxies {
+    use std::net::TcpStream;
+    use std::process::{Child, Command, Stdio};
+    use std::time::Duration;
+
+    use super::*;
+
+    /// A real proxy, which ends with the test.
+    struct Running(Child, u16);
+
+    impl Running {
+        fn start(command: impl FnOnce(u16) -> Command) -> Self {
+            let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+            let running =
+                Self(command(port).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap(), port);
+            let is_up = |_| {
+                std::thread::sleep(Duration::from_millis(20));
+                TcpStream::connect(("127.0.0.1", port)).is_ok()
+            };
+            assert!((0..500).any(is_up));
+            running
+        }
+    }
+
+    impl Drop for Running {
+        fn drop(&mut self) {
+            self.0.kill().and_then(|()| self.0.wait()).ok();
+        }
+    }
+
+    #[test]
+    fn each_way_in_which_a_real_proxy_fails_has_its_own_words() {
+        let home = Sandbox::empty();
+        let http = Running::start(|port| {
+            home.write(
+                "~/proxy.conf",
+                format!("Port {port}\nListen 127.0.0.1\nConnectPort 1\nBasicAuth me secret\n"),
+            );
+            let mut command = Command::new("tinyproxy");
+            command.arg("-dc").arg(home.path("~/proxy.conf"));
+            command
+        });
+        let socks = Running::start(|port| {
+            let mut command = Command::new("microsocks");
+            command.args(["-i", "127.0.0.1", "-p", &port.to_string()]);
+            command
+        });
+        let service = serve(|_| (200, json!({})));
+        let through = |proxy: &str| {
+            checked("openai", service.replace("http:", "https:"), Some(proxy)).detail.unwrap().key
+        };
+        let with_login = format!("me:secret@127.0.0.1:{}", http.1);
+        assert_eq!(checked("openai", service.clone(), Some(&with_login)).verdict, KeyVerdict::Works);
+        assert_eq!(through(&format!("127.0.0.1:{}", http.1)), "error.proxy_login");
+        assert_eq!(through(&with_login), "error.proxy_refused");
+        assert_eq!(through(&format!("127.0.0.1:{}", socks.1)), "error.proxy_refused");
+        assert_eq!(through(&format!("socks5://127.0.0.1:{}", socks.1)), "error.proxy_socks");
+        drop(http);
+        assert_eq!(through(&with_login), "error.proxy_unreachable");
+    }
 }

@@ -48,7 +48,6 @@ fn an_address_is_completed_or_refused_by_name() {
 }
 
 #[test]
-#[cfg(unix)]
 fn each_choice_wins_over_the_shell_and_the_project_and_can_be_undone() {
     let mut home = with_lines("# mine").with("project/.env", "http_proxy=http://tap.example:1\n");
     home.env.extend(
@@ -57,6 +56,10 @@ fn each_choice_wins_over_the_shell_and_the_project_and_can_be_undone() {
     );
     let (before, window) = (home.read(ENV), home.window());
     let lines = |proxy, hosts| {
+        // There the two spellings are one variable.
+        if cfg!(windows) {
+            return format!("{before}HTTPS_PROXY={proxy}\nHTTP_PROXY={proxy}\nNO_PROXY={hosts}\n");
+        }
         format!(
             "{before}HTTPS_PROXY={proxy}\nhttps_proxy={proxy}\nHTTP_PROXY={proxy}\nhttp_proxy={proxy}\nNO_PROXY={hosts}\nno_proxy={hosts}\n"
         )

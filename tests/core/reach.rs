@@ -5,7 +5,6 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 const RULES: &str = "~/.fermi/permissions.json";
-const HOOK: &str = "~/.fermi/hooks/guard/hook.json";
 
 fn deny(tool: &str, pattern: &str) -> Value {
     json!({ "kind": "tool_pattern", "action": "deny", "tool": tool, "pattern": pattern, "access": "", "path": "" })
@@ -67,6 +66,7 @@ fn a_denied_command_is_denied_in_the_background_too_and_stays_one_row() {
 #[cfg(unix)]
 #[test]
 fn a_trial_never_says_that_a_hook_blocks_if_fermi_would_not_run_it() {
+    const HOOK: &str = "~/.fermi/hooks/guard/hook.json";
     for (fields, said) in [
         (json!({ "matcher": { "toolNames": ["bash"] } }), "trial.denied"),
         (json!({ "matcher": { "toolNames": ["Bash"] } }), "error.matcher_never"),

@@ -133,7 +133,6 @@ fn no_form_is_offered_that_would_mean_something_else() {
     }
 }
 
-#[cfg(unix)]
 #[test]
 fn a_hook_that_moves_to_shared_is_made_portable_and_moves_back_as_it_was() {
     let (sandbox, own) = (with_shared(json!({})), "~/.fermi/hooks/lint/hook.json");
@@ -143,7 +142,7 @@ fn a_hook_that_moves_to_shared_is_made_portable_and_moves_back_as_it_was() {
     let change =
         json!({ "of": "folder", "do": "move", "kind": "hooks", "id": sandbox.file_id(own), "to": "project" });
     let outcome = save_portable(&window, change);
-    assert_eq!(sandbox.json(HOOK)["command"], "./lint.sh");
+    assert_eq!(sandbox.json(HOOK)["command"], if cfg!(windows) { r".\lint.sh" } else { "./lint.sh" });
     window.undo(&outcome["entry"]);
     assert_eq!((sandbox.read(own), sandbox.exists(HOOK)), (hook.to_string(), false));
 }

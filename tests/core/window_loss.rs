@@ -1,7 +1,6 @@
 //! Nothing is lost, in the calls that only the window makes.
 
 use std::fs;
-#[cfg(unix)]
 use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
@@ -140,7 +139,6 @@ fn outside_edits_do_not_push_out_the_users_own() {
     assert!(!sandbox.exists(PRIVATE));
 }
 
-#[cfg(unix)]
 #[test]
 fn the_trash_is_emptied_after_thirty_days_and_with_history() {
     let sandbox = with_skills();
@@ -152,7 +150,11 @@ fn the_trash_is_emptied_after_thirty_days_and_with_history() {
     });
     for (_, bin, days) in &entries {
         let then = SystemTime::now() - Duration::from_secs(days * 24 * 60 * 60);
-        fs::File::open(bin).unwrap().set_modified(then).unwrap();
+        #[cfg(unix)]
+        let folder = fs::File::open(bin).unwrap();
+        #[cfg(windows)]
+        let folder = crate::windows::open_folder(bin);
+        folder.set_modified(then).unwrap();
     }
     sandbox.window().app.tidy_up();
     assert_eq!(entries.each_ref().map(|(_, bin, _)| bin.exists()), [false, true]);

@@ -178,7 +178,9 @@ fn a_damaged_database_is_a_clear_error() {
 fn a_moved_database_is_found_and_stands_in_for_the_proxy() {
     let sandbox =
         Sandbox::empty().with(CLAUDE, claude("http://127.0.0.1:1", "PROXY_MANAGED", "opus").to_string());
-    let database = database(&sandbox, "~/my #1 ?云/cc-switch.db");
+    // Each of these signs means something in a URI. Windows has no name with a question mark.
+    let folder = if cfg!(windows) { "~/my #1 %20云" } else { "~/my #1 ?云" };
+    let database = database(&sandbox, &format!("{folder}/cc-switch.db"));
     add(&database, "claude", "First", claude("https://a.example", ONE, "m"), json!({}));
     add(&database, "claude", "Second", claude("https://b.example", TWO, "m"), json!({}));
     use_row(&database, "p0");
@@ -186,7 +188,10 @@ fn a_moved_database_is_found_and_stands_in_for_the_proxy() {
     assert!(!has_cc_switch(&sandbox.report()));
 
     let record = OS.app_data(Path::new("~"), |_| None).join("com.ccswitch.desktop/app_paths.json");
-    sandbox.write(record.to_str().unwrap(), r#"{ "app_config_dir_override": "~/my #1 ?云" }"#);
+    sandbox.write(
+        &OS.path_with(record.to_str().unwrap(), "/"),
+        json!({ "app_config_dir_override": folder }).to_string(),
+    );
     import(&sandbox, ClaudeCode);
     assert_eq!((start_model(&sandbox), key_of(&sandbox, "second").unwrap()), ("second:m".into(), TWO.into()));
     assert_eq!(
