@@ -21,11 +21,11 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The window and command-line tests need Linux to keep away from the real home and display.
+        # The window tests need Linux for a display of their own. The command-line tests were not written for macOS.
         include:
           - { os: ubuntu-24.04, test: bash .ci/run }
           - { os: macos-26, test: cargo test --locked -p core-tests }
-          - { os: windows-2025, test: cargo test --locked -p core-tests }
+          - { os: windows-2025, test: cargo test --locked --test core --test cli }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     steps:
