@@ -178,7 +178,9 @@ fn a_damaged_database_is_a_clear_error() {
 fn a_moved_database_is_found_and_stands_in_for_the_proxy() {
     let sandbox =
         Sandbox::empty().with(CLAUDE, claude("http://127.0.0.1:1", "PROXY_MANAGED", "opus").to_string());
-    let database = database(&sandbox, "~/my #1 ?云/cc-switch.db");
+    // Each of these signs means something in a URI. Windows has no name with a question mark.
+    let folder = if cfg!(windows) { "~/my #1 %20云" } else { "~/my #1 ?云" };
+    let database = database(&sandbox, &format!("{folder}/cc-switch.db"));
     add(&database, "claude", "First", claude("https://a.example", ONE, "m"), json!({}));
     add(&database, "claude", "Second", claude("https://b.example", TWO, "m"), json!({}));
     use_row(&database, "p0");
@@ -186,7 +188,10 @@ fn a_moved_database_is_found_and_stands_in_for_the_proxy() {
     assert!(!has_cc_switch(&sandbox.report()));
 
     let record = OS.app_data(Path::new("~"), |_| None).join("com.ccswitch.desktop/app_paths.json");
-    sandbox.write(record.to_str().unwrap(), r#"{ "app_config_dir_override": "~/my #1 ?云" }"#);
+    sandbox.write(
+        &OS.path_with(record.to_str().unwrap(), "/"),
+        json!({ "app_config_dir_override": folder }).to_string(),
+    );
     import(&sandbox, ClaudeCode);
     assert_eq!((start_model(&sandbox), key_of(&sandbox, "second").unwrap()), ("second:m".into(), TWO.into()));
     assert_eq!(
@@ -200,6 +205,6 @@ fn each_system_has_its_own_place_and_its_own_name_for_no_locks() {
     let (home, all) = (Path::new("/h"), [Os::Linux, Os::Mac, Os::Windows]);
     let folders = ["/h/.local/share", "/h/Library/Application Support", "/h/AppData/Roaming"];
     assert_eq!(all.map(|os| os.app_data(home, |_| None)), folders.map(Path::new));
-    assert_eq!(Os::Linux.app_data(home, |name| Some(name.into())), Path::new("XDG_DATA_HOME"));
+    assert_eq!(Os::Linux.app_data(home, |name| Some(format!("/{name}").into())), Path::new("/XDG_DATA_HOME"));
     assert_eq!(all.map(Os::sqlite_without_locks), ["unix-none", "unix-none", "win32-none"]);
 }
