@@ -120,7 +120,7 @@ fn the_matrix_shows_overrides_and_copies_them() {
         &[(sandbox.project.clone(), 3), (sandbox.path("~/other"), 2), (sandbox.path("~/gone"), 1)],
     );
     let config: Config = sandbox.config();
-    let shown = matrix::matrix(&config.report(), known.clone());
+    let shown = matrix::matrix(&config.report(), &known, None);
     assert!(
         shown.rows[0].overrides["permission_mode"].is_yolo
             && shown.rows[1].overrides.is_empty()

@@ -120,7 +120,7 @@ calls! {
     projects {
         projects() -> Vec<Project>;
         open_project(id: Option<String>) -> ();
-        matrix() -> Matrix;
+        matrix(most: Option<usize>) -> Matrix;
         copy_overrides(from: String, keys: Vec<String>, to: Vec<String>, layer: Layer, consent: Consent) -> Outcome;
     }
     documents {

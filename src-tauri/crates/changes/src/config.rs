@@ -11,7 +11,7 @@ use fermi::profiles::Rename;
 use fermi::today::{ModelList, ModelLists};
 use fermi::{FileRef, Layer, Layout, Report, Shell, Snapshot};
 use files::commit::{LOCK_PATIENCE, Lock, moved, write_own};
-use files::{Content, Edit, Step, is_named};
+use files::{Content, Disk, Edit, Step, is_named};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -127,7 +127,11 @@ impl Config {
 
     /// Catches up with the disk.
     pub fn refresh(&self) -> Arc<Report> {
-        self.update(|old| Some(Snapshot { disk: Arc::new(old.disk.refreshed()?), ..old.clone() }))
+        self.update_disk(Disk::refreshed)
+    }
+
+    fn update_disk(&self, next: impl Fn(&Disk) -> Option<Disk>) -> Arc<Report> {
+        self.update(|old| Some(Snapshot { disk: Arc::new(next(&old.disk)?), ..old.clone() }))
     }
 
     /// Takes in what services have said of their models. Failing to remember it is no reason not to use it.
@@ -198,7 +202,12 @@ impl Config {
                 Some(lock) => lock,
                 None => lock.insert(Lock::acquire(&self.data, LOCK_PATIENCE)?),
             };
-            (Status::Saved, Some(self.commit(&plan, lock)?))
+            let entry = self.commit(&plan, lock)?;
+            // The window asks for the new report next. A command has no more use for one.
+            if !consent.unattended {
+                self.update_disk(|old| old.refreshed_after(&plan.steps, &plan.disk));
+            }
+            (Status::Saved, Some(entry))
         };
         Ok(Outcome {
             status,

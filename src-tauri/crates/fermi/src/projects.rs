@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
-use files::{MEGABYTE, read_limited};
+use files::{MEGABYTE, parallel, read_limited};
 use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
@@ -67,8 +67,8 @@ pub fn known(layout: &Layout, opened: &[(PathBuf, u64)]) -> Vec<Project> {
 }
 
 fn read(layout: &Layout, opened: &[(PathBuf, u64)], is_wanted: impl Fn(&str) -> bool) -> Vec<Project> {
-    let recorded = |store: std::fs::DirEntry| {
-        let bytes = read_limited(&store.path().join("project.json"), MEGABYTE).ok()?;
+    let recorded = |store: &PathBuf| {
+        let bytes = read_limited(&store.join("project.json"), MEGABYTE).ok()?;
         let record: Value = serde_json::from_slice(&bytes).ok()?;
         let time = record["last_active_at"]
             .as_str()
@@ -78,13 +78,15 @@ fn read(layout: &Layout, opened: &[(PathBuf, u64)], is_wanted: impl Fn(&str) -> 
     };
     let stores = std::fs::read_dir(layout.fermi().join("projects")).into_iter().flatten().flatten();
     let stores = stores.filter(|store| is_wanted(&store.file_name().to_string_lossy()));
+    let stores: Vec<PathBuf> = stores.map(|store| store.path()).collect();
+    let records = parallel::map(&stores, recorded).into_iter().flatten();
     let mut times: HashMap<PathBuf, u64> = HashMap::new();
     for (path, time) in
-        stores.filter_map(recorded).chain(opened.iter().cloned()).filter(|(path, _)| path.is_absolute())
+        records.chain(opened.iter().cloned()).filter(|(path, _)| path.is_absolute())
     {
         times.entry(path).and_modify(|latest| *latest = time.max(*latest)).or_insert(time);
     }
-    let mut projects: Vec<Project> = times.iter().map(|(path, time)| Project::at(path, *time)).collect();
+    let mut projects = parallel::map(&Vec::from_iter(times), |(path, time)| Project::at(path, *time));
     tell_apart(&mut projects);
     projects
         .sort_by(|one, other| other.last_used.cmp(&one.last_used).then_with(|| one.name.cmp(&other.name)));

@@ -1,20 +1,21 @@
 //! A view of the file system that remembers what it saw, and can pretend that edits were made.
 
 use std::any::Any;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashSet};
 use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use base::{ErrorKind, Result, error};
+use foldhash::HashMap;
 use parking_lot::Mutex;
 
 use crate::content::real_path;
 use crate::jsonc::JsonFile;
 use crate::node::{Node, Stamp};
 use crate::overlay::{Cover, Overlay, Shadow};
-use crate::{Kind, MEGABYTE, Step, TEXT_LIMIT, utf8};
+use crate::{Kind, MEGABYTE, Step, TEXT_LIMIT, parallel, utf8};
 
 /// All the files of one view together. Links can make one large file appear any number of times.
 const TOTAL_LIMIT: u64 = 128 * MEGABYTE;
@@ -62,7 +63,7 @@ impl Disk {
 
     fn take(&mut self, step: &Step) {
         let link = step.as_edit().filter(|edit| !edit.is_of_link()).and_then(|edit| self.link(&edit.path));
-        *self.nodes.get_mut() = HashMap::new();
+        *self.nodes.get_mut() = HashMap::default();
         match (&mut self.pretends, step) {
             (Some((_, overlay)), Step::Edit(edit)) => overlay.put(&edit.path, edit.after.as_ref(), link),
             (Some((_, overlay)), Step::Move(entry)) => overlay.move_entry(&entry.from, &entry.to),
@@ -82,18 +83,47 @@ impl Disk {
 
     /// A view of the disk as it is now, or `None` if nothing that was looked at has changed.
     pub fn refreshed(&self) -> Option<Self> {
-        let mut nodes = self.nodes.lock().clone();
-        let mut has_changed = false;
-        for node in nodes.values_mut() {
-            let now = Stamp::of(node.path());
-            if !node.is_current(&now) {
-                (*node, has_changed) = (Arc::new(Node::new(node.source.clone(), now)), true);
-            }
+        self.refreshed_where(|_| true)
+    }
+
+    /// The same just after `steps` were taken, as far as they reach. `planned` is the view that pretended them.
+    pub fn refreshed_after(&self, steps: &[Step], planned: &Self) -> Option<Self> {
+        let rewritten: Option<Vec<_>> = steps.iter().map(Step::rewritten_file).collect();
+        let Some(rewritten) = rewritten else { return self.refreshed() };
+        let paths: HashSet<&OsStr> =
+            rewritten.iter().flat_map(|(path, _)| path.ancestors().take(2)).map(Path::as_os_str).collect();
+        // Through a link, the file may also have been seen under any other name.
+        let lengths: HashSet<u64> = rewritten.iter().map(|(_, before)| before.len() as u64).collect();
+        let view =
+            self.refreshed_where(|node| lengths.contains(&node.stamp.length) || paths.contains(&*node.source))?;
+        for (path, _) in rewritten {
+            view.take_parsed(path, planned);
         }
-        has_changed.then(|| {
-            let read = nodes.values().filter_map(|node| Some(node.bytes.get()?.as_ref().ok()?.len() as u64));
-            Self { bytes_read: read.sum::<u64>().into(), nodes: Mutex::new(nodes), ..Self::default() }
-        })
+        Some(view)
+    }
+
+    fn refreshed_where(&self, may_differ: impl Fn(&Node) -> bool) -> Option<Self> {
+        let mut nodes = self.nodes.lock().clone();
+        let suspects: Vec<_> = nodes.values().filter(|node| may_differ(node)).collect();
+        let renewed = parallel::map(&suspects, |node| {
+            let now = Stamp::of(node.path());
+            (!node.is_current(&now)).then(|| Arc::new(Node::new(node.source.clone(), now)))
+        });
+        let mut renewed = renewed.into_iter().flatten().peekable();
+        renewed.peek()?;
+        nodes.extend(renewed.map(|node| (node.source.clone(), node)));
+        let read = nodes.values().filter_map(|node| Some(node.bytes.get()?.as_ref().ok()?.len() as u64));
+        Some(Self { bytes_read: read.sum::<u64>().into(), nodes: Mutex::new(nodes), ..Self::default() })
+    }
+
+    /// Spares parsing a file again, if it holds the very bytes that `other` parsed.
+    fn take_parsed(&self, path: &Path, other: &Self) {
+        let Some(own) = self.nodes.lock().get(path.as_os_str()).cloned() else { return };
+        let theirs = other.node(path);
+        let parsed = theirs.parsed.lock().clone();
+        if parsed.is_some() && self.bytes_of(&own).is_ok_and(|own| Ok(own) == other.bytes_of(&theirs)) {
+            *own.parsed.lock() = parsed;
+        }
     }
 
     /// Runs `work`, and gives what it looked at, in order.
@@ -289,6 +319,20 @@ impl Disk {
         let parsed = Arc::new(parse(&String::from_utf8_lossy(&bytes)));
         *node.parsed.lock() = Some(parsed.clone());
         Ok(Some(parsed))
+    }
+
+    /// Parses the small file of this `name` in each folder under `root` on every core, for a reader that will then
+    /// go through them in order.
+    pub fn parse_ahead<T: Any + Send + Sync>(&self, root: &Path, name: &str, parse: fn(&str) -> T) {
+        if let Some((inner, _)) = &self.noting {
+            return inner.parse_ahead(root, name, parse);
+        }
+        parallel::map(&self.list(root).unwrap_or_default(), |folder| {
+            let folder = root.join(folder);
+            let path = folder.join(name);
+            // A failure is kept, and the reader meets it in its turn.
+            (self.is_folder(&folder) && self.node(&path).stamp.length <= SMALL).then(|| self.parsed(&path, parse))
+        });
     }
 
     /// Never fails: a file that is missing or cannot be read is empty, as it is to Fermi.

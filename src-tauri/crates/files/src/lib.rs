@@ -11,6 +11,7 @@ pub mod merge;
 mod names;
 mod node;
 mod overlay;
+pub mod parallel;
 mod read;
 pub mod step;
 pub mod tree;

@@ -54,6 +54,13 @@ impl Step {
     pub fn as_edit(&self) -> Option<&Edit> {
         if let Self::Edit(edit) = self { Some(edit) } else { None }
     }
+
+    /// The file and its bytes before, if all that the step does is to replace those.
+    pub(crate) fn rewritten_file(&self) -> Option<(&Path, &[u8])> {
+        let Edit { path, before, after, .. } = self.as_edit()?;
+        after.as_ref()?.bytes()?;
+        Some((path, before.as_ref()?.bytes()?))
+    }
 }
 
 impl Edit {

@@ -18,11 +18,21 @@
   import TwoProjects from "./TwoProjects.svelte";
   import { compare } from "./view.svelte";
 
-  const view = polled(() => call("matrix", {}));
-  const { columns, rows: all } = $derived(view.value ?? { columns: [], rows: [] });
+  const FIRST_ROWS = 20;
+
+  // The rows in view come first. Search and the count of yolo need the rest, which follow.
+  let most = $state<number | null>(FIRST_ROWS);
+  const view = polled(() => call("matrix", { most }));
+  const { columns, rows: all, total } = $derived(view.value ?? { columns: [], rows: [], total: 0 });
+  const isWhole = $derived(all.length === total);
+  $effect(() => {
+    if (isWhole) return;
+    const frame = requestAnimationFrame(() => (most = null));
+    return () => cancelAnimationFrame(frame);
+  });
   let query = $state("");
   let onlyYolo = $state(false);
-  let shown = $state(20);
+  let shown = $state(FIRST_ROWS);
   let chosen = $state<string[]>([]);
   let open = $state<"pair" | "copy">();
   const onclose = (): void => (open = undefined);
@@ -30,7 +40,7 @@
   const isYolo = ({ overrides }: ProjectRow): boolean =>
     (overrides.permission_mode ?? columns.find(({ key }) => key === "permission_mode")?.inherited)?.is_yolo ??
     false;
-  const yoloCount = $derived(all.filter(isYolo).length);
+  const yoloCount = $derived(isWhole ? all.filter(isYolo).length : 0);
   const rows = $derived.by(() => {
     const matches = matcher(query);
     const labels = new Map(columns.map(({ key, label }) => [key, say(label)]));
@@ -72,7 +82,7 @@
     <Note tone="bad">{say(view.error)}</Note>
   {:else if all.length}
     <div class="line wrap tools">
-      <SearchField bind:query label={t("compare.find_project", { count: all.length })} />
+      <SearchField bind:query label={t("compare.find_project", { count: total })} />
       {#if yoloCount}<Check
           bind:checked={onlyYolo}
           label={t("compare.only_yolo", { count: yoloCount })}

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 
 use fermi::compare::listing::{self, Listing};
-use fermi::differences::{Difference, among, items};
+use fermi::differences::{Difference, between};
 use fermi::{Layout, Report, Snapshot};
 use files::Disk;
 use parking_lot::Mutex;
@@ -73,13 +73,8 @@ impl Compared {
     /// How each of `projects` differs from All projects.
     pub(crate) fn differences_in(&self, open: &Arc<Report>, projects: &[PathBuf]) -> Vec<Vec<Difference>> {
         let (usual, mut others) = (self.usual(open), self.others(open));
-        let mut usual_items = None;
         let mut of_project = |project: &PathBuf| {
-            let known = others.differences.entry(project.clone()).or_insert_with(|| {
-                let report = resolve(open, &others.disk, project.clone());
-                let usual_items = usual_items.get_or_insert_with(|| items(&usual.report));
-                among((&usual.report, usual_items), (&report, &items(&report)))
-            });
+            let known = others.differences.entry(project.clone()).or_insert_with(|| between(&usual.report, &resolve(open, &others.disk, project.clone())));
             known.clone()
         };
         let all = projects.iter().map(&mut of_project).collect();

@@ -199,8 +199,7 @@ impl App {
         self.config.notice_outside_changes() || !self.shown.lock().ptr_eq(&Arc::downgrade(&report))
     }
 
-    /// Makes a change. With a person there, it remembers their yes to a project's files, and leaves the report
-    /// current for the window to ask for next.
+    /// Makes a change. With a person there, it remembers their yes to a project's files.
     pub(crate) fn change(
         &self,
         consent: Consent,
@@ -223,7 +222,6 @@ impl App {
             if !agreed.is_empty() {
                 self.preferences.change(|own| own.shared_projects.extend(agreed)).or_log();
             }
-            self.config.refresh();
         }
         Ok(outcome)
     }

@@ -18,9 +18,9 @@ pub fn open_project(Context { app, .. }: Context, id: Option<String>) -> Result<
     app.open_project(id.map(|id| app.picked(&id)).transpose()?.as_deref())
 }
 
-/// What each project overrides.
-pub fn matrix(Context { app, .. }: Context) -> Result<Matrix> {
-    Ok(matrix::matrix(&app.report(), app.projects()))
+/// What each project overrides, or each of the `most` recent.
+pub fn matrix(Context { app, .. }: Context, most: Option<usize>) -> Result<Matrix> {
+    Ok(matrix::matrix(&app.report(), &app.projects(), most))
 }
 
 /// Gives the projects `to` what the project `from` has for `keys`.

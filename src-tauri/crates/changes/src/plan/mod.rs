@@ -10,6 +10,7 @@ mod unused;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use base::digest::digest;
 use base::secrets::Redactor;
@@ -21,7 +22,7 @@ use fermi::projects;
 use fermi::report::Startup;
 use fermi::{Layer, Report};
 use files::step::net;
-use files::{Step, is_named};
+use files::{Disk, Step, is_named};
 use indexmap::IndexSet;
 
 use crate::Draft;
@@ -37,6 +38,8 @@ pub struct Plan {
     pub summary: Text,
     pub results: Results,
     pub steps: Vec<Step>,
+    /// The disk as the steps would leave it.
+    pub disk: Arc<Disk>,
     /// What the steps change, outside the trash.
     pub files: Vec<PathBuf>,
     /// The projects whose own files are among them.
@@ -122,6 +125,7 @@ impl Plan {
             undoes: draft.undoes,
             redactor,
             steps,
+            disk: after.snapshot.disk.clone(),
         })
     }
 

@@ -7,9 +7,9 @@ use fermi::mcp::LOADED;
 use fermi::report::Readers;
 use fermi::settings::Setting;
 use fermi::{agents, models, slug};
-use files::jsonc::{JsonFile, entries, same_if_any};
+use files::jsonc::{entries, same_if_any};
 use files::step::net;
-use files::{Content, Edit, Step};
+use files::Step;
 use indexmap::IndexSet;
 
 use crate::Draft;
@@ -44,7 +44,7 @@ impl Reach {
                     own.strip_prefix(".fermi").unwrap_or(own) == Path::new("settings.json")
                 });
                 match &step {
-                    Step::Edit(edit) if is_settings && !edit.is_of_link() => reach.add_settings(edit),
+                    Step::Edit(edit) if is_settings && !edit.is_of_link() => reach.add_settings(draft, path),
                     _ if path == models::selection_file(draft.layout()) => reach.start = true,
                     _ => reach.add_entry(within.filter(|_| !is_settings)),
                 }
@@ -100,11 +100,9 @@ impl Reach {
         }
     }
 
-    fn add_settings(&mut self, edit: &Edit) {
-        let [before, after] = [&edit.before, &edit.after].map(|side| {
-            let bytes = side.as_ref().and_then(Content::bytes).unwrap_or_default();
-            JsonFile::parse(&edit.path, &String::from_utf8_lossy(bytes)).value
-        });
+    fn add_settings(&mut self, draft: &Draft, path: &Path) {
+        let files = [&draft.report.snapshot.disk, draft.disk()].map(|disk| disk.json(path));
+        let [before, after] = files.each_ref().map(|file| &file.value);
         let changed = Setting::top_level_keys().filter(|key| !same_if_any(before.get(key), after.get(key)));
         let changed: Vec<&str> = changed.collect();
         self.is_beyond_comparing |= changed.is_empty() || changed.contains(&"providers");

@@ -7,7 +7,7 @@ use ts_rs::TS;
 use super::actions::{self, RowAction};
 use super::aligned::count_differing;
 use super::details::{Sides, differing_files, texts};
-use crate::differences::{Difference, Fate, Item, ItemKind, Source, among, items};
+use crate::differences::{Difference, Fate, Item, ItemKind, Source, among, items_to_compare};
 use crate::projects::{Project, tell_apart};
 use crate::{Layer, Report};
 
@@ -38,7 +38,7 @@ pub struct ListedSide {
 
 /// How `after` differs from `before`. Rows have actions only where `before` is of no project.
 pub fn of(before: &Report, after: &Report) -> Listing {
-    let (old, new) = (items(before), items(after));
+    let [old, new] = items_to_compare(before, after);
     let row = |difference: Difference| {
         let key = (difference.kind, difference.name.clone().into());
         let (old, new) = (old.get(&key), new.get(&key));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use base::{Text, text};
-use files::Disk;
+use files::{Disk, parallel};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -20,6 +20,8 @@ use crate::{Layer, Layout, Report};
 pub struct Matrix {
     pub columns: Vec<Column>,
     pub rows: Vec<ProjectRow>,
+    /// How many projects are known, with a row or not.
+    pub total: usize,
 }
 
 /// One setting of the matrix.
@@ -76,15 +78,15 @@ fn applying(report: &Report, settings: &Settings, key: Key) -> Override {
     }
 }
 
-/// Reads the settings of each project, without resolving a report for it.
-pub fn matrix(report: &Report, projects: Vec<Project>) -> Matrix {
+/// Reads the settings of each project, or of the first `most`, without resolving a report for it.
+pub fn matrix(report: &Report, projects: &[Project], most: Option<usize>) -> Matrix {
     let (disk, global) = (Disk::default(), report.settings.up_to(Layer::Global));
     let disabled_for_all = super::keys(&global)
         .into_iter()
         .filter(|key| key.starts_with("disabled_skills."))
         .collect::<Vec<_>>();
-    let row = |project: Project| {
-        let layout = layout_of(report, &project);
+    let row = |project: &Project| {
+        let layout = layout_of(report, project);
         let settings = Settings::read(&disk, &layout);
         let mut own = settings.clone();
         own.files.retain(|(layer, _)| *layer != Layer::Global);
@@ -100,12 +102,13 @@ pub fn matrix(report: &Report, projects: Vec<Project>) -> Matrix {
         let is_broken = own.files.iter().any(|(_, file)| file.fault.is_some());
         ProjectRow {
             has_other_files: !project.is_gone && has_other_files(&layout),
-            project,
+            project: project.clone(),
             overrides,
             is_broken,
         }
     };
-    let mut rows: Vec<ProjectRow> = projects.into_iter().map(row).collect();
+    let total = projects.len();
+    let mut rows = parallel::map(&projects[..most.unwrap_or(total).min(total)], row);
 
     let used: std::collections::BTreeSet<&String> =
         rows.iter().flat_map(|row| row.overrides.keys()).collect();
@@ -121,7 +124,7 @@ pub fn matrix(report: &Report, projects: Vec<Project>) -> Matrix {
         let own = rows.iter_mut().filter_map(|row| row.overrides.get_mut(key.as_str()));
         number_versions(std::iter::once(inherited).chain(own));
     }
-    Matrix { columns, rows }
+    Matrix { columns, rows, total }
 }
 
 fn has_other_files(layout: &Layout) -> bool {

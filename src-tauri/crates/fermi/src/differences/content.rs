@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use files::jsonc::same;
 use files::{Disk, Kind, js_trim};
@@ -41,13 +42,13 @@ pub(super) fn is_same(one @ (first, old): Side, other @ (second, new): Side) -> 
                 == server_as_started(&new.details.server, &second.variables)
         }
         (Source::Hook(old), Source::Hook(new)) => {
-            same(&hook_as_run(&old.details.hook), &hook_as_run(&new.details.hook))
+            old.details.has_empty_matcher == new.details.has_empty_matcher
+                && same(&hook_as_run(&old.details.hook), &hook_as_run(&new.details.hook))
         }
         (Source::Rule(_), _) => true,
         // A skill's other files are not read until it is used, so they count only between two folders.
         (Source::Skill(old), Source::Skill(new)) if old.file.path == new.file.path => {
-            let bytes = |report: &Report| report.snapshot.disk.bytes(old.file.as_path()).ok().flatten();
-            old.file.path.is_empty() || bytes(first) == bytes(second)
+            old.file.path.is_empty() || has_the_same_bytes(first, second, old.file.as_path())
         }
         _ => {
             let [old, new] = [one, other].map(|(report, item)| item.files(report));
@@ -58,6 +59,11 @@ pub(super) fn is_same(one @ (first, old): Side, other @ (second, new): Side) -> 
                     .all(|(old, new)| is_same_file((&first.snapshot.disk, old), (&second.snapshot.disk, new)))
         }
     }
+}
+
+pub(super) fn has_the_same_bytes(first: &Report, second: &Report, file: &Path) -> bool {
+    let [one, other] = [first, second].map(|report| &report.snapshot.disk);
+    Arc::ptr_eq(one, other) || one.bytes(file).ok().flatten() == other.bytes(file).ok().flatten()
 }
 
 /// With its variables as it gets them, so that a reference equals the value that it stands for, and without the

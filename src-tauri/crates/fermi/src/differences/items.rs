@@ -88,16 +88,15 @@ impl<'a> Item<'a> {
 
 /// Those that are switched off are among them; those that are hidden or unreadable are not.
 pub fn items(report: &Report) -> Items<'_> {
-    items_of(report, Readers::ALL)
+    items_of(report, Readers::ALL, report.skills.all.iter().collect())
 }
 
-/// The same, with only the servers, skills and rules of `readers`.
-pub(super) fn items_of(report: &Report, readers: Readers) -> Items<'_> {
+/// The same, with only the servers and rules of `readers`, and only these `skills`.
+pub(super) fn items_of<'a>(report: &'a Report, readers: Readers, skills: Vec<&'a Found<Skill>>) -> Items<'a> {
     let mut items = Items::new();
     add_settings(report, &mut items);
     let servers = report.servers.all.iter().filter(|found| readers.servers && found.details.is_read);
     add_found(&mut items, ItemKind::Server, servers, Source::Server);
-    let skills = report.skills.all.iter().filter(|_| readers.skills);
     add_found(&mut items, ItemKind::Skill, skills, Source::Skill);
     let list = report.settings.raw_of("disabled_skills").map(|(layer, _)| layer);
     for (_, item) in items.iter_mut().filter(|((kind, _), _)| *kind == ItemKind::Skill) {

@@ -12,8 +12,9 @@ use base::{Text, text};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::found::Standing;
+use crate::found::{Found, Standing};
 use crate::report::Readers;
+use crate::skills::Skill;
 use crate::{Layer, Report};
 pub(crate) use content::{HOOK_TIMEOUT_MS, is_same_file, server_as_started};
 use items::items_of;
@@ -77,8 +78,23 @@ pub struct Difference {
 
 /// What Fermi would do differently under `after`.
 pub fn between(before: &Report, after: &Report) -> Vec<Difference> {
+    let [old, new] = items_to_compare(before, after);
+    among((before, &old), (after, &new))
+}
+
+/// The items of each, without the servers, skills and rules that the two surely share.
+pub(crate) fn items_to_compare<'a>(before: &'a Report, after: &'a Report) -> [Items<'a>; 2] {
     let readers = Readers::differing(before, after);
-    among((before, &items_of(before, readers)), (after, &items_of(after, readers)))
+    let [old, new] = [before, after].map(|report| if readers.skills { &report.skills.all[..] } else { &[] });
+    let is_untouched = |(old, new): (&Found<Skill>, &Found<Skill>)| {
+        (&old.name, &old.file, old.standing) == (&new.name, &new.file, new.standing)
+            && content::has_the_same_bytes(before, after, old.file.as_path())
+    };
+    let untouched: Vec<bool> = old.iter().zip(new).map(is_untouched).collect();
+    [(before, old), (after, new)].map(|(report, skills)| {
+        let touched = skills.iter().enumerate().filter(|(index, _)| untouched.get(*index) != Some(&true));
+        items_of(report, readers, touched.map(|(_, skill)| skill).collect())
+    })
 }
 
 /// The same, for a caller that has the items already.

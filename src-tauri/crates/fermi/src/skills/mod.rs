@@ -34,6 +34,8 @@ pub struct Skill {
     /// What a built-in one does. Its own description is for the model, and is there only once Fermi is installed.
     pub purpose: Option<Text>,
     pub departures: Vec<Text>,
+    #[serde(skip)]
+    is_link: bool,
 }
 
 /// The skills of every layer, loaded or not.
@@ -73,9 +75,13 @@ impl Skills {
             Problems::apart(Area::Skills, |problems| Self::read(disk, inputs, memo, problems))
         }));
         // Where a link leads is asked of the real disk, so the answer is never kept.
+        let mut in_project = layout.in_layers("skills");
+        in_project.retain(|(_, root)| layout.is_projects(root));
         for index in 0..skills.all.len() {
             let skill = &skills.all[index];
-            if skill.layer != Layer::Bundled && snapshot.way_out(skill.file.as_path()).is_some() {
+            let may_lead_out = in_project.iter().any(|(layer, _)| *layer == skill.layer)
+                || (skill.details.is_link && skill.layer != Layer::Bundled);
+            if may_lead_out && snapshot.way_out(skill.file.as_path()).is_some() {
                 Arc::make_mut(&mut skills).all[index].details = Skill::default();
             }
         }
@@ -121,6 +127,7 @@ fn load_root(disk: &Disk, layer: Layer, root: &Path, problems: &mut Problems) ->
     let mut names = HashSet::new();
     let mut skills = Vec::new();
     let crashes = |problem: &mut Problem| _ = problem.fatal();
+    disk.parse_ahead(root, FILE_NAME, SkillFile::parse);
     for (folder_name, folder) in found::folders(disk, root, problems, crashes) {
         let path = folder.join(FILE_NAME);
         if !disk.exists(&path) {
@@ -135,6 +142,7 @@ fn load_root(disk: &Disk, layer: Layer, root: &Path, problems: &mut Problems) ->
             description: read.description.chars().take(300).collect(),
             purpose: None,
             departures: read.departures(&folder_name),
+            is_link: disk.link(&path).is_some(),
         };
         let mut skill = Found::new(read.name(&folder_name), layer, &path, details);
         if !problems.check_line_ends(disk, &path) {
