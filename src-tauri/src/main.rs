@@ -18,9 +18,9 @@ fn main() -> ExitCode {
         platform::attach_console();
     }
     let arguments = arguments::Arguments::parse();
+    let project = arguments.project.or(arguments.folder);
     match arguments.command {
-        Some(command) => cli::run(command, arguments.project.as_deref()),
-        None => window::run(arguments.folder.or(arguments.project))
-            .map_or_else(|error| print::failure(&error), |()| ExitCode::SUCCESS),
+        Some(command) => cli::run(command, project.as_deref()),
+        None => window::run(project).map_or_else(|error| print::failure(&error), |()| ExitCode::SUCCESS),
     }
 }

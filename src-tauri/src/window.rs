@@ -125,7 +125,7 @@ fn on_window_event(window: &Window, event: &WindowEvent) {
 
 fn on_second_launch(handle: &AppHandle, arguments: Vec<String>, working_folder: String) {
     let arguments = <Arguments as clap::Parser>::try_parse_from(arguments).ok();
-    let folder = arguments.and_then(|arguments| arguments.folder.or(arguments.project));
+    let folder = arguments.and_then(|arguments| arguments.project.or(arguments.folder));
     if let Some(session) = handle.try_state::<Session>() {
         // The second copy may have begun to open a project before it learnt of this one.
         session.app.has_opened();

@@ -89,7 +89,8 @@ fn an_answer_is_printed_as_plain_text_past_any_noise() {
 }
 
 fn answering() -> Sandbox {
-    with_fermi(&format!("{READY}; {ENDED}; {}", log(json!([{ "kind": "assistant", "text": "Hi" }]))))
+    let answer = log(json!([{ "kind": "assistant", "text": "Hi" }]));
+    with_fermi(&[ready(MODEL), ended(), answer].join("\n"))
 }
 
 #[test]

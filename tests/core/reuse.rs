@@ -97,6 +97,52 @@ fn no_outside_edit_is_missed() {
 }
 
 #[test]
+fn the_report_after_a_save_is_what_the_disk_holds() {
+    let (sandbox, mut random) = (furnished(), fastrand::Rng::with_seed(11));
+    let config = sandbox.config();
+    for step in 0..60 {
+        let layer = random.choice(["global", "private", "project"]).unwrap();
+        let change = match random.u8(..4) {
+            0 => set(layer, "permission_mode", random.choice(["read_only", "reversible"]).unwrap()),
+            1 => set(layer, "disabled_skills", json!([random.choice(["one", "two"])])),
+            2 => set(layer, "context_budget_percent", random.u8(20..30)),
+            _ => unset(layer, "permission_mode"),
+        };
+        apply(&config, &change).unwrap();
+        let (report, fresh) = (config.report(), afresh(&config.report()));
+        assert_eq!(contents(&report), contents(&fresh), "step {step}");
+        assert_eq!(between(&report, &fresh), [], "step {step}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_save_is_seen_under_each_name_that_a_link_gives_the_file() {
+    let sandbox = furnished().with("~/.fermi/AGENTS.md", "Be brief.\n");
+    sandbox.link("project/AGENTS.md", sandbox.path("~/.fermi/AGENTS.md").to_str().unwrap());
+    let (config, other_name) = (sandbox.config(), sandbox.path("project/AGENTS.md"));
+    let seen = || config.report().snapshot.disk.text(&other_name).unwrap().unwrap();
+    assert_eq!(seen(), "Be brief.\n");
+    let write = |draft: &mut changes::Draft| {
+        draft.write(&sandbox.path("~/.fermi/AGENTS.md"), "Be thorough.\n")?;
+        Ok(base::Text::verbatim("Edited"))
+    };
+    agreeing(|consent| config.apply(consent, write)).unwrap();
+    assert_eq!(seen(), "Be thorough.\n");
+}
+
+#[test]
+fn work_that_is_spread_over_the_cores_keeps_its_order() {
+    for count in [0, 1, 499, 500, 501, 4001] {
+        let items: Vec<usize> = (0..count).collect();
+        assert_eq!(
+            files::parallel::map(&items, usize::to_string),
+            Vec::from_iter(items.iter().map(usize::to_string))
+        );
+    }
+}
+
+#[test]
 fn a_long_text_is_searched_anew_when_it_or_its_kind_differs() {
     let long = |end: &str| "word ".repeat(10_000) + end;
     let (with_key, without) = (long(KEY), long(&"a".repeat(KEY.len())));

@@ -270,6 +270,15 @@ fn without_a_passphrase_no_secret_is_saved_and_each_is_asked_for() {
 }
 
 #[test]
+fn a_hooks_password_that_is_a_bare_number_is_not_saved() {
+    let env = json!({ "DB_PASSWORD": 90817263, "PORT": 5432 });
+    let hook = json!({ "event": "Stop", "type": "command", "command": "sh", "env": env });
+    let from = Sandbox::ready(json!({})).with("~/.fermi/hooks/log/hook.json", hook.to_string());
+    let (_, text) = export_parts(&from, &[SetupPart::Hooks], None);
+    assert!(text.contains("5432") && !text.contains("90817263"), "{text}");
+}
+
+#[test]
 fn only_the_chosen_parts_are_saved() {
     let old = full_home();
     let (file, _) = export_parts(&old, &[SetupPart::Servers, SetupPart::Rules], None);

@@ -124,7 +124,6 @@ fn no_list_holds_a_secret() {
         "memory",
         "paste_servers",
         "check_document",
-        "preview_document",
     ];
     for name in calls {
         let fields = json!({ "layer": "project", "text": pasted, "id": sandbox.file_id(SHARED), "follow_link": false });
@@ -321,4 +320,26 @@ fn no_link_shows_the_keys_whatever_their_file_is_called() {
         let fields = json!({ "id": sandbox.file_id(file), "follow_link": true });
         assert_eq!(window.refusal(name, fields), "error.link_to_keys", "{file}");
     }
+}
+
+#[test]
+fn a_password_that_is_a_bare_number_stays_out_of_history_and_its_loss_breaks_no_file() {
+    let server = |env: Value| json!({ "mcp_servers": { "db": { "command": "sh", "env": env } } });
+    let sandbox = Sandbox::ready(server(json!({ "DB_PASSWORD": 90817263, "PORT": 5432 })));
+    let removal = json!({ "of": "setting", "do": "unset", "layer": "global", "key": "mcp_servers.db" });
+    let (before, window) = (sandbox.read(SETTINGS), sandbox.window());
+    let entry = window.apply(removal.clone())["entry"].take();
+    let diff = window.call("history_diff", json!({ "id": entry })).to_string();
+    assert!(diff.contains("5432") && !diff.contains("90817263"), "{diff}");
+    assert!(sandbox.holding(&sandbox.root, "90817263").is_empty());
+    crate::support::undo(&window.app.config, entry.as_str().unwrap()).unwrap();
+    assert_eq!(sandbox.read(SETTINGS), before);
+
+    // Another run has never seen the password.
+    window.apply(removal);
+    sandbox.undo();
+    assert_eq!(
+        sandbox.json(SETTINGS)["mcp_servers"]["db"]["env"],
+        json!({ "DB_PASSWORD": "", "PORT": 5432 })
+    );
 }

@@ -125,7 +125,6 @@ calls! {
     }
     documents {
         document(id: String, follow_link: bool) -> Document;
-        preview_document(id: String, follow_link: bool) -> Document;
         contest_document(id: String, follow_link: bool, base: String, text: String) -> Contest;
         check_document(id: String, text: String) -> Vec<Problem>;
         render_markdown(text: String) -> Rendered;

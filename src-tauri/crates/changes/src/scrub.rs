@@ -30,19 +30,31 @@ enum Piece {
 
 impl Scrubbed {
     fn filled(&self, mut find: impl FnMut(&str) -> Option<Vec<u8>>) -> Vec<u8> {
-        let bytes = |piece: &Piece| match piece {
-            Piece::Text(text) => text.clone().into_bytes(),
-            Piece::Secret { secret } => {
-                find(secret).unwrap_or_else(|| format!("{MARK}#{secret}›").into_bytes())
+        let mut bytes = Vec::new();
+        for piece in &self.0 {
+            match piece {
+                Piece::Text(text) => bytes.extend_from_slice(text.as_bytes()),
+                Piece::Secret { secret } => {
+                    let own = find(secret).unwrap_or_else(|| gap_after(&bytes, secret).into_bytes());
+                    bytes.extend(own);
+                }
             }
-        };
-        self.0.iter().map(bytes).collect::<Vec<_>>().concat()
+        }
+        bytes
     }
 
     /// The text with a gap for every secret.
     pub(crate) fn with_gaps(&self) -> String {
         String::from_utf8_lossy(&self.filled(|_| None)).into_owned()
     }
+}
+
+/// In the place of a JSON number it has quotes, so that the file still parses.
+fn gap_after(before: &[u8], fingerprint: &str) -> String {
+    let key = before.trim_ascii_end().strip_suffix(b":").map(<[u8]>::trim_ascii_end);
+    let is_bare = key.is_some_and(|key| key.ends_with(b"\"") && !key.ends_with(b"\\\""));
+    let quote = if is_bare { "\"" } else { "" };
+    format!("{quote}{MARK}#{fingerprint}›{quote}")
 }
 
 /// The file's path goes into it, so that no table of guesses serves two people.

@@ -44,12 +44,6 @@ pub fn open(report: &Report, id: &str, follow_link: bool) -> Result<Document> {
     })
 }
 
-/// The same without its secrets, for a file that is only looked at.
-pub fn preview(report: &Report, id: &str, follow_link: bool) -> Result<Document> {
-    let document = open(report, id, follow_link)?;
-    Ok(Document { text: report.redactor.text(&document.text), ..document })
-}
-
 /// The problems that a file would have with this text.
 pub fn check(report: &Report, id: &str, text: &str) -> Result<Vec<Problem>> {
     let path = editable_path(report, id)?;

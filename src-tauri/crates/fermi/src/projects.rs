@@ -81,9 +81,7 @@ fn read(layout: &Layout, opened: &[(PathBuf, u64)], is_wanted: impl Fn(&str) -> 
     let stores: Vec<PathBuf> = stores.map(|store| store.path()).collect();
     let records = parallel::map(&stores, recorded).into_iter().flatten();
     let mut times: HashMap<PathBuf, u64> = HashMap::new();
-    for (path, time) in
-        records.chain(opened.iter().cloned()).filter(|(path, _)| path.is_absolute())
-    {
+    for (path, time) in records.chain(opened.iter().cloned()).filter(|(path, _)| path.is_absolute()) {
         times.entry(path).and_modify(|latest| *latest = time.max(*latest)).or_insert(time);
     }
     let mut projects = parallel::map(&Vec::from_iter(times), |(path, time)| Project::at(path, *time));

@@ -94,8 +94,8 @@ impl Disk {
             rewritten.iter().flat_map(|(path, _)| path.ancestors().take(2)).map(Path::as_os_str).collect();
         // Through a link, the file may also have been seen under any other name.
         let lengths: HashSet<u64> = rewritten.iter().map(|(_, before)| before.len() as u64).collect();
-        let view =
-            self.refreshed_where(|node| lengths.contains(&node.stamp.length) || paths.contains(&*node.source))?;
+        let view = self
+            .refreshed_where(|node| lengths.contains(&node.stamp.length) || paths.contains(&*node.source))?;
         for (path, _) in rewritten {
             view.take_parsed(path, planned);
         }
@@ -331,7 +331,8 @@ impl Disk {
             let folder = root.join(folder);
             let path = folder.join(name);
             // A failure is kept, and the reader meets it in its turn.
-            (self.is_folder(&folder) && self.node(&path).stamp.length <= SMALL).then(|| self.parsed(&path, parse))
+            (self.is_folder(&folder) && self.node(&path).stamp.length <= SMALL)
+                .then(|| self.parsed(&path, parse))
         });
     }
 

@@ -74,7 +74,10 @@ impl Compared {
     pub(crate) fn differences_in(&self, open: &Arc<Report>, projects: &[PathBuf]) -> Vec<Vec<Difference>> {
         let (usual, mut others) = (self.usual(open), self.others(open));
         let mut of_project = |project: &PathBuf| {
-            let known = others.differences.entry(project.clone()).or_insert_with(|| between(&usual.report, &resolve(open, &others.disk, project.clone())));
+            let known = others
+                .differences
+                .entry(project.clone())
+                .or_insert_with(|| between(&usual.report, &resolve(open, &others.disk, project.clone())));
             known.clone()
         };
         let all = projects.iter().map(&mut of_project).collect();

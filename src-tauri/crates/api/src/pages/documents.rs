@@ -13,11 +13,6 @@ pub fn document(Context { app, .. }: Context, id: String, follow_link: bool) -> 
     documents::open(&app.report(), &id, follow_link)
 }
 
-/// A file's text without its secrets, to be looked at.
-pub fn preview_document(Context { app, .. }: Context, id: String, follow_link: bool) -> Result<Document> {
-    documents::preview(&app.report(), &id, follow_link)
-}
-
 /// Where `text` and the file on disk clash, since both were `base`.
 pub fn contest_document(
     Context { app, .. }: Context,

@@ -9,7 +9,7 @@ mod redact;
 pub use field::{Field, FieldMaker};
 pub use names::{is_secret, is_secret_name};
 pub use recognise::{SecretSpan, TextKind, find, has_sure_secret};
-pub use redact::{MARK, Redactor, hidden};
+pub use redact::{MARK, Redactor, hidden, with_secret_numbers_quoted};
 use serde::Deserialize;
 
 /// A key, token or password. It cannot be serialised or printed, so it reaches no window, log or history.

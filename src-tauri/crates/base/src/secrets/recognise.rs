@@ -218,7 +218,8 @@ fn named_value<'a>(name: &str, rest: &'a str) -> Option<&'a str> {
             name.contains('-') || ["authorization", "cookie", "apikey"].contains(&&*name.to_lowercase());
         match quoted_value(after.trim_start()) {
             Some(value) if after_quote.is_some() || after.starts_with(' ') => value,
-            _ if after_quote.is_some() || !(is_header || after.starts_with(' ')) => return None,
+            _ if after_quote.is_some() => long_number(after.trim_start())?,
+            _ if !(is_header || after.starts_with(' ')) => return None,
             _ if name.eq_ignore_ascii_case("cookie") => after.split(['"', '\'', '\n', '\\']).next()?.trim(),
             _ => bare_value(without_scheme(after.trim_start_matches(' '))),
         }
@@ -228,6 +229,13 @@ fn named_value<'a>(name: &str, rest: &'a str) -> Option<&'a str> {
         return None;
     };
     Some(without_scheme(value))
+}
+
+/// A password of digits alone is often written without quotes. Fewer than four are a count or a switch.
+fn long_number(text: &str) -> Option<&str> {
+    let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    let is_whole = !rest.starts_with(|c: char| c == '.' || c.is_ascii_alphabetic());
+    (digits.len() >= 4 && is_whole).then_some(digits)
 }
 
 fn without_scheme(value: &str) -> &str {

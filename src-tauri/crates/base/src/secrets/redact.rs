@@ -179,8 +179,7 @@ impl Redactor {
         self.json_strings(name, &with_secret_numbers_quoted(name, value))
     }
 
-    /// The same for its strings alone, so that each value keeps its type.
-    pub fn json_strings(&self, name: &str, value: &Value) -> Value {
+    fn json_strings(&self, name: &str, value: &Value) -> Value {
         match value {
             Value::String(text) => self.named(name, text).into(),
             Value::Array(items) if items.iter().all(Value::is_string) => {
@@ -220,8 +219,8 @@ impl Redactor {
     }
 }
 
-/// A password of digits alone is often written without quotes.
-fn with_secret_numbers_quoted(name: &str, value: &Value) -> Value {
+/// A piece of a settings file in which every secret is a string. `name` is the key that holds it.
+pub fn with_secret_numbers_quoted(name: &str, value: &Value) -> Value {
     match value {
         Value::Number(number) if Naming::of(name).marks(&number.to_string()) => number.to_string().into(),
         Value::Array(items) => items.iter().map(|item| with_secret_numbers_quoted(name, item)).collect(),

@@ -179,10 +179,11 @@ fn merged_variables(draft: &mut Draft, path: &Path, [base, mine, theirs]: [&str;
     let name_in = |line: &str| split(line).map(|(name, _)| name.to_owned());
     let mut lines: Vec<String> = theirs.split_inclusive('\n').map(str::to_owned).collect();
     let (then, now) = (EnvFile::parse(base), EnvFile::parse(theirs));
-    let diff = TextDiff::from_lines(base, mine);
+    let [old, new] = [base, mine].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let diff = TextDiff::from_slices(&old, &new);
     for change in diff.grouped_ops(0).iter().filter_map(|group| group.first().zip(group.last())) {
-        let mut gone = diff.old_slices()[change.0.old_range().start..change.1.old_range().end].to_vec();
-        let mut back = diff.new_slices()[change.0.new_range().start..change.1.new_range().end].to_vec();
+        let mut gone = old[change.0.old_range().start..change.1.old_range().end].to_vec();
+        let mut back = new[change.0.new_range().start..change.1.new_range().end].to_vec();
         for lost in back.extract_if(.., |line| has_gap(line)).filter_map(name_in) {
             gone.retain(|line| name_in(line).as_ref() != Some(&lost));
             draft.caution_once(text!("effect.cannot_restore_variable", name = lost));

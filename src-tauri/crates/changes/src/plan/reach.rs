@@ -7,9 +7,9 @@ use fermi::mcp::LOADED;
 use fermi::report::Readers;
 use fermi::settings::Setting;
 use fermi::{agents, models, slug};
+use files::Step;
 use files::jsonc::{entries, same_if_any};
 use files::step::net;
-use files::Step;
 use indexmap::IndexSet;
 
 use crate::Draft;

@@ -59,7 +59,7 @@ fn pair_prose(texts: [&str; 2], deadline: Instant) -> Vec<Pairing> {
 }
 
 /// How many lines of two texts differ.
-pub fn count_differing(texts: [&str; 2]) -> usize {
+pub(super) fn count_differing(texts: [&str; 2]) -> usize {
     pair_prose(texts, Instant::now() + PATIENCE).iter().filter(|(_, differs)| *differs).count()
 }
 

@@ -176,7 +176,7 @@ impl Server {
     pub fn expands_arguments(&self) -> bool {
         let is_shell =
             ["sh", "bash", "zsh"].iter().any(|shell| self.command.rsplit('/').next() == Some(shell));
-        is_shell || std::iter::once(&self.command).chain(&self.args).any(|word| word.contains("mcp-remote"))
+        is_shell || self.is_bridge()
     }
 }
 

@@ -1,6 +1,5 @@
 //! The file itself: what it holds, its limits, and how damage shows.
 
-use std::io::Read;
 use std::path::Path;
 
 use base::digest::digest;
@@ -192,13 +191,6 @@ pub(super) fn check_values(json: &[u8], path: &Path) -> Result<()> {
     } else {
         Ok(())
     }
-}
-
-/// Goes by its beginning, so a damaged one counts.
-pub fn is_saved_setup(path: &Path) -> bool {
-    let mut start = Vec::new();
-    let read = |file: std::fs::File| file.take(100).read_to_end(&mut start);
-    path.is_file() && std::fs::File::open(path).and_then(read).is_ok() && names_the_format(&start)
 }
 
 fn names_the_format(bytes: &[u8]) -> bool {

@@ -6,7 +6,6 @@ mod reading;
 mod saving;
 mod vault;
 
-pub use format::is_saved_setup;
 pub use marks::Folders;
 pub use reading::{has_keys, read};
 pub use saving::{SavedSetup, SetupChoice, SetupPart, contents, save};

@@ -196,12 +196,13 @@ impl Masker {
 
     /// The secrets that their place in a hook's command or variables gives away, and the text that has them.
     fn in_hook(&self, text: &str) -> (String, Vec<Range<usize>>) {
-        let Ok(mut entry) = parse_object(text, false) else { return (text.to_owned(), Vec::new()) };
-        let (plain, mut shown) = (format!("{entry:#}\n"), self.redactor.json_strings("", &entry));
+        let Ok(entry) = parse_object(text, false) else { return (text.to_owned(), Vec::new()) };
+        let mut entry = secrets::with_secret_numbers_quoted("", &entry);
+        let (plain, mut shown) = (format!("{entry:#}\n"), self.redactor.json("", &entry));
         let mut pairs: Vec<_> = strings_in(&mut entry).into_iter().zip(strings_in(&mut shown)).collect();
         pairs.retain(|(own, shown)| own != shown);
         let quoted = |own: &str| format!("\"{}\"", in_json(own));
-        // A file that spells a secret with escapes of its own is laid out anew.
+        // A file that spells a secret with escapes of its own, or as a number, is laid out anew.
         let text = if pairs.iter().all(|(own, _)| text.contains(&quoted(own))) { text } else { &plain };
         let mut secrets = Vec::new();
         for (own, shown) in pairs {
