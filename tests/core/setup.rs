@@ -274,7 +274,7 @@ fn a_hooks_password_that_is_a_bare_number_is_not_saved() {
     let env = json!({ "DB_PASSWORD": 90817263, "PORT": 5432 });
     let hook = json!({ "event": "Stop", "type": "command", "command": "sh", "env": env });
     let from = Sandbox::ready(json!({})).with("~/.fermi/hooks/log/hook.json", hook.to_string());
-    let (_, text) = export_parts(&from, &[SetupPart::Hooks], None);
+    let text = json_of(&export_parts(&from, &[SetupPart::Hooks], None).0).to_string();
     assert!(text.contains("5432") && !text.contains("90817263"), "{text}");
 }
 
