@@ -162,6 +162,11 @@ impl History {
             }
             match &edit.after {
                 Some(folder @ Content::Folder(_)) => {
+                    // An install took the place of a link, which undo must put back.
+                    if edit.before.is_some() {
+                        let removal = Step::Edit(Edit { after: None, ..edit.clone() });
+                        records.push(Record::of(&removal, &self.memory, redactor));
+                    }
                     let (digest, own_folders) = (digest_of(folder), edit.own_folders);
                     records.push(Record::NewFolder(NewFolder { path: edit.path, digest, own_folders }));
                 }
