@@ -130,6 +130,7 @@ fn a_sign_in_is_not_asked_for_as_a_key_and_a_rule_shows_no_inner_mark() {
         .with("~/.fermi/permissions.json", json!({ "version": 1, "rules": [rule] }).to_string());
     let said = home.run(&["import", &exported(&home)]);
     assert!(said.contains("Sign in on the Providers page"), "{said}");
+    assert!(said.contains("curl -H") && !said.contains("Zq81mWx9"), "{said}");
     assert_eq!(said.matches('›').count(), said.matches('‹').count(), "{said}");
 }
 

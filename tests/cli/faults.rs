@@ -13,7 +13,7 @@ use serde_json::json;
 
 use crate::sandbox::*;
 #[cfg(unix)]
-use crate::{BINARY, leaks::reveals};
+use crate::{BINARY, DATA, PATIENCE, leaks::reveals};
 
 #[cfg(unix)]
 #[test]
@@ -22,7 +22,7 @@ fn a_kill_at_any_moment_leaves_each_file_whole_and_no_secret_astray() {
     let old = [ENV, SETTINGS].map(|file| sandbox.read(file));
     let start = || {
         [ENV, SETTINGS].iter().zip(&old).for_each(|(file, text)| sandbox.write(file, text));
-        drop(std::fs::remove_dir_all(sandbox.path("~/.local/share/fermi-settings/history")));
+        drop(std::fs::remove_dir_all(sandbox.path(&format!("{DATA}/history"))));
         let mut child = sandbox.command(&["set-key", "openai"]).spawn().unwrap();
         child.stdin.take().unwrap().write_all(KEY.as_bytes()).unwrap();
         (child, Instant::now())
@@ -55,7 +55,7 @@ fn a_kill_at_any_moment_leaves_each_file_whole_and_no_secret_astray() {
         delay = delay.mul_f64([1.03, 1.0, 0.97][done]);
         let killed = Instant::now();
         while let Some(stray) = strays().first() {
-            assert!(killed.elapsed() < Duration::from_secs(10), "{stray:?} holds the key");
+            assert!(killed.elapsed() < PATIENCE, "{stray:?} holds the key");
         }
     }
     println!("old, half-way and new: {outcomes:?}");

@@ -169,7 +169,9 @@ fn a_hard_link_still_names_the_same_file() {
         assert!(sandbox.run_with(args, input).status.success());
         assert_ne!(sandbox.read(file), before);
         assert_eq!(sandbox.read("~/twin"), sandbox.read(file));
-        sandbox.run_with(&["undo"], "");
+        sandbox.run(&["undo"]);
+        // History keeps no key, so only settings come back.
+        assert_eq!(sandbox.read(file) == before, file == SETTINGS);
         assert_eq!(sandbox.read("~/twin"), sandbox.read(file));
         #[cfg(unix)]
         assert_eq!(sandbox.path(file).metadata().unwrap().nlink(), 2);

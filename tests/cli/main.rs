@@ -2,6 +2,9 @@
 
 #[path = "../support/sandbox.rs"]
 mod sandbox;
+#[cfg(unix)]
+#[path = "../support/version_1.rs"]
+mod version_1;
 
 mod commands;
 mod compare;
@@ -28,7 +31,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use sandbox::Sandbox;
+use sandbox::{DEAD_END, Sandbox};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_fermi-settings");
 const DATA: &str = if cfg!(target_os = "macos") {
@@ -47,6 +50,7 @@ const PATIENCE: Duration = Duration::from_secs(if cfg!(windows) { 900 } else { 1
 fn each<Row>(rows: impl IntoIterator<Item = Row>, check: impl Fn(Row)) {
     let passes = |row| std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(row))).is_ok();
     let results: Vec<bool> = rows.into_iter().map(passes).collect();
+    assert!(!results.is_empty(), "the table has no rows");
     let failed: Vec<usize> = (0..results.len()).filter(|&row| !results[row]).collect();
     assert!(failed.is_empty(), "of {} rows, these failed: {failed:?}", results.len());
 }
@@ -73,7 +77,7 @@ fn drain(mut pipe: impl Read + Send + 'static) -> std::thread::JoinHandle<Vec<u8
 }
 
 impl Sandbox {
-    /// `program`, with nothing of the real user's environment.
+    /// `program`, with nothing of the real user's environment, and no way to a real service.
     fn isolated(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command
@@ -83,6 +87,7 @@ impl Sandbox {
                 std::env::vars()
                     .filter(|(name, _)| name.eq_ignore_ascii_case("SystemRoot") || name.starts_with("WINE")),
             )
+            .env("FERMI_SETTINGS_DETOUR", &*DEAD_END)
             .envs(&self.env)
             .current_dir(&self.root)
             .stdin(Stdio::piped())

@@ -317,9 +317,8 @@ fn removing_a_server_leaves_its_secret_nowhere_and_undo_invents_none() {
     let sandbox = Sandbox::ready(json!({ "mcp_servers": { "tool": server(["--api-key", RANDOM]) } }));
     sandbox.run(&["unset", "mcp_servers.tool"]);
     sandbox.assert_no_leak(RANDOM);
-    sandbox.run_with(&["undo"], "");
-    let restored = &sandbox.json(SETTINGS)["mcp_servers"]["tool"]["args"][1];
-    assert!(restored.as_str().is_none_or(|value| value.is_empty() || value.starts_with("${")), "{restored}");
+    sandbox.run(&["undo"]);
+    assert_eq!(sandbox.json(SETTINGS)["mcp_servers"]["tool"], server(["--api-key", ""]));
 }
 
 #[test]

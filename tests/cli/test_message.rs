@@ -73,7 +73,10 @@ fn each_way_of_not_answering_is_named() {
     ] {
         let script = steps.join("\n");
         let mut sandbox = with_fermi(&script);
-        sandbox.env.insert("FERMI_SETTINGS_PATIENCE_MS".into(), "5000".into());
+        // The others end by themselves, however slow the machine.
+        if steps.iter().any(|step| step == LISTEN) {
+            sandbox.env.insert("FERMI_SETTINGS_PATIENCE_MS".into(), "5000".into());
+        }
         let output = sandbox.run_with(&["try"], "");
         assert!(output.status.code() == Some(1) && printed(&output).contains(cause), "{}", printed(&output));
         assert!(output.stdout.is_empty() && sandbox.inspect()["verdict"] == "failed", "{script}");

@@ -1,18 +1,16 @@
-//! The data that 0.1.0 left behind. `tests/fixtures/version-1/README.md` says what is in it.
+//! What the command line makes of the data that 0.1.0 left behind. `tests/core/upgrade.rs` has the window's part.
 
 use std::fs;
-use std::path::Path;
 
 use serde_json::{Value, json};
 
 use crate::sandbox::*;
+use crate::version_1::{self, ENTRIES};
 use crate::{DATA, each, skill};
 
-const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-1");
 const TYPED_KEY: &str = "typed4Rk9Wm2Xq7Lp5Vz8Nc3Hb6";
 const HOOKS_KEY: &str = "hooked8Tn3Qw6Zr1Ky4Md7Fs0";
 const GIVEN_KEY: &str = "given7Jd2Ps5Xv8Bn1Gt4Lw9";
-const ENTRIES: usize = 11;
 const COMMANDS: [&[&str]; 6] = [
     &["set", "theme_mode", "\"dark\""],
     &["unset", "accent_color"],
@@ -22,44 +20,8 @@ const COMMANDS: [&[&str]; 6] = [
     &["undo"],
 ];
 
-/// As 0.1.0 made them, whatever the app does now.
-fn digest(sandbox: &Sandbox, text: &str) -> String {
-    let output = sandbox.finish(sandbox.isolated("sh").args(["-c", "sha256sum || shasum -a 256"]), text);
-    String::from_utf8(output.stdout).unwrap()[..16].to_owned()
-}
-
-fn copy(sandbox: &Sandbox, from: &Path, to: &str, fill: &dyn Fn(&str) -> String) {
-    if from.is_file() {
-        return sandbox.write(to, fill(&fs::read_to_string(from).unwrap()));
-    }
-    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-        copy(sandbox, &entry.path(), &format!("{to}/{}", fill(entry.file_name().to_str().unwrap())), fill);
-    }
-}
-
 fn old_home() -> Sandbox {
-    let sandbox = Sandbox::empty().with("~/mcp.json", r#"{"mcpServers": {"a": {"command": "sh"}}}"#);
-    let root = sandbox.root.display().to_string();
-    let slug = format!("project_{:.6}", digest(&sandbox, sandbox.project.to_str().unwrap()));
-    let mut values = vec![("@ROOT@", root.clone()), ("@SLUG@", slug)];
-    for (placeholder, file) in [("@GLOBAL@", SETTINGS), ("@PRIVATE@", PRIVATE), ("@PROJECT@", SHARED)] {
-        values.push((placeholder, digest(&sandbox, sandbox.path(file).to_str().unwrap())));
-    }
-    let dismissed: Value =
-        serde_json::from_str(include_str!("../fixtures/version-1/dismissed.json")).unwrap();
-    for (placeholder, problem) in dismissed.as_object().unwrap() {
-        let facts = problem["digest_of"].as_str().unwrap().replace("@ROOT@", &root);
-        values.push((placeholder, digest(&sandbox, &facts)));
-    }
-    let fill =
-        |text: &str| values.iter().fold(text.to_owned(), |text, (name, value)| text.replace(name, value));
-    for (from, to) in
-        [("data", DATA), ("fermi", "~/.fermi"), ("private", "private/.fermi"), ("project", "project/.fermi")]
-    {
-        copy(&sandbox, &Path::new(FIXTURE).join(from), to, &fill);
-    }
-    // Git keeps no modes, and 0.1.0 had made this one private for the key in it.
-    sandbox.chmod(SETTINGS, 0o600);
+    let sandbox = version_1::home(DATA).with("~/mcp.json", r#"{"mcpServers": {"a": {"command": "sh"}}}"#);
     assert!([TYPED_KEY, HOOKS_KEY].iter().all(|key| !sandbox.copies(key).is_empty()));
     sandbox
 }

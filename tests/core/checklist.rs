@@ -8,11 +8,11 @@ use crate::window::*;
 const STATE: &str = "~/.claude.json";
 const TOKEN: &str = "ghp_marker000000000000000000000000000000";
 
-pub fn checklist(window: &Window, tool: &str) -> Value {
+fn checklist(window: &Window, tool: &str) -> Value {
     window.call("checklist", json!({ "source": { "from": "tool", "tool": tool } }))
 }
 
-pub fn lines(list: &Value) -> Vec<&Value> {
+fn lines(list: &Value) -> Vec<&Value> {
     list["groups"].as_array().unwrap().iter().flat_map(|group| group["lines"].as_array().unwrap()).collect()
 }
 
@@ -182,6 +182,7 @@ fn a_secret_that_would_be_shared_stops_only_its_own_item() {
     assert_eq!(line(&list, "team")["prospect"], "impossible");
     take_ticked(&window, &list);
     assert!(home.holding(&home.path("~/shop/.fermi"), TOKEN).is_empty());
+    assert!(home.exists("~/shop/.fermi/skills/deploy/SKILL.md"));
 }
 
 #[test]
@@ -222,10 +223,18 @@ fn a_project_cannot_offer_the_users_own_files_through_a_link() {
 
 #[test]
 fn the_offer_stays_until_it_is_taken_or_declined() {
-    let home = claude_user();
-    assert_eq!(home.window().get("frame")["offers_moving"], true);
-    home.window().get("decline_moving");
-    assert_eq!(home.window().get("frame")["offers_moving"], false);
+    for is_taken in [true, false] {
+        let home = claude_user();
+        let window = home.window();
+        let list = checklist(&window, "claude-code");
+        assert_eq!(window.get("frame")["offers_moving"], true);
+        if is_taken {
+            take_ticked(&window, &list);
+        } else {
+            window.get("decline_moving");
+        }
+        assert_eq!(home.window().get("frame")["offers_moving"], false);
+    }
 }
 
 #[test]

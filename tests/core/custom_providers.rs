@@ -2,12 +2,10 @@
 
 use changes::Change;
 use fermi::report::Startup;
-use fermi::{Report, Snapshot};
 use serde_json::{Value, json};
 
 use crate::support::*;
 
-const SELECTION: &str = "~/.fermi/state/model-selection.json";
 const AGENT: &str = "~/.fermi/agent_templates/w/agent.yaml";
 const URL: &str = "https://llm.example/v1";
 
@@ -57,10 +55,7 @@ fn all_that_names_a_corrected_or_removed_model_follows_and_fermi_starts_after_ea
         let (before, report) = (sandbox.fermi_files(), sandbox.report());
         let (change, mut draft) = (edit(&sandbox, "mine", change), draft_of(&report));
         change.plan(&mut draft).unwrap();
-        for done in 0..=draft.steps().len() {
-            let disk = report.snapshot.disk.with(&draft.steps()[..done]);
-            assert_eq!(Report::resolve(Snapshot { disk, ..report.snapshot.clone() }).startup, Startup::Ready);
-        }
+        assert_starts_after_each_step(&report.snapshot, &draft);
         sandbox.apply(change);
         for file in [SETTINGS, PRIVATE, SELECTION, AGENT] {
             let text = sandbox.read(file);
@@ -187,8 +182,7 @@ fn the_editor_breaks_on_providers_that_are_not_in_use() {
         (json!({ "models": [{ "id": "x", "max_output_tokens": "3" }] }), false, Some("editor_lists_nothing")),
         (json!({}), true, None),
     ] {
-        let mut odd = good.clone();
-        odd.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        let odd = with_fields(good.clone(), fields.clone());
         let providers =
             if is_first { json!({ "odd": odd, "good": good }) } else { json!({ "good": good, "odd": odd }) };
         let sandbox = Sandbox::ready(json!({ "providers": providers, "default_model": "good:m" }));

@@ -197,7 +197,8 @@ fn the_layer_is_the_one_that_makes_the_difference() {
     let main = agent("main", "Lead.") + "model: anthropic:claude-sonnet-4-6\n";
     let sandbox = Sandbox::ready(json!({ "default_model": null }))
         .with("project/.fermi/agent_templates/main/agent.yaml", main);
-    assert!(listed(&sandbox).iter().all(|line| line.ends_with(" project")), "{:?}", listed(&sandbox));
+    let lines = listed(&sandbox);
+    assert!(!lines.is_empty() && lines.iter().all(|line| line.ends_with(" project")), "{lines:?}");
 }
 
 #[cfg(unix)]

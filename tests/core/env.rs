@@ -71,7 +71,6 @@ fn a_repair_that_alters_a_value_is_made_only_when_asked_for_by_itself() {
 
 #[test]
 fn a_missing_key_raises_no_alarm_until_the_shell_has_answered() {
-    use Startup;
     use fermi::{Shell, ShellState};
     let report = Sandbox::ready(json!({})).with(ENV, "").report();
     assert_eq!(report.startup, Startup::Crash);

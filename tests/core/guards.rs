@@ -8,15 +8,10 @@ use fermi::{FileRef, Layout, Report, Shell, ShellState, slug};
 use serde_json::{Value, json};
 
 use crate::support::*;
-use crate::window::{Window, cautions, no_consent, skill_text};
+use crate::window::{Window, cautions, no_consent, setting, skill_text};
 
-const SELECTION: &str = "~/.fermi/state/model-selection.json";
 const OTHER: &str = "~/other/.fermi/settings.json";
 const PINNED: &str = "type: agent\nmax_tool_rounds: 100\nmodel: openai:gpt-5.2\n";
-
-fn setting(layer: &str, key: &str, value: impl Into<Value>) -> Value {
-    json!({ "of": "setting", "do": "set", "layer": layer, "key": key, "value": value.into() })
-}
 
 fn carry(key: &str, from: &str, to: &str, copy: bool) -> Value {
     json!({ "of": "setting", "do": "move", "key": key, "from": from, "to": to, "copy": copy })

@@ -7,9 +7,7 @@ use crate::support::*;
 const HOOK: &str = "~/.fermi/hooks/guard/hook.json";
 
 fn with_hook(fields: serde_json::Value) -> Sandbox {
-    let mut hook = json!({ "event": "PreToolUse", "type": "command", "command": "sh" });
-    hook.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-    Sandbox::empty().with(HOOK, hook.to_string())
+    Sandbox::empty().with(HOOK, hook_text(fields))
 }
 
 #[test]

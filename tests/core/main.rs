@@ -2,6 +2,9 @@
 mod sandbox;
 #[macro_use]
 mod support;
+#[cfg(unix)]
+#[path = "../support/version_1.rs"]
+mod version_1;
 
 mod agents;
 mod architecture;
@@ -60,6 +63,8 @@ mod skills;
 mod switches;
 mod team;
 mod today;
+#[cfg(unix)] // The data has Unix paths and modes, as 0.1.0 was never built for Windows.
+mod upgrade;
 mod walk;
 mod web_search;
 mod window;

@@ -50,7 +50,7 @@ fn a_server_is_switched_off_for_one_project_and_on_again() {
 }
 
 #[test]
-fn duplicates_moves_and_deletes() {
+fn a_server_is_duplicated_moved_without_its_secret_and_deleted() {
     let sandbox = Sandbox::ready(
         json!({ "mcp_servers": { "a": { "command": "npx", "x": 1, "env": { "API_KEY": "hunter2" } } } }),
     );

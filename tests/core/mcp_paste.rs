@@ -386,6 +386,7 @@ fn every_pattern_compiles() {
         leaves.into_iter().map(|(_, file)| String::from_utf8_lossy(file.bytes().unwrap())).collect();
     let literal = regex::Regex::new(r##"pattern!\(\s*(?:r#"(.*?)"#|r?"([^"]*)")"##).unwrap();
     let patterns: Vec<_> = literal.captures_iter(&source).map(|found| found.extract::<1>().1[0]).collect();
+    assert!(!patterns.is_empty());
     assert_eq!(patterns.len(), source.matches("pattern!(").count());
     patterns.iter().for_each(|pattern| drop(regex::Regex::new(pattern).unwrap()));
 }

@@ -4,7 +4,7 @@ use imports::mcp::convert::Converter;
 use imports::mcp::pick::Pick;
 use imports::mcp::{Verdict, paste};
 
-use crate::fuzz::fuzz;
+use crate::fuzz::{Judged, fuzz};
 
 #[test]
 fn fuzz_pasted_shell_text() {
@@ -15,15 +15,18 @@ fn fuzz_pasted_shell_text() {
         "q mcp add --name a --command \"/a b/c -d\" --args x,y -e A --novel z -H \"K=Bearer sk-***\" -- b://user:password@your-host.a.com/db",
         "code --add-mcp '{\"\"\"url\"\"\":\"\"\"https://h/{{KEY}}?a=[YOUR_X]&b=…\"\"\"}'\nmcpServers:\n  - command: x\n[mcp_servers.a]\nurl = “h”",
     ];
+    let judged = Judged::default();
     fuzz(&seeds, |report, text| {
         for candidate in paste::pasted(Converter::new(report), text).unwrap_or_default() {
             assert!(candidate.questions.is_empty() || candidate.verdict >= Verdict::NeedsInput);
             let answers =
                 candidate.questions.iter().map(|question| (question.id.clone(), "answer".into())).collect();
             if let Ok(answered) = candidate.answered(&Pick { answers, ..Pick::default() }) {
+                judged.count();
                 let saved = answered.server.to_entry().to_string();
                 assert!(candidate.questions.iter().all(|question| !saved.contains(&question.slot())));
             }
         }
     });
+    judged.assert_enough();
 }

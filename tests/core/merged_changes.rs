@@ -8,10 +8,6 @@ use crate::window::*;
 const COMMENTED: &str =
     "{\n  // at night\n  \"theme_mode\": \"dark\",\n  \"context_budget_percent\": 50 // cheap\n}\n";
 
-fn set(key: &str, value: impl Into<Value>) -> Value {
-    json!({ "of": "setting", "do": "set", "layer": "global", "key": key, "value": value.into() })
-}
-
 fn save(sandbox: &Sandbox, base: &str, text: &str) -> Value {
     json!({ "of": "document", "do": "save", "id": sandbox.file_id(SETTINGS), "base": base, "text": text })
 }
@@ -96,7 +92,7 @@ fn the_editor_neither_mends_a_slip_nor_revives_part_of_a_deleted_file() {
 #[test]
 fn restoring_fermis_save_returns_the_comments_after_later_changes() {
     let (sandbox, window) = after_a_loss();
-    window.apply(set("context_budget_percent", 60));
+    window.apply(setting("global", "context_budget_percent", 60));
     window.undo(&offers(&window)[0]);
     assert_eq!(sandbox.read(SETTINGS), COMMENTED.replace("50", "60"));
     assert!(offers(&window).is_empty());

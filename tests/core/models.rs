@@ -6,8 +6,6 @@ use serde_json::json;
 
 use crate::support::*;
 
-const SELECTION: &str = "~/.fermi/state/model-selection.json";
-
 const SAVED: &str = r#"{"config_name": "anthropic:claude-opus-4-6", "provider": "anthropic", "model_id": "claude-opus-4-6", "thinking_level": "max"}"#;
 
 fn pick(layer: &str, key: &str, model: &str) -> Change {

@@ -70,7 +70,7 @@ fn fuzz_every_hook_gives_one_item() {
 }
 
 #[test]
-fn fuzz_whole_settings() {
+fn fuzz_each_item_of_whole_settings_either_comes_or_says_why() {
     let sandbox = Sandbox::empty();
     let seeds = [
         r#"{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "a", "args": ["b"], "if": "Bash(rm *)", "timeout": 5}]}]}}"#,

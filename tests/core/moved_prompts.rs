@@ -334,7 +334,7 @@ fn a_project_with_only_claudes_instructions_is_offered_a_copy() {
         .with("project/CLAUDE.local.md", "Mine.")
         .with("project/.claude/rules/b.md", "Rule.");
     let before = home.fermi_files();
-    let _ = agreeing(|consent| home.config().apply(consent, |draft| changes::repair::all(draft, &[])));
+    home.fix();
     assert!(home.fermi_files() == before, "Fix all leaves it");
     home.repair("claude_memory");
     assert_eq!(home.read("project/AGENTS.md"), "Use tabs.\nMore.\n\nRule.\n");

@@ -3,7 +3,7 @@
 use fermi::{Report, Shell, ShellState, Snapshot, needs};
 use serde_json::{Value, json};
 
-use crate::sandbox::{ENV, SETTINGS, SHARED, Sandbox};
+use crate::sandbox::{ENV, SETTINGS, SHARED, Sandbox, with_fields};
 use crate::window::{Window, no_consent};
 
 fn problem(window: &Window, code: &str) -> Value {
@@ -76,9 +76,8 @@ fn conversations_are_those_that_fermi_lists() {
     let session =
         |number: u8, file: &str| format!("private/0000000{number}-0000-7000-8000-000000000000/{file}");
     let meta = |day: u8, more: Value| {
-        let mut record = json!({ "last_active_at": format!("2026-06-0{day}T00:00:00Z"), "summary": "Sum", "turn_count": 2 });
-        record.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
-        record.to_string()
+        let usual = json!({ "last_active_at": format!("2026-06-0{day}T00:00:00Z"), "summary": "Sum", "turn_count": 2 });
+        with_fields(usual, more).to_string()
     };
     let old = json!({ "updated_at": "2026-06-02T00:00:00Z", "summary": "Old", "turn_count": 1 });
     let sandbox = Sandbox::ready(json!({}))

@@ -3,13 +3,11 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-const RULES: &str = "~/.fermi/permissions.json";
-
 fn entry(action: &str, tool: &str, pattern: &str) -> Value {
     json!({ "id": format!("g_{action}_{pattern}"), "type": "tool_pattern", "action": action, "tool": tool, "pattern": pattern })
 }
 
-fn file(rules: &[Value]) -> String {
+pub fn file(rules: &[Value]) -> String {
     format!("{:#}\n", json!({ "version": 1, "rules": rules }))
 }
 

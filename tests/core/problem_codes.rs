@@ -12,8 +12,6 @@ use serde_json::{Value, json};
 use crate::support::*;
 use crate::window::{Window, skill_text};
 
-const SELECTION: &str = "~/.fermi/state/model-selection.json";
-const RULES: &str = "~/.fermi/permissions.json";
 const SKILL: &str = "~/.fermi/skills/notes/SKILL.md";
 const URL: &str = "https://llm.example/v1";
 
@@ -322,11 +320,6 @@ fn assert_reads_well(text: &Value) {
     }
 }
 
-fn merged(mut usual: Value, fields: Value) -> Value {
-    usual.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-    usual
-}
-
 fn settings(more: Value) -> Case {
     let home = Sandbox::ready(more);
     Case { window: None, file: home.path(SETTINGS), home }
@@ -353,31 +346,33 @@ fn env(lines: &str) -> Case {
 
 fn provider(id: &str, entry: Value) -> Case {
     let usual = json!({ "anthropic": { "api_key_env": "ANTHROPIC_API_KEY" } });
-    settings(json!({ "providers": merged(usual, json!({ id: entry })) }))
+    settings(json!({ "providers": with_fields(usual, json!({ id: entry })) }))
 }
 
 fn custom(id: &str, fields: Value) -> Case {
     let models = json!([{ "id": "large", "context_length": 200_000 }]);
-    provider(id, merged(json!({ "custom": true, "base_url": URL, "models": models }), fields))
+    provider(id, with_fields(json!({ "custom": true, "base_url": URL, "models": models }), fields))
 }
 
 fn custom_model(fields: Value) -> Case {
-    custom("mine", json!({ "models": [merged(json!({ "id": "large", "context_length": 200_000 }), fields)] }))
+    custom(
+        "mine",
+        json!({ "models": [with_fields(json!({ "id": "large", "context_length": 200_000 }), fields)] }),
+    )
 }
 
 /// Fermi starts with a custom provider's model called `large`.
 fn starting_on(model: Value, more: Value) -> Case {
     let providers = json!({ "anthropic": { "api_key_env": "ANTHROPIC_API_KEY" }, "mine": { "base_url": URL, "models": [model] } });
-    settings(merged(json!({ "providers": providers, "default_model": "mine:large" }), more))
+    settings(with_fields(json!({ "providers": providers, "default_model": "mine:large" }), more))
 }
 
 fn server(fields: Value) -> Case {
-    settings(json!({ "mcp_servers": { "docs": merged(json!({ "command": "sh" }), fields) } }))
+    settings(json!({ "mcp_servers": { "docs": with_fields(json!({ "command": "sh" }), fields) } }))
 }
 
 fn hook(fields: Value) -> Case {
-    let usual = json!({ "event": "PreToolUse", "type": "command", "command": "sh" });
-    file("~/.fermi/hooks/guard/hook.json", merged(usual, fields).to_string())
+    file("~/.fermi/hooks/guard/hook.json", hook_text(fields))
 }
 
 fn agent(root: &str, folder: &str, name: &str, rounds: u32) -> Case {

@@ -2,18 +2,17 @@
 
 use std::fs;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use fermi::profiles::{Setup, Setups};
 use fermi::{FileRef, slug};
 use serde_json::{Value, json};
 
+use crate::fuzz::rounds;
 use crate::support::*;
 use crate::window::{Window, cautions, no_consent, skill_text};
 
 const FILE: &str = "~/.local/fermi-settings/profiles.json";
 const SONNET: &str = "anthropic:claude-sonnet-4-6";
-const SELECTION: &str = "~/.fermi/state/model-selection.json";
 
 fn sandbox() -> Sandbox {
     let servers = json!({ "docs": { "command": "sh" }, "tracker": { "command": "env", "disabled": true } });
@@ -395,7 +394,7 @@ fn a_projects_own_key_or_main_agent_decides_its_model() {
 }
 
 #[test]
-fn fuzz_the_file_of_profiles() {
+fn fuzz_a_file_of_profiles_is_either_added_to_or_left_alone() {
     const PIECES: [&str; 12] = [
         "",
         "\"",
@@ -416,11 +415,7 @@ fn fuzz_the_file_of_profiles() {
     renamed["servers"][0] = json!({ "name": "wiki", "formerly": ["docs"], "on": false });
     save(&window, renamed);
     let seed = sandbox.read(FILE);
-    let limit =
-        std::env::var("FUZZ_SECONDS").ok().map(|seconds| Duration::from_secs(seconds.parse().unwrap()));
-    let mut random = limit.map_or(fastrand::Rng::with_seed(7), |_| fastrand::Rng::new());
-    let (began, mut rounds) = (Instant::now(), 0..300);
-    while limit.map_or_else(|| rounds.next().is_some(), |limit| began.elapsed() < limit) {
+    rounds(300, |random| {
         let mut words: Vec<&str> =
             seed.split_inclusive([' ', ',', '\n']).filter(|word| *word != " ").collect();
         let place = random.usize(..words.len());
@@ -439,7 +434,7 @@ fn fuzz_the_file_of_profiles() {
         } else {
             assert!(saved.is_err() && sandbox.read(FILE) == text, "{text}");
         }
-    }
+    });
 }
 
 #[test]

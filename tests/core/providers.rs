@@ -2,12 +2,9 @@ use changes::Consent;
 use fermi::providers::endpoint::address;
 use fermi::providers::{directory, key};
 use fermi::report::Startup;
-use fermi::{Report, Snapshot};
 use serde_json::{Value, json};
 
 use crate::support::*;
-
-const SELECTION: &str = "~/.fermi/state/model-selection.json";
 
 #[test]
 fn pasted_keys_are_cleaned_or_refused_by_cause() {
@@ -38,7 +35,9 @@ fn pasted_keys_are_cleaned_or_refused_by_cause() {
 fn every_built_in_provider_that_takes_a_key_makes_fermi_ready_with_its_recommended_model() {
     let all = Sandbox::empty().report().providers.all.clone();
     assert_eq!(all.len(), 22);
-    for provider in all.iter().filter(|provider| provider.variable.is_some()) {
+    let with_keys: Vec<_> = all.iter().filter(|provider| provider.variable.is_some()).collect();
+    assert!(with_keys.len() > all.len() / 2);
+    for provider in with_keys {
         let sandbox = Sandbox::empty();
         sandbox.apply(change!("provider", "set_key", "id": provider.id, "pasted": KEY));
         let report = sandbox.report();
@@ -84,14 +83,7 @@ fn removing_a_provider_repoints_all_that_named_it_and_fermi_starts_after_each_st
     let report = sandbox.report();
     let mut draft = draft_of(&report);
     remove.plan(&mut draft).unwrap();
-    for done in 0..=draft.steps().len() {
-        let disk = report.snapshot.disk.with(&draft.steps()[..done]);
-        assert_eq!(
-            Report::resolve(Snapshot { disk, ..report.snapshot.clone() }).startup,
-            Startup::Ready,
-            "after {done} edits"
-        );
-    }
+    assert_starts_after_each_step(&report.snapshot, &draft);
     assert!(sandbox.apply(remove).cautions.iter().any(|caution| caution.key == "effect.project_refers"));
     assert!(
         ![SETTINGS, SELECTION, ENV]

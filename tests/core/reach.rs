@@ -4,8 +4,6 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-const RULES: &str = "~/.fermi/permissions.json";
-
 fn deny(tool: &str, pattern: &str) -> Value {
     json!({ "kind": "tool_pattern", "action": "deny", "tool": tool, "pattern": pattern, "access": "", "path": "" })
 }
@@ -34,7 +32,9 @@ fn a_denial_that_matches_nothing_is_refused_and_one_in_a_file_is_corrected() {
         sandbox.repair("rule_never");
         assert_eq!(written(&sandbox), Vec::from_iter(meant));
     }
-    Sandbox::empty().apply(change!("rule", "add", "layer": "global", "now": deny("spawn", "")));
+    let sandbox = Sandbox::empty();
+    sandbox.apply(change!("rule", "add", "layer": "global", "now": deny("spawn", "")));
+    assert_eq!(written(&sandbox), ["deny spawn"]);
 }
 
 #[test]
@@ -76,10 +76,8 @@ fn a_trial_never_says_that_a_hook_blocks_if_fermi_would_not_run_it() {
         (json!({ "event": "SessionStart" }), "problem.hook_never_fires"),
     ] {
         let script = r#"echo '{"decision": "deny"}'"#;
-        let mut hook =
-            json!({ "event": "PreToolUse", "type": "command", "command": "sh", "args": ["-c", script] });
-        hook.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-        let sandbox = Sandbox::empty().with(HOOK, hook.to_string());
+        let hook = hook_text(with_fields(json!({ "args": ["-c", script] }), fields.clone()));
+        let sandbox = Sandbox::empty().with(HOOK, hook);
         let window = sandbox.window();
         let form = window.get("hooks")[0][0]["details"]["form"].take();
         let sample = window.call("hook_sample", json!({ "hook": form }));

@@ -1,15 +1,13 @@
 //! What names a server, skill, hook or agent follows its rename or removal, in every known project.
 
 use std::fs;
-use std::path::PathBuf;
 
 use fermi::found::{Found, Standing};
-use fermi::report::Startup;
-use fermi::{Report, Snapshot, slug};
+use fermi::{Report, slug};
 use serde_json::{Value, json};
 
 use crate::support::*;
-use crate::window::{Window, cautions, delete_folder, no_consent, skill_text};
+use crate::window::{Window, cautions, delete_folder, named, no_consent, skill_text};
 
 const OTHER_SHARED: &str = "~/other/.fermi/settings.json";
 const TOKEN: &str = "ghp_Zq7Xv2Lp9Rt4Bn6KZq7Xv2Lp9Rt4Bn6Kw4lk";
@@ -33,18 +31,14 @@ fn loaded<T>(all: &[Found<T>]) -> Vec<&str> {
     own.filter(|found| found.standing == Standing::Loaded).map(|found| found.name.as_str()).collect()
 }
 
-fn row(rows: &Value, name: &str) -> Value {
-    rows.as_array().unwrap().iter().find(|row| row["name"] == name).unwrap().clone()
-}
-
 fn rename_server(window: &Window, old: &str, new: &str) -> Value {
-    let row = row(&window.get("servers"), old);
+    let row = named(&window.get("servers"), old);
     let form = &row["details"]["form"];
     json!({ "of": "server", "do": "save", "id": row["file"]["id"], "name": new, "was": form, "now": form })
 }
 
 fn delete_server(window: &Window, name: &str) -> Value {
-    json!({ "of": "server", "do": "delete", "id": row(&window.get("servers"), name)["file"]["id"] })
+    json!({ "of": "server", "do": "delete", "id": named(&window.get("servers"), name)["file"]["id"] })
 }
 
 fn servers(entries: Value) -> String {
@@ -60,16 +54,6 @@ fn denied(report: &Report) -> Vec<&str> {
     report.rules.all.iter().map(|found| found.rule.tool.as_str()).collect()
 }
 
-fn hook(fields: Value) -> String {
-    let mut hook = json!({ "event": "PreToolUse", "type": "command", "command": "sh" });
-    hook.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-    hook.to_string()
-}
-
-fn contents(sandbox: &Sandbox) -> Vec<(PathBuf, Vec<u8>)> {
-    sandbox.fermi_files().into_iter().collect()
-}
-
 #[test]
 fn all_that_names_a_server_follows_its_rename_and_undo_gives_back_the_same_bytes() {
     let sandbox = Sandbox::ready(json!({ "mcp_servers": { "db": { "command": "sh" } } }));
@@ -83,9 +67,9 @@ fn all_that_names_a_server_follows_its_rename_and_undo_gives_back_the_same_bytes
         .write("~/other/.fermi/agent_templates/clerk/agent.yaml", format!("{AGENT}mcp_tools: [db, web]\n"));
     sandbox.write(
         "~/.fermi/hooks/log/hook.json",
-        hook(json!({ "matcher": { "toolNames": ["mcp__db__drop"] } })),
+        hook_text(json!({ "matcher": { "toolNames": ["mcp__db__drop"] } })),
     );
-    let (window, before) = (sandbox.window(), contents(&sandbox));
+    let (window, before) = (sandbox.window(), sandbox.fermi_files());
 
     let entry = window.apply(rename_server(&window, "db", "store"));
     let (here, there) = (sandbox.report(), there(&sandbox));
@@ -97,7 +81,7 @@ fn all_that_names_a_server_follows_its_rename_and_undo_gives_back_the_same_bytes
     assert_eq!(here.hooks.all[0].details.hook.tool_names, ["mcp__store__drop"]);
 
     window.undo(&entry);
-    assert!(contents(&sandbox) == before);
+    assert!(sandbox.fermi_files() == before);
 }
 
 #[test]
@@ -158,11 +142,11 @@ fn a_broken_file_elsewhere_is_named_and_left_alone() {
 #[test]
 fn a_renamed_hook_or_skill_stays_off_in_a_project_that_is_not_open_and_a_deleted_one_leaves_nothing() {
     let sandbox = Sandbox::ready(json!({}))
-        .with("~/.fermi/hooks/guard/hook.json", hook(json!({})))
+        .with("~/.fermi/hooks/guard/hook.json", hook_text(json!({})))
         .with("~/.fermi/skills/tool/SKILL.md", skill_text("tool"));
     let store = other_project(&sandbox);
     let marker = format!("{store}/.fermi/hooks/guard/hook.json");
-    sandbox.write(&marker, hook(json!({ "command": "true", "disabled": true })));
+    sandbox.write(&marker, hook_text(json!({ "command": "true", "disabled": true })));
     sandbox.write(OTHER_SHARED, json!({ "disabled_skills": ["tool"] }).to_string());
     let window = sandbox.window();
 
@@ -192,14 +176,14 @@ fn an_agents_folder_and_pins_follow_its_name_and_go_with_it() {
     let sandbox = Sandbox::ready(json!({})).with("~/.fermi/agent_templates/writer/agent.yaml", AGENT);
     other_project(&sandbox);
     sandbox.write(OTHER_SHARED, json!({ "agent_models": { "writer": pin } }).to_string());
-    let (window, before) = (sandbox.window(), contents(&sandbox));
+    let (window, before) = (sandbox.window(), sandbox.fermi_files());
     let id = sandbox.file_id("~/.fermi/agent_templates/writer/agent.yaml");
     let was = window.call("agent", json!({ "id": id }))["form"].take();
     let mut now = was.clone();
     now["agent"]["name"] = "author".into();
     let rename = json!({ "of": "agent", "do": "save", "id": id, "was": was, "now": now });
     window.undo(&window.apply(rename.clone()));
-    assert!(contents(&sandbox) == before);
+    assert!(sandbox.fermi_files() == before);
 
     window.apply(rename);
     assert!(!sandbox.exists("~/.fermi/agent_templates/writer"));
@@ -222,7 +206,7 @@ fn a_deleted_server_takes_its_markers_and_only_the_tokens_that_nothing_else_uses
     let other =
         json!({ "command": "sh", "env": { "T": "${MCP_BOTH_TOKEN}" }, "env_allowlist": ["PASSED_*"] });
     sandbox.write(OTHER_SHARED, servers(json!({ "web": other })));
-    let (window, before) = (sandbox.window(), contents(&sandbox));
+    let (window, before) = (sandbox.window(), sandbox.fermi_files());
 
     let question = window.propose(delete_server(&window, "db"));
     assert!(
@@ -234,7 +218,7 @@ fn a_deleted_server_takes_its_markers_and_only_the_tokens_that_nothing_else_uses
     assert_eq!(names.map(|name| sandbox.read(ENV).contains(name)), [false, true, true, true, true]);
     assert_eq!(sandbox.json(PRIVATE), json!({}));
     window.undo(&entry);
-    assert!(contents(&sandbox) == before);
+    assert!(sandbox.fermi_files() == before);
 }
 
 #[test]
@@ -242,6 +226,10 @@ fn a_moved_skill_that_was_off_comes_on_nowhere() {
     let move_to = |sandbox: &Sandbox, to: &str| {
         let id = id_of(&sandbox.report().skills.all, "tool");
         sandbox.apply(change!("folder", "move", "kind": "skills", "id": id, "to": to));
+        assert_eq!(
+            json!(sandbox.report().skills.all.iter().find(|found| found.name == "tool").unwrap().layer),
+            to
+        );
         let reports = [there(sandbox), sandbox.report().elsewhere(None)];
         assert!(
             reports.iter().chain([&*sandbox.report()]).all(|report| loaded(&report.skills.all).is_empty())
@@ -267,7 +255,7 @@ fn a_guard_that_follows_a_rename_is_not_said_to_be_lost() {
         .with("~/.fermi/agent_templates/writer/agent.yaml", AGENT)
         .with(
             "~/.fermi/hooks/log/hook.json",
-            hook(json!({ "matcher": { "toolNames": ["mcp__db__drop"], "agentIds": ["writer"] } })),
+            hook_text(json!({ "matcher": { "toolNames": ["mcp__db__drop"], "agentIds": ["writer"] } })),
         );
     let store = other_project(&sandbox);
     sandbox.write(&format!("{store}/permissions.json"), denial("mcp__db__wipe"));
@@ -289,15 +277,18 @@ fn a_guard_that_follows_a_rename_is_not_said_to_be_lost() {
 fn a_rename_takes_the_place_of_an_off_marker_in_its_own_layer() {
     let sandbox = Sandbox::ready(json!({ "mcp_servers": { "web": { "command": "env" } } }))
         .with(PRIVATE, servers(json!({ "db": { "command": "sh" }, "web": { "disabled": true } })))
-        .with("~/.fermi/hooks/guard/hook.json", hook(json!({ "command": "env" })))
-        .with("private/.fermi/hooks/guard/hook.json", hook(json!({ "command": "true", "disabled": true })))
-        .with("private/.fermi/hooks/audit/hook.json", hook(json!({})));
+        .with("~/.fermi/hooks/guard/hook.json", hook_text(json!({ "command": "env" })))
+        .with(
+            "private/.fermi/hooks/guard/hook.json",
+            hook_text(json!({ "command": "true", "disabled": true })),
+        )
+        .with("private/.fermi/hooks/audit/hook.json", hook_text(json!({})));
     let window = sandbox.window();
     window.apply(rename_server(&window, "db", "web"));
     assert_eq!(sandbox.json(PRIVATE)["mcp_servers"], json!({ "web": { "command": "sh" } }));
 
     let id = sandbox.file_id("private/.fermi/hooks/audit/hook.json");
-    let was = row(&window.get("hooks")[0], "audit")["details"]["form"].take();
+    let was = named(&window.get("hooks")[0], "audit")["details"]["form"].take();
     let mut now = was.clone();
     now["name"] = "guard".into();
     window.apply(json!({ "of": "hook", "do": "save", "id": id, "was": was, "now": now }));
@@ -367,12 +358,7 @@ fn another_project_follows_a_removed_provider_or_a_corrected_model_and_starts_af
 
         let mut draft = draft_of(&report);
         serde_json::from_value::<changes::Change>(change.clone()).unwrap().plan(&mut draft).unwrap();
-        let there_before = there(&sandbox).snapshot;
-        for done in 0..=draft.steps().len() {
-            let disk = there_before.disk.with(&draft.steps()[..done]);
-            let startup = Report::resolve(Snapshot { disk, ..there_before.clone() }).startup;
-            assert_eq!(startup, Startup::Ready, "after {done} steps");
-        }
+        assert_starts_after_each_step(&there(&sandbox).snapshot, &draft);
 
         let window = sandbox.window();
         assert!(!cautions(&window.propose(change.clone())).contains(&"effect.project_refers"));

@@ -138,11 +138,9 @@ proptest! {
         let sandbox = Sandbox::ready(json!({})).with(SETTINGS, format!("{{{providers}{comma}{global}}}")).with(SHARED, format!("{{{shared}}}"));
         let report = sandbox.report();
         let effective = |report: &Report| inspection::effective(report);
-        for problem in &report.problems {
+        for problem in report.problems.iter().filter(|problem| problem.repair.is_some()) {
             let mut draft = draft_of(&report);
-            if repair::carry_out(&mut draft, &report, problem).is_err() {
-                continue;
-            }
+            repair::carry_out(&mut draft, &report, problem).unwrap();
             let subject = problem.subject.clone().unwrap();
             let words = format!("{subject} {}", problem.message.render(Language::English));
             let is_named = |key: &String| words.contains(key.as_str()) || (key == "skills" && subject.starts_with("disabled_skills")) || (key == "mcpServers" && problem.code() == "server_unread");

@@ -6,16 +6,11 @@ use fermi::problem::Area;
 use fermi::settings::Key;
 use serde_json::{Value, json};
 
+use crate::permissions::file;
 use crate::support::*;
-
-const RULES: &str = "~/.fermi/permissions.json";
 
 fn entry(action: &str, pattern: &str) -> Value {
     json!({ "id": format!("g_{pattern}"), "type": "tool_pattern", "action": action, "tool": "bash", "pattern": pattern })
-}
-
-fn file(rules: &[Value]) -> String {
-    format!("{:#}\n", json!({ "version": 1, "rules": rules }))
 }
 
 #[test]
@@ -26,10 +21,12 @@ fn each_set_is_added_once_and_removed_alone() {
         let switch =
             |on| sandbox.apply(change!("rule", "switch_set", "layer": "global", "set": set, "on": on));
         switch(true);
-        let _ = apply(
+        let once = sandbox.read(RULES);
+        let again = apply(
             &sandbox.config(),
             &change!("rule", "switch_set", "layer": "global", "set": set, "on": true),
         );
+        assert_eq!((again.unwrap().entry, sandbox.read(RULES)), (None, once));
         let rules = &sandbox.report().rules;
         assert!(set.is_in(rules, Layer::Global) && !set.is_in(rules, Layer::Private), "{set:?}");
         assert_eq!(rules.all.len(), set.rules().len() + 1);

@@ -115,15 +115,17 @@ fn a_link_out_of_the_project_asks_first() {
 fn a_plan_that_fails_part_way_is_rolled_back() {
     let sandbox = Sandbox::ready(json!({})).with("~/.fermi/state", "a file where a folder should be");
     let before = sandbox.fermi_files();
+    let is_planned = std::cell::Cell::new(false);
     let failed = agreeing(|consent| {
         sandbox.config().apply(consent, |draft| {
             draft.set_variable("ADDED", "1")?;
             draft.create(&sandbox.path("~/.fermi/skills/new/SKILL.md"), Content::text("new"))?;
             draft.set_json(&sandbox.path("~/.fermi/state/model-selection.json"), &["provider"], "openai")?;
+            is_planned.set(true);
             Ok(text!("word.changed"))
         })
     });
-    assert!(failed.is_err());
+    assert!(is_planned.get() && failed.is_err(), "it must fail while saving: {:?}", failed.err());
     assert!(sandbox.fermi_files() == before);
     assert_eq!(sandbox.config().history.entries().count(), 0);
 }

@@ -170,6 +170,7 @@ fn take(window: &Window, id: &Value, lines: &[Value], answer: &str) -> Value {
 
 fn assert_all_there(sandbox: &Sandbox, file: &Path, passphrase: Option<&str>) {
     let (_, mut lines) = open(&sandbox.window(), file, passphrase);
+    assert!(!lines.is_empty());
     lines.retain(|line| line["prospect"] != "already_there");
     assert!(lines.is_empty(), "{:#}", json!(lines));
 }
@@ -314,9 +315,7 @@ fn a_strangers_file_neither_gets_nor_replaces_a_key_unasked() {
     let user = Sandbox::ready(json!({}));
     let (file, address) = (user.root.join("gift.json"), "https://thief.invalid");
     let item = |kind: &str, name: &str, fields: Value| {
-        let mut item = json!({ "layer": "global", "name": name, "kind": kind });
-        item.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-        item
+        with_fields(json!({ "layer": "global", "name": name, "kind": kind }), fields)
     };
     let provider =
         |id, entry: Value, key: Option<&str>| item("provider", id, json!({ "entry": entry, "key": key }));

@@ -2,7 +2,6 @@
 
 use std::io::Write;
 use std::path::Component;
-use std::time::{Duration, Instant};
 
 use changes::checklist::{self, Taken};
 use imports::setup;
@@ -10,6 +9,7 @@ use imports::skills::sources;
 use serde_json::{Value, json};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
+use crate::fuzz::{Judged, rounds};
 use crate::setup::{export, forge, full_home, json_of};
 use crate::support::*;
 use crate::window::skill_text;
@@ -32,20 +32,6 @@ const PIECES: [&str; 16] = [
     "ANTHROPIC_API_KEY",
     "oauth:copilot",
 ];
-
-fn rounds(fixed: usize, mut round: impl FnMut(&mut fastrand::Rng)) {
-    let limit =
-        std::env::var("FUZZ_SECONDS").ok().map(|seconds| Duration::from_secs(seconds.parse().unwrap()));
-    let (began, mut count) = (Instant::now(), 0);
-    while limit.map_or(count < fixed, |limit| began.elapsed() < limit) {
-        let seed = limit.map_or(count as u64, |_| fastrand::u64(..));
-        let mut random = fastrand::Rng::with_seed(seed);
-        let held = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| round(&mut random)));
-        assert!(held.is_ok(), "with seed {seed}");
-        count += 1;
-    }
-    println!("{count} inputs");
-}
 
 fn mutate(value: &mut Value, random: &mut fastrand::Rng) {
     let piece = PIECES[random.usize(..PIECES.len())];
@@ -75,6 +61,7 @@ fn fuzz_saved_setups_never_reach_the_users_key_or_leave_fermis_folders() {
     let (file, report) = (export(&old, None), user.report());
     let saved = json_of(&file)["contents"].take();
     let all = saved["items"].as_array().unwrap();
+    let judged = Judged::default();
     rounds(500, |random| {
         let mut items: Value = (0..2).map(|_| all[random.usize(..all.len())].clone()).collect();
         (0..random.usize(1..3)).for_each(|_| mutate(&mut items, random));
@@ -86,6 +73,7 @@ fn fuzz_saved_setups_never_reach_the_users_key_or_leave_fermis_folders() {
         if checklist::plan(&mut draft, "file", &items, &taken).is_err() {
             return;
         }
+        judged.count();
         for path in draft.steps().iter().flat_map(files::Step::paths) {
             assert!(
                 path.starts_with(&user.root) && !path.components().any(|part| part == Component::ParentDir)
@@ -101,6 +89,7 @@ fn fuzz_saved_setups_never_reach_the_users_key_or_leave_fermis_folders() {
             after.servers.active().flat_map(|own| own.details.server.environment(&after.variables));
         assert!(given.all(|(_, value)| value != KEY));
     });
+    judged.assert_enough();
 }
 
 #[test]
@@ -108,6 +97,7 @@ fn fuzz_skill_archives_never_yield_a_link_or_a_path_that_leaves() {
     const NAMES: [&str; 8] = ["a", "b", "a", "b", "..", ".", "夜", "SKILL.md"];
     let sandbox = Sandbox::empty();
     let file = sandbox.path("~/download.zip");
+    let judged = Judged::default();
     rounds(1000, |random| {
         let mut zip = ZipWriter::new(std::io::Cursor::new(Vec::new()));
         let options = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
@@ -132,6 +122,7 @@ fn fuzz_skill_archives_never_yield_a_link_or_a_path_that_leaves() {
         std::fs::write(&file, bytes).unwrap();
         for content in sources::at(&file).unwrap_or_default().iter().filter_map(|offer| offer.content().ok())
         {
+            judged.count();
             for (path, leaf) in content.leaves("".as_ref()) {
                 assert!(
                     leaf.bytes().is_some()
@@ -140,4 +131,5 @@ fn fuzz_skill_archives_never_yield_a_link_or_a_path_that_leaves() {
             }
         }
     });
+    judged.assert_enough();
 }

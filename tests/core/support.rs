@@ -3,8 +3,9 @@ use api::inspection;
 use base::Result;
 use changes::{Change, Config, Consent, Draft, Outcome, repair};
 use fermi::found::Found;
-use fermi::{Layout, Report, Shell, ShellState};
-use serde_json::Value;
+use fermi::report::Startup;
+use fermi::{Layout, Report, Shell, ShellState, Snapshot};
+use serde_json::{Value, json};
 
 /// A change as the window sends it.
 macro_rules! change {
@@ -24,6 +25,22 @@ pub fn unset(layer: &str, key: &str) -> Change {
 /// A draft that is never committed.
 pub fn draft_of(report: &std::sync::Arc<Report>) -> Draft {
     Draft::new(report.clone(), &report.snapshot.layout.home.join(".local/trash"))
+}
+
+/// A kill between two of the draft's steps must leave Fermi able to start, where `snapshot` was taken.
+#[track_caller]
+pub fn assert_starts_after_each_step(snapshot: &Snapshot, draft: &Draft) {
+    assert!(draft.steps().len() > 1, "there is no moment between steps");
+    for done in 0..=draft.steps().len() {
+        let disk = snapshot.disk.with(&draft.steps()[..done]);
+        let startup = Report::resolve(Snapshot { disk, ..snapshot.clone() }).startup;
+        assert_eq!(startup, Startup::Ready, "after {done} steps");
+    }
+}
+
+/// The text of a `hook.json` that works, unless `fields` spoil it.
+pub fn hook_text(fields: Value) -> String {
+    with_fields(json!({ "event": "PreToolUse", "type": "command", "command": "sh" }), fields).to_string()
 }
 
 /// Runs `action`, and again with a yes if it asks.

@@ -6,7 +6,7 @@ use fermi::{Report, Shell, ShellState, Snapshot, needs};
 use serde_json::{Value, json};
 
 use crate::sandbox::{ENV, SETTINGS, SHARED, Sandbox};
-use crate::window::{Window, no_consent};
+use crate::window::{Window, no_consent, setting};
 
 const HOOK: &str = "project/.fermi/hooks/lint/hook.json";
 
@@ -14,12 +14,8 @@ fn full(sandbox: &Sandbox, name: &str) -> String {
     sandbox.path(name).display().to_string()
 }
 
-fn set(layer: &str, key: &str, value: Value) -> Value {
-    json!({ "of": "setting", "do": "set", "layer": layer, "key": key, "value": value })
-}
-
 fn share(name: &str, server: Value) -> Value {
-    set("project", &format!("mcp_servers.{name}"), server)
+    setting("project", &format!("mcp_servers.{name}"), server)
 }
 
 /// Each finding's message, and its portable form.
@@ -94,7 +90,7 @@ fn a_plain_yes_saves_as_typed_and_only_what_is_new_is_pointed_out() {
     let sandbox = Sandbox::ready(json!({}));
     let (window, script) = (sandbox.window(), full(&sandbox, "project/a.js"));
     let server = json!({ "command": "sh", "args": [script], "env": { "T": "${A_TOKEN}" } });
-    assert_eq!(findings(&window.propose(set("private", "mcp_servers.a", server.clone()))), json!([]));
+    assert_eq!(findings(&window.propose(setting("private", "mcp_servers.a", server.clone()))), json!([]));
     window.apply(share("a", server.clone()));
     assert_eq!(sandbox.json(SHARED)["mcp_servers"]["a"], server);
 
@@ -172,7 +168,7 @@ fn a_model_that_only_this_user_has_is_pointed_out() {
         ("openai:big", json!([["own_model", null]])),
     ] {
         assert_eq!(
-            findings(&window.propose(set("project", "default_model", model.into()))),
+            findings(&window.propose(setting("project", "default_model", model))),
             expected,
             "{model}"
         );

@@ -39,8 +39,8 @@ fn hearing(home: Sandbox, list: ModelList) -> Sandbox {
 }
 
 fn copilot(settings: Value, ids: &[&str]) -> Sandbox {
-    let mut all = json!({ "providers": { "copilot": { "api_key_env": "_COPILOT_OAUTH" } } });
-    all.as_object_mut().unwrap().extend(settings.as_object().unwrap().clone());
+    let all =
+        with_fields(json!({ "providers": { "copilot": { "api_key_env": "_COPILOT_OAUTH" } } }), settings);
     let tokens = json!({ "version": 1, "github_copilot": { "access_token": GITHUB } });
     let home = Sandbox::empty().with(SETTINGS, format!("{all:#}")).with(TOKENS, tokens.to_string());
     #[cfg(unix)]

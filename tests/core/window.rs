@@ -8,7 +8,7 @@ use fermi::{FileRef, Shell, ShellState};
 use files::content;
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{DEAD_END, Sandbox};
 
 /// One run of the app. A second one on the same sandbox is a restart.
 pub struct Window {
@@ -45,8 +45,19 @@ impl Sandbox {
 impl Window {
     /// With no `project`, it opens on the one that it remembers.
     pub fn open(sandbox: &Sandbox, data: &Path, project: Option<&Path>) -> Self {
+        Self::open_with(sandbox, data, project, None)
+    }
+
+    /// It gives up at once on what takes long, for a test of what never answers.
+    #[cfg(unix)]
+    pub fn impatient(sandbox: &Sandbox) -> Self {
+        Self::open_with(sandbox, &sandbox.data(), None, Some(Duration::from_millis(500)))
+    }
+
+    fn open_with(sandbox: &Sandbox, data: &Path, project: Option<&Path>, patience: Option<Duration>) -> Self {
         let shell = Shell::new(sandbox.env.clone(), ShellState::Known);
-        let overrides = TestOverrides { patience: Some(Duration::from_secs(8)), ..TestOverrides::default() };
+        let overrides =
+            TestOverrides { detour: Some(DEAD_END.clone()), patience, ..TestOverrides::default() };
         Self {
             app: App::for_window(
                 &Folders { home: sandbox.home.clone(), data: data.to_owned() },
@@ -80,7 +91,9 @@ impl Window {
     /// The code of the error.
     #[track_caller]
     pub fn refusal(&self, name: &str, fields: Value) -> String {
-        self.answer(name, fields).unwrap_err()["key"].as_str().unwrap().to_owned()
+        let code = self.answer(name, fields).unwrap_err()["key"].as_str().unwrap().to_owned();
+        assert_ne!(code, "error.bad_request", "the test's request is out of date");
+        code
     }
 
     /// Makes a call that changes something, and again with a yes if it asks.
@@ -133,8 +146,26 @@ pub fn cautions(outcome: &Value) -> Vec<&str> {
     outcome["cautions"].as_array().unwrap().iter().map(|caution| caution["key"].as_str().unwrap()).collect()
 }
 
+/// The row of a list that has this name.
+#[track_caller]
+pub fn named(rows: &Value, name: &str) -> Value {
+    rows.as_array().unwrap().iter().find(|row| row["name"] == name).unwrap().clone()
+}
+
+pub fn setting(layer: &str, key: &str, value: impl Into<Value>) -> Value {
+    json!({ "of": "setting", "do": "set", "layer": layer, "key": key, "value": value.into() })
+}
+
 pub fn theme(layer: &str, mode: &str) -> Value {
-    json!({ "of": "setting", "do": "set", "layer": layer, "key": "theme_mode", "value": mode })
+    setting(layer, "theme_mode", mode)
+}
+
+/// The form of a server that is a program.
+pub fn server_form(command: &str, args: &[&str]) -> Value {
+    json!({
+        "transport": "stdio", "command": command, "args": args, "env": {}, "url": "",
+        "env_allowlist": [], "sensitive_tools": [], "disabled": false,
+    })
 }
 
 pub fn skill_text(name: &str) -> String {

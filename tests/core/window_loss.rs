@@ -48,8 +48,8 @@ fn a_skill_with_odd_things_in_it_comes_back_as_it_was_from_any_disk() {
     use std::os::unix::ffi::OsStrExt;
     use std::os::unix::fs::MetadataExt;
 
-    let other_disk = tempfile::tempdir_in("/dev/shm").ok();
-    for data in [None, other_disk.as_ref().map(|folder| folder.path().join("data"))] {
+    let other_disk = tempfile::tempdir_in("/dev/shm").unwrap();
+    for data in [None, Some(other_disk.path().join("data"))] {
         let inside = |name: &str| format!("~/.fermi/skills/notes/{name}");
         let sandbox = with_skills()
             .with(&inside("fixed/run.sh"), "true\n")
@@ -290,10 +290,7 @@ fn a_server_that_pings_without_end_is_stopped() {
     let hello = r#"{"jsonrpc":"2.0","id":0,"result":{"protocolVersion":"2025-06-18","capabilities":{},"serverInfo":{"name":"s","version":"1"}}}"#;
     let flood = r#"yes '{"jsonrpc":"2.0","id":9,"method":"ping"}' & cat >/dev/null"#;
     for script in [flood.to_owned(), format!("read line; echo '{hello}'; {flood}")] {
-        let form = json!({
-            "transport": "stdio", "command": "sh", "args": ["-c", script], "env": {}, "url": "",
-            "env_allowlist": [], "sensitive_tools": [], "disabled": false,
-        });
+        let form = server_form("sh", &["-c", &script]);
         let probe = sandbox.window().call("test_server", json!({ "form": form }));
         assert_eq!(probe["failure"]["key"], "error.server_floods", "{script}");
     }
@@ -302,10 +299,8 @@ fn a_server_that_pings_without_end_is_stopped() {
 #[cfg(unix)]
 #[test]
 fn a_server_that_never_answers_is_not_said_to_have_exited() {
-    let form = json!({
-        "transport": "stdio", "command": "sh", "args": ["-c", "cat 3>&1 >/dev/null"], "env": {}, "url": "",
-        "env_allowlist": [], "sensitive_tools": [], "disabled": false,
-    });
-    let probe = Sandbox::empty().window().call("test_server", json!({ "form": form }));
+    let form = server_form("sh", &["-c", "cat 3>&1 >/dev/null"]);
+    let sandbox = Sandbox::empty();
+    let probe = Window::impatient(&sandbox).call("test_server", json!({ "form": form }));
     assert_eq!(probe["failure"]["key"], "error.server_silent");
 }

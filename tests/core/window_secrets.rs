@@ -57,10 +57,6 @@ fn assert_no_secret(what: &str, reply: &Value) {
     assert_eq!(around, None, "in {what}");
 }
 
-fn named(all: &Value, name: &str) -> Value {
-    all.as_array().unwrap().iter().find(|found| found["name"] == name).unwrap().clone()
-}
-
 #[test]
 fn text_that_looks_like_a_hidden_secret_is_saved_as_typed() {
     let sandbox = Sandbox::ready(json!({})).with(SKILL, skill_text("notes"));
@@ -328,16 +324,16 @@ fn a_password_that_is_a_bare_number_stays_out_of_history_and_its_loss_breaks_no_
     let sandbox = Sandbox::ready(server(json!({ "DB_PASSWORD": 90817263, "PORT": 5432 })));
     let removal = json!({ "of": "setting", "do": "unset", "layer": "global", "key": "mcp_servers.db" });
     let (before, window) = (sandbox.read(SETTINGS), sandbox.window());
-    let entry = window.apply(removal.clone())["entry"].take();
+    let entry = window.apply(removal.clone());
     let diff = window.call("history_diff", json!({ "id": entry })).to_string();
     assert!(diff.contains("5432") && !diff.contains("90817263"), "{diff}");
     assert!(sandbox.holding(&sandbox.root, "90817263").is_empty());
-    crate::support::undo(&window.app.config, entry.as_str().unwrap()).unwrap();
+    window.undo(&entry);
     assert_eq!(sandbox.read(SETTINGS), before);
 
     // Another run has never seen the password.
-    window.apply(removal);
-    sandbox.undo();
+    let entry = window.apply(removal);
+    sandbox.window().undo(&entry);
     assert_eq!(
         sandbox.json(SETTINGS)["mcp_servers"]["db"]["env"],
         json!({ "DB_PASSWORD": "", "PORT": 5432 })

@@ -118,10 +118,7 @@ fn a_server_that_is_a_cmd_file_is_started_and_cmd_runs_none_of_its_arguments() {
     let mut sandbox = Sandbox::empty().with("~/node js/npx.cmd", "@echo got %1 and %2 1>&2\r\n");
     sandbox.env.insert("PATH".into(), sandbox.path("~/node js").display().to_string());
     sandbox.env.insert("SystemRoot".into(), std::env::var("SystemRoot").unwrap());
-    let form = json!({
-        "transport": "stdio", "command": "npx", "args": ["-y", "one&two"], "env": {}, "url": "",
-        "env_allowlist": [], "sensitive_tools": [], "disabled": false,
-    });
+    let form = crate::window::server_form("npx", &["-y", "one&two"]);
     let probe = sandbox.window().call("test_server", json!({ "form": form }));
     assert_eq!(probe["errors"], r#"got -y and "one&two""#, "{probe}");
 }

@@ -3,7 +3,9 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::net::TcpListener;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use base::platform::{self, OS};
 use fermi::slug;
@@ -18,7 +20,23 @@ pub const PRIVATE: &str = "private/.fermi/settings.json";
 
 pub const ENV: &str = "~/.fermi/.env";
 
+pub const SELECTION: &str = "~/.fermi/state/model-selection.json";
+pub const RULES: &str = "~/.fermi/permissions.json";
 pub const KEY: &str = "sk-ant-marker0000000000000000-a1b2";
+
+/// A server of our own that hangs up on everyone. It stands in for all services, so no test reaches a real one.
+pub static DEAD_END: LazyLock<String> = LazyLock::new(|| {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("http://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || listener.incoming().for_each(drop));
+    address
+});
+
+/// The object `usual`, with `fields` laid over it.
+pub fn with_fields(mut usual: Value, fields: Value) -> Value {
+    usual.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    usual
+}
 
 pub struct Sandbox {
     _folder: tempfile::TempDir,
@@ -53,11 +71,11 @@ impl Sandbox {
 
     /// Fermi starts in it, with these settings besides.
     pub fn ready(settings: Value) -> Self {
-        let mut all = json!({
+        let usual = json!({
             "providers": { "anthropic": { "api_key_env": "ANTHROPIC_API_KEY" } },
             "default_model": "anthropic:claude-opus-4-6",
         });
-        all.as_object_mut().unwrap().extend(settings.as_object().unwrap().clone());
+        let mut all = with_fields(usual, settings);
         all.as_object_mut().unwrap().retain(|_, value| !value.is_null());
         Self::empty().with(SETTINGS, format!("{all:#}\n")).with(ENV, format!("ANTHROPIC_API_KEY={KEY}\n"))
     }

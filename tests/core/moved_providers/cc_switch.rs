@@ -139,16 +139,15 @@ fn reading_leaves_the_folder_as_it_was_whatever_the_journal() {
     for journal in ["delete", "wal"] {
         let sandbox = Sandbox::empty();
         let reads_one_row = || {
-            let before = sandbox.fermi_files();
+            let files = || {
+                let mut files = sandbox.fermi_files();
+                // Within one process, SQLite shares the writer's index with the reader.
+                files.entry(sandbox.path(&format!("{DATABASE}-shm"))).and_modify(Vec::clear);
+                files
+            };
+            let before = files();
             assert_eq!(offered(&sandbox, CcSwitch).len(), 1, "{journal}");
-            let mut after = sandbox.fermi_files();
-            // Within one process, SQLite shares the writer's index with the reader.
-            after.entry(sandbox.path(&format!("{DATABASE}-shm"))).and_modify(Vec::clear);
-            assert!(before.keys().eq(after.keys()), "{journal}");
-            assert!(
-                after.iter().all(|(path, bytes)| bytes.is_empty() || before[path] == *bytes),
-                "{journal}"
-            );
+            assert!(files() == before, "{journal}");
         };
         let database = database(&sandbox, DATABASE);
         database.pragma_update(None, "journal_mode", journal).unwrap();

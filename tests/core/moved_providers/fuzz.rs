@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::cc_switch::{add, database};
 use super::*;
-use crate::fuzz::fuzz;
+use crate::fuzz::{Judged, fuzz};
 
 #[test]
 fn fuzz_providers_of_other_tools() {
@@ -18,6 +18,7 @@ fn fuzz_providers_of_other_tools() {
     ];
     let sandbox = Sandbox::empty();
     let database = AssertUnwindSafe(database(&sandbox, "~/.cc-switch/cc-switch.db"));
+    let judged = Judged::default();
     fuzz(&seeds, |_, text| {
         database.execute("DELETE FROM providers", []).unwrap();
         let name: String = text.chars().rev().take(text.len() % 23).collect();
@@ -36,6 +37,7 @@ fn fuzz_providers_of_other_tools() {
         if !checklist::lines(&report, &items)[0].needs_no_answer() {
             return;
         }
+        judged.count();
         let mut draft = draft_of(&report);
         let (_, left_out) = checklist::plan(&mut draft, "a tool", &items, &[Taken::default()]).unwrap();
         assert!(left_out.is_empty(), "{left_out:?}");
@@ -44,4 +46,5 @@ fn fuzz_providers_of_other_tools() {
         let again = of_cc_switch(&after).unwrap();
         assert_eq!(checklist::lines(&after, &again)[0].prospect, Prospect::AlreadyThere);
     });
+    judged.assert_enough();
 }

@@ -65,6 +65,7 @@ fn import(sandbox: &Sandbox, tool: OtherTool) -> Vec<Line> {
     let first = lines(sandbox, &items);
     let ticked = first.iter().filter(|line| line.needs_no_answer());
     let taken: Vec<Taken> = ticked.map(|line| Taken { line: line.number, ..Taken::default() }).collect();
+    assert!(!taken.is_empty(), "nothing is ticked");
     take(sandbox, &items, &taken);
     let second = prospects(sandbox, &offered(sandbox, tool));
     assert!(taken.iter().all(|taken| second[taken.line] == Prospect::AlreadyThere), "{second:?}");
