@@ -1,5 +1,5 @@
 // A temporary home folder and project, and the command line run against them.
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
@@ -9,8 +9,15 @@ import { fileURLToPath } from "node:url";
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
 export const BINARY = process.env.FERMI_SETTINGS_BINARY ?? join(TARGET, "debug/fermi-settings");
+/** The programs of the installed packages, among them real MCP servers. */
+export const PACKAGES = join(ROOT, "ui/node_modules/.bin");
+export const EVERYTHING = join(PACKAGES, "mcp-server-everything");
 export const KEY = "sk-ant-marker0000000000000000-a1b2";
 export const SETTINGS = "~/.fermi/settings.json";
+export const PRIVATE = "private/.fermi/settings.json";
+export const SHARED = "project/.fermi/settings.json";
+export const ENV = "~/.fermi/.env";
+export const TOKENS = "~/.fermi/state/oauth.json";
 export const PROVIDERS = { anthropic: { api_key_env: "ANTHROPIC_API_KEY" } };
 
 export type Files = Record<string, string | Buffer | object>;
@@ -18,7 +25,7 @@ export type Files = Record<string, string | Buffer | object>;
 /** A home in which Fermi starts, with these settings besides. */
 export const ready = (settings: object = {}): Files => ({
   [SETTINGS]: { providers: PROVIDERS, default_model: "anthropic:claude-opus-4-6", ...settings },
-  "~/.fermi/.env": `ANTHROPIC_API_KEY=${KEY}\n`,
+  [ENV]: `ANTHROPIC_API_KEY=${KEY}\n`,
 });
 
 export const skill = (name: string, description = "Does a thing.", body = "Steps."): string =>
@@ -73,6 +80,13 @@ export class Home {
     fs.mkdirSync(folder, { recursive: true });
     fs.writeFileSync(join(folder, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
     return join(folder, name);
+  }
+
+  /** Zips a repository that has these skills as `repo.zip` in the root, with whatever is in `repo` already. */
+  zipOfSkills(names: string[]): Buffer {
+    for (const name of names) this.write({ [`${this.root}/repo/skills/${name}/SKILL.md`]: skill(name) });
+    execFileSync("zip", ["-qr", "repo.zip", "repo"], { cwd: this.root });
+    return fs.readFileSync(join(this.root, "repo.zip"));
   }
 
   /** Makes a project one that Fermi has run in. */

@@ -62,7 +62,9 @@ const STOPS: Record<string, string[][]> = {
   about: [],
 };
 
-export async function tour(window: Window, look: (place: string) => Promise<void>): Promise<void> {
+/** Gives the stops whose first button this home does not show. */
+export async function tour(window: Window, look: (place: string) => Promise<void>): Promise<string[]> {
+  const missed: string[] = [];
   const messages: Record<string, string> = await window.run(
     "return JSON.parse(boot.textContent).wording.messages",
   );
@@ -73,7 +75,10 @@ export async function tour(window: Window, look: (place: string) => Promise<void
       const labels = keys.map((key) =>
         (messages[key] ?? key).replace(/\{.*\}/, key === "word.actions_for" ? "browser" : "").trim(),
       );
-      if (!(await window.run("return Boolean(driven.find(args[0], 'button'))", labels[0]))) continue;
+      if (!(await window.run("return Boolean(driven.find(args[0], 'button'))", labels[0]))) {
+        missed.push(`${page}: ${keys.join(", ")}`);
+        continue;
+      }
       for (const label of labels) await window.click(label);
       await window.settled();
       await look(`${page}-${keys.at(-1)}`);
@@ -85,4 +90,5 @@ export async function tour(window: Window, look: (place: string) => Promise<void
       await window.click(messages["unsaved.discard"] ?? "");
     }
   }
+  return missed;
 }

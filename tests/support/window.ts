@@ -20,6 +20,11 @@ export const KEYS = {
   down: "\uE015",
 };
 
+/** The selector of a list's row. */
+export const named = (name: string): string => `[data-name="${name}"]`;
+/** The selector of a setting's row. */
+export const setting = (key: string): string => `[data-key="${key}"]`;
+
 export async function listen(server: Server, port = 0): Promise<number> {
   await once(server.listen(port, "127.0.0.1"), "listening");
   return (server.address() as AddressInfo).port;
@@ -289,7 +294,7 @@ export class Window {
 
   /** Starts the app a second time, which hands its folder to this window. */
   async launchAgain(folder: string): Promise<void> {
-    const second = this.desktop.run(BINARY, [folder], { env: this.home.env });
+    const second = this.desktop.run(BINARY, [folder], { env: this.#env });
     await until(() => second.exitCode === 0, "the second launch");
   }
 

@@ -40,11 +40,12 @@ for (const [contents, home, theme, language] of [
       );
       const unworded = `(?<![\\w/.-])(${namespaces.join("|")})\\.(?!json)[a-zA-Z_.]+|(?<!\\$)\\{[a-z_]+[|}]`;
       const findings = [];
-      await tour(window, async (place) => {
+      const missed = await tour(window, async (place) => {
         await sleep(100);
         findings.push(...(await window.run(AUDIT, unworded)).map((finding) => `${place}: ${finding}`));
       });
       assert.deepEqual(findings, []);
+      if (home === typicalHomeWithHistory) assert.deepEqual(missed, []);
     },
   );
 }

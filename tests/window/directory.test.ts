@@ -1,12 +1,10 @@
 // Providers, Compare and Profiles in plain words: logos, names, and what stays one click away.
 import assert from "node:assert/strict";
 import { until } from "../support/desktop.ts";
-import { Home, ready, SETTINGS } from "../support/home.ts";
+import { ENV, Home, ready, SETTINGS } from "../support/home.ts";
 import { typicalHome } from "../support/homes.ts";
 import { scenario } from "../support/scenario.ts";
 import { KEYS } from "../support/window.ts";
-
-const ENV = "~/.fermi/.env";
 
 scenario(
   "providers have logos, and the main action connects one by keyboard",

@@ -1,8 +1,6 @@
 // Skills, hooks, agents, permissions and memory: each is created, edited, deleted and brought back.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { sleep } from "../support/desktop.ts";
+import { until } from "../support/desktop.ts";
 import { ready, skill } from "../support/home.ts";
 import { rule } from "../support/homes.ts";
 import { scenario } from "../support/scenario.ts";
@@ -19,42 +17,46 @@ async function deleteAndUndo(window, row, item, isThere) {
   assert.ok(isThere());
 }
 
-scenario("skills", inProject, async ({ window, home }) => {
-  await window.go("skills");
-  await window.click("New skill");
-  await window.paste("Name", "Bad Name");
-  await window.paste("When to use it", "Use when: testing");
-  await window.paste("Instructions", "# Steps");
-  await window.click("Save");
-  await window.sees("only lower-case");
-  await window.press(KEYS.escape);
-  await window.click("Keep editing");
-  await window.paste("Name", "tester");
-  await window.click("Save");
-  await window.saved("Added tester");
-  assert.equal(
-    home.read("private/.fermi/skills/tester/SKILL.md"),
-    '---\nname: tester\ndescription: "Use when: testing"\n---\n\n# Steps',
-  );
+scenario(
+  "a skill is made, edited, moved, switched off, deleted and brought back",
+  inProject,
+  async ({ window, home }) => {
+    await window.go("skills");
+    await window.click("New skill");
+    await window.paste("Name", "Bad Name");
+    await window.paste("When to use it", "Use when: testing");
+    await window.paste("Instructions", "# Steps");
+    await window.click("Save");
+    await window.sees("only lower-case");
+    await window.press(KEYS.escape);
+    await window.click("Keep editing");
+    await window.paste("Name", "tester");
+    await window.click("Save");
+    await window.saved("Added tester");
+    assert.equal(
+      home.read("private/.fermi/skills/tester/SKILL.md"),
+      '---\nname: tester\ndescription: "Use when: testing"\n---\n\n# Steps',
+    );
 
-  home.write({ "private/.fermi/skills/tester/notes/more.txt": "kept" });
-  await window.menu("tester", "Edit");
-  await window.paste("Instructions", "# Better steps");
-  await window.click("Save");
-  await window.saved("Edited tester");
-  await window.menu("tester", "Move to All projects");
-  await window.saved("Moved");
-  await window.click("tester", '[data-name="tester"]');
-  await window.saved("tester: Off");
-  await window.menu("tester", "Open the folder");
-  await deleteAndUndo(window, "tester", "Delete", () => home.inspect().effective.skills.tester);
-  assert.deepEqual(home.inspect().effective.skills.tester, { layer: "global", enabled: false });
-  assert.match(
-    home.read("~/.fermi/skills/tester/SKILL.md") + home.read("~/.fermi/skills/tester/notes/more.txt"),
-    /Better stepskept/,
-  );
-  assert.deepEqual(home.opened(), [home.path("~/.fermi/skills/tester")]);
-});
+    home.write({ "private/.fermi/skills/tester/notes/more.txt": "kept" });
+    await window.menu("tester", "Edit");
+    await window.paste("Instructions", "# Better steps");
+    await window.click("Save");
+    await window.saved("Edited tester");
+    await window.menu("tester", "Move to All projects");
+    await window.saved("Moved");
+    await window.click("tester", '[data-name="tester"]');
+    await window.saved("tester: Off");
+    await window.menu("tester", "Open the folder");
+    await deleteAndUndo(window, "tester", "Delete", () => home.inspect().effective.skills.tester);
+    assert.deepEqual(home.inspect().effective.skills.tester, { layer: "global", enabled: false });
+    assert.match(
+      home.read("~/.fermi/skills/tester/SKILL.md") + home.read("~/.fermi/skills/tester/notes/more.txt"),
+      /Better stepskept/,
+    );
+    assert.deepEqual(home.opened(), [home.path("~/.fermi/skills/tester")]);
+  },
+);
 
 scenario("a skill's HTML, scripts and images stay inert", inProject, async ({ window, home, services }) => {
   const active = `<img src='${services.url}/a' onerror='document.title=1'><script>document.title=1</script>`;
@@ -70,7 +72,7 @@ scenario("a skill's HTML, scripts and images stay inert", inProject, async ({ wi
   await window.click("Preview");
   await window.sees("<script>", "article");
   await window.run("document.querySelector('article a').click()");
-  await sleep(300);
+  await until(() => home.opened().length, "the browser");
   assert.deepEqual(
     await window.run(
       "return [document.title, document.querySelectorAll('body img, body script:not(#boot), body b').length]",
@@ -84,17 +86,8 @@ scenario(
   "skills install from GitHub or a zip, and a failed download leaves the old version",
   { files: { ...ready(), "~/.fermi/skills/two/SKILL.md": skill("two", "Old.") } },
   async ({ window, home, services }) => {
-    home.write(
-      Object.fromEntries(
-        ["one", "two", "three"].map((name) => [
-          `${home.root}/repo-main/skills/${name}/SKILL.md`,
-          skill(name),
-        ]),
-      ),
-    );
-    home.program("run.sh", "true", `${home.root}/repo-main/skills/two`);
-    spawnSync("zip", ["-qr", "repo.zip", "repo-main"], { cwd: home.root });
-    const zip = readFileSync(`${home.root}/repo.zip`);
+    home.program("run.sh", "true", `${home.root}/repo/skills/two`);
+    const zip = home.zipOfSkills(["one", "two", "three"]);
     const serve = (route) => (services.routes["codeload.github.com/owner/repo/zip/feature/x"] = route);
 
     await window.go("skills");
@@ -136,53 +129,57 @@ scenario(
   },
 );
 
-scenario("hooks", inProject, async ({ window, home }) => {
-  const guard = home.program(
-    "guard",
-    `grep -q git && echo '{"decision": "deny", "reason": "No git."}'; echo "key: $ANTHROPIC_API_KEY" >&2`,
-  );
-  await window.go("hooks");
-  await window.click("All projects");
-  await window.click("Run my own script");
-  await window.paste("Name", "guard");
-  await window.paste("Command", guard);
-  for (const tool of ["bash", "write_file"]) {
-    await window.click("Add a tool");
-    await window.keys(tool + KEYS.enter);
-  }
-  await window.click("More options");
-  await window.click("Block the action");
-  await window.click("Try it");
-  await window.click("Run");
-  await window.sees(/would block the action: “No git.”. It took \d+ ms/);
-  await window.paste("A command to check", "ls");
-  assert.doesNotMatch(await window.text(), /would block/, "a trial speaks only for its sample");
-  await window.click("Cancel");
-  await window.click("Save");
-  await window.confirm("The hook guard runs");
-  await window.saved("Added guard");
-  assert.deepEqual(home.json("~/.fermi/hooks/guard/hook.json").matcher, {
-    toolNames: ["bash", "write_file"],
-  });
+scenario(
+  "a hook is tried, saved, edited, brought back and switched off",
+  inProject,
+  async ({ window, home }) => {
+    const guard = home.program(
+      "guard",
+      `grep -q git && echo '{"decision": "deny", "reason": "No git."}'; echo "key: $ANTHROPIC_API_KEY" >&2`,
+    );
+    await window.go("hooks");
+    await window.click("All projects");
+    await window.click("Run my own script");
+    await window.paste("Name", "guard");
+    await window.paste("Command", guard);
+    for (const tool of ["bash", "write_file"]) {
+      await window.click("Add a tool");
+      await window.keys(tool + KEYS.enter);
+    }
+    await window.click("More options");
+    await window.click("Block the action");
+    await window.click("Try it");
+    await window.click("Run");
+    await window.sees(/would block the action: “No git.”. It took \d+ ms/);
+    await window.paste("A command to check", "ls");
+    assert.doesNotMatch(await window.text(), /would block/, "a trial speaks only for its sample");
+    await window.click("Cancel");
+    await window.click("Save");
+    await window.confirm("The hook guard runs");
+    await window.saved("Added guard");
+    assert.deepEqual(home.json("~/.fermi/hooks/guard/hook.json").matcher, {
+      toolNames: ["bash", "write_file"],
+    });
 
-  await window.menu("guard", "Edit or try it");
-  await window.select("When it runs", "When Fermi quits");
-  assert.doesNotMatch(await window.text(), /Only for these tools|Block the action/);
-  await window.click("Save");
-  await window.confirm();
-  await window.saved("Edited guard");
-  assert.deepEqual(home.json("~/.fermi/hooks/guard/hook.json"), {
-    name: "guard",
-    event: "Stop",
-    type: "command",
-    command: guard,
-  });
-  await deleteAndUndo(window, "guard", "Delete", () => home.inspect().effective.hooks.guard);
-  await window.menu("guard", "Switch off for this project only");
-  await window.confirm("The hook guard will no longer run");
-  await window.saved("Switched off");
-  assert.deepEqual(home.inspect().effective.hooks, {});
-});
+    await window.menu("guard", "Edit or try it");
+    await window.select("When it runs", "When Fermi quits");
+    assert.doesNotMatch(await window.text(), /Only for these tools|Block the action/);
+    await window.click("Save");
+    await window.confirm();
+    await window.saved("Edited guard");
+    assert.deepEqual(home.json("~/.fermi/hooks/guard/hook.json"), {
+      name: "guard",
+      event: "Stop",
+      type: "command",
+      command: guard,
+    });
+    await deleteAndUndo(window, "guard", "Delete", () => home.inspect().effective.hooks.guard);
+    await window.menu("guard", "Switch off for this project only");
+    await window.confirm("The hook guard will no longer run");
+    await window.saved("Switched off");
+    assert.deepEqual(home.inspect().effective.hooks, {});
+  },
+);
 
 function installFermi(home) {
   home.program("fermi", "true", home.path("~/.fermi/bin"));
@@ -194,91 +191,99 @@ function installFermi(home) {
   });
 }
 
-scenario("agents", { ...inProject, before: installFermi }, async ({ window, home }) => {
-  await window.go("agents");
-  await window.menu("reviewer", "Make a copy");
-  assert.doesNotMatch(await window.text(), /Only me/);
-  await window.click("Save");
-  await window.saved("Added my-reviewer");
-  await window.click("New agent");
-  await window.paste("Name", "writer");
-  await window.paste("Prompt", "You write.");
-  await window.click("Tools and model");
-  await window.paste("Most steps", "5");
-  await window.click("Save");
-  await window.sees("would crash");
-  await window.paste("Most steps", "150");
-  await window.click("Save");
-  await window.saved("Added writer");
+scenario(
+  "an agent is copied, made, edited and brought back, and a common prompt is reset",
+  { ...inProject, before: installFermi },
+  async ({ window, home }) => {
+    await window.go("agents");
+    await window.menu("reviewer", "Make a copy");
+    assert.doesNotMatch(await window.text(), /Only me/);
+    await window.click("Save");
+    await window.saved("Added my-reviewer");
+    await window.click("New agent");
+    await window.paste("Name", "writer");
+    await window.paste("Prompt", "You write.");
+    await window.click("Tools and model");
+    await window.paste("Most steps", "5");
+    await window.click("Save");
+    await window.sees("would crash");
+    await window.paste("Most steps", "150");
+    await window.click("Save");
+    await window.saved("Added writer");
 
-  await window.menu("writer", "Edit");
-  await window.click("Tools and model");
-  await window.select("Tools", "Only some…");
-  await window.select("Model", "Claude Haiku 4.5");
-  await window.click("Knowledge files");
-  await window.paste("Name of a new file", "style");
-  await window.click("Add file");
-  await window.click("Edit", '[data-name="style.md"]');
-  await window.paste("The file’s text", "Be brief.");
-  await window.click("Save");
-  await window.sees("Knowledge files");
-  await window.click("Save");
-  await window.saved("Edited writer");
-  assert.match(
-    home.read("~/.fermi/agent_templates/writer/agent.yaml"),
-    /max_tool_rounds: 150\ntools: \["read_file", ?"list_dir", ?"glob", ?"grep", ?"time", ?"web_search", ?"web_fetch"\]\nmodel: anthropic:claude-haiku-4-5\n$/,
-  );
-  await deleteAndUndo(window, "writer", "Delete", () => home.inspect().effective.templates.writer);
-  assert.deepEqual(
-    [home.read("~/.fermi/agent_templates/writer/knowledge/style.md"), home.inspect().problems],
-    ["Be brief.", []],
-  );
+    await window.menu("writer", "Edit");
+    await window.click("Tools and model");
+    await window.select("Tools", "Only some…");
+    await window.select("Model", "Claude Haiku 4.5");
+    await window.click("Knowledge files");
+    await window.paste("Name of a new file", "style");
+    await window.click("Add file");
+    await window.click("Edit", '[data-name="style.md"]');
+    await window.paste("The file’s text", "Be brief.");
+    await window.click("Save");
+    await window.sees("Knowledge files");
+    await window.click("Save");
+    await window.saved("Edited writer");
+    assert.match(
+      home.read("~/.fermi/agent_templates/writer/agent.yaml"),
+      /max_tool_rounds: 150\ntools: \["read_file", ?"list_dir", ?"glob", ?"grep", ?"time", ?"web_search", ?"web_fetch"\]\nmodel: anthropic:claude-haiku-4-5\n$/,
+    );
+    await deleteAndUndo(window, "writer", "Delete", () => home.inspect().effective.templates.writer);
+    assert.deepEqual(
+      [home.read("~/.fermi/agent_templates/writer/knowledge/style.md"), home.inspect().problems],
+      ["Be brief.", []],
+    );
 
-  await window.click("Common prompts");
-  await window.click("Edit", '[data-name="oneshot"]');
-  await window.sees("Do one task.");
-  await window.keys("First. ");
-  await window.click("Save");
-  await window.saved("Edited oneshot.md");
-  assert.equal(home.read("~/.fermi/prompts/sub-agent/oneshot.md"), "First. Do one task.");
-  await window.click("Reset");
-  await window.confirm();
-  await window.sees(/^(?![^]*Your own)/, '[data-name="oneshot"]');
-});
-
-scenario("permissions", inProject, async ({ window, home }) => {
-  await window.go("permissions");
-  await window.click("New rule");
-  await window.paste("Command", "git push --force");
-  await window.click("Save");
-  await window.sees("The nearest that works is “git push”");
-  await window.paste("Command", "git push");
-  await window.click("Save");
-  await window.confirm();
-  await window.sees("Always allow “git push”, in this project");
-
-  await window.menu("git push", "Edit");
-  const file = home.json("private/permissions.json");
-  home.write({
-    "private/permissions.json": { ...file, rules: [rule("p_0000000f", "allow", "make"), ...file.rules] },
-  });
-  await window.click("Never allow");
-  await window.click("Save");
-  await window.saved("Never allow “git push”");
-  await window.menu("git push", "Move to All projects");
-  await window.saved("Moved");
-  // The denial has a twin for background commands, which moves and goes with it.
-  await deleteAndUndo(
-    window,
-    "git push",
-    "Revoke",
-    () => home.inspect().effective.permission_rules.length === 3,
-  );
-  assert.match(home.inspect().effective.permission_rules.join(), /^p_0000000f(,g_[0-9a-f]{8}){2}$/);
-});
+    await window.click("Common prompts");
+    await window.click("Edit", '[data-name="oneshot"]');
+    await window.sees("Do one task.");
+    await window.keys("First. ");
+    await window.click("Save");
+    await window.saved("Edited oneshot.md");
+    assert.equal(home.read("~/.fermi/prompts/sub-agent/oneshot.md"), "First. Do one task.");
+    await window.click("Reset");
+    await window.confirm();
+    await window.sees(/^(?![^]*Your own)/, '[data-name="oneshot"]');
+  },
+);
 
 scenario(
-  "memory",
+  "a rule is corrected, edited beside an outside change, moved and brought back",
+  inProject,
+  async ({ window, home }) => {
+    await window.go("permissions");
+    await window.click("New rule");
+    await window.paste("Command", "git push --force");
+    await window.click("Save");
+    await window.sees("The nearest that works is “git push”");
+    await window.paste("Command", "git push");
+    await window.click("Save");
+    await window.confirm();
+    await window.sees("Always allow “git push”, in this project");
+
+    await window.menu("git push", "Edit");
+    const file = home.json("private/permissions.json");
+    home.write({
+      "private/permissions.json": { ...file, rules: [rule("p_0000000f", "allow", "make"), ...file.rules] },
+    });
+    await window.click("Never allow");
+    await window.click("Save");
+    await window.saved("Never allow “git push”");
+    await window.menu("git push", "Move to All projects");
+    await window.saved("Moved");
+    // The denial has a twin for background commands, which moves and goes with it.
+    await deleteAndUndo(
+      window,
+      "git push",
+      "Revoke",
+      () => home.inspect().effective.permission_rules.length === 3,
+    );
+    assert.match(home.inspect().effective.permission_rules.join(), /^p_0000000f(,g_[0-9a-f]{8}){2}$/);
+  },
+);
+
+scenario(
+  "memory is saved, joined with an outside edit, deleted and brought back",
   { ...inProject, files: { ...ready(), "~/.fermi/AGENTS.md": "Be brief.\r\n" } },
   async ({ window, home }) => {
     await window.go("memory");

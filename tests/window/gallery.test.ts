@@ -1,15 +1,10 @@
 // Well-known servers and skill collections, and what the lists say of each item.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { until } from "../support/desktop.ts";
-import { type Home, ready, ROOT, SETTINGS, skill } from "../support/home.ts";
+import { EVERYTHING, type Home, ready, SETTINGS } from "../support/home.ts";
 import { scenario } from "../support/scenario.ts";
-import { KEYS } from "../support/window.ts";
+import { KEYS, named } from "../support/window.ts";
 
-const EVERYTHING = join(ROOT, "ui/node_modules/.bin/mcp-server-everything");
-const row = (name: string): string => `[data-name="${name}"]`;
 const npx = (home: Home) => home.program("npx", `exec ${EVERYTHING}`);
 
 scenario(
@@ -36,8 +31,8 @@ scenario(
       env: { BRAVE_API_KEY: "${MCP_BRAVE_SEARCH_BRAVE_API_KEY}" },
     });
     assert.deepEqual(home.opened(), ["https://api-dashboard.search.brave.com/app/keys"]);
-    await window.sees("Searches the web", row("brave-search"));
-    assert.doesNotMatch(await window.text(row("brave-search")), /npx|All projects/);
+    await window.sees("Searches the web", named("brave-search"));
+    assert.doesNotMatch(await window.text(named("brave-search")), /npx|All projects/);
 
     await window.click("Add server");
     await window.sees(/Brave Search\s+Added/);
@@ -87,12 +82,12 @@ scenario(
     await window.go("mcp");
     await window.sees("A program on this computer: mcp-server-everything");
     await window.click("Test all");
-    await window.sees(/\d+ tools: echo/, row("demo"), 40_000);
+    await window.sees(/\d+ tools: echo/, named("demo"), 40_000);
     await window.restart();
     await window.go("mcp");
-    await window.sees(/\d+ tools: echo/, row("demo"));
+    await window.sees(/\d+ tools: echo/, named("demo"));
     home.write(ready({ mcp_servers: { demo: { command: EVERYTHING, args: ["stdio"] } } }));
-    await window.sees("A program on this computer", row("demo"));
+    await window.sees("A program on this computer", named("demo"));
   },
 );
 
@@ -113,14 +108,14 @@ scenario(
     const mcp_servers = Object.fromEntries(expected.map(([entry], index) => [`s${index}`, entry]));
     home.write({ "project/.fermi/settings.json": { mcp_servers } });
     await window.go("mcp");
-    await window.sees("Online service at example.com", row("s6"));
+    await window.sees("Online service at example.com", named("s6"));
     assert.deepEqual(
       (await window.call("servers", {})).map(({ details }) => details.summary.key),
       expected.map(([, key]) => key),
     );
-    assert.doesNotMatch(await window.text(row("s0")), /--headless/);
-    await window.click("What it runs", row("s4"));
-    await window.sees(/NODE_OPTIONS=-r .\/x.js\s+npx @playwright/, row("s4"));
+    assert.doesNotMatch(await window.text(named("s0")), /--headless/);
+    await window.click("What it runs", named("s4"));
+    await window.sees(/NODE_OPTIONS=-r .\/x.js\s+npx @playwright/, named("s4"));
   },
 );
 
@@ -134,13 +129,13 @@ echo '{"jsonrpc":"2.0","id":'$id',"error":{"code":-32603,"message":"No licence"}
   };
   home.write(ready({ mcp_servers }));
   await window.go("mcp");
-  await window.sees("was not found", row("absent"));
+  await window.sees("was not found", named("absent"));
   await window.click("Test all");
-  await window.sees("failed for the reason above", row("absent"));
-  assert.equal((await window.text(row("absent"))).match(/was not found/g)?.length, 1);
-  await window.sees("It said: No licence", row("refusing"));
+  await window.sees("failed for the reason above", named("absent"));
+  assert.equal((await window.text(named("absent"))).match(/was not found/g)?.length, 1);
+  await window.sees("It said: No licence", named("refusing"));
   assert.equal(await window.run("return document.querySelector('textarea')"), null);
-  await window.sees("closed the connection before it was ready", row("closing"));
+  await window.sees("closed the connection before it was ready", named("closing"));
 
   await window.menu("absent", "Edit");
   await window.click("More options");
@@ -152,15 +147,13 @@ scenario(
   "a collection is fetched on a click, and ticks survive a search",
   { files: ready() },
   async ({ window, home, services }) => {
-    for (const name of ["alpha", "beta", "gamma", "delta", "epsilon", "zeta"])
-      home.write({ [`${home.root}/repo/skills/${name}/SKILL.md`]: skill(name) });
-    execFileSync("zip", ["-qr", "repo.zip", "repo"], { cwd: home.root });
+    const zip = home.zipOfSkills(["alpha", "beta", "gamma", "delta", "epsilon", "zeta"]);
     let requests = 0;
     services.routes["codeload.github.com/obra/superpowers/zip/HEAD"] = () =>
-      ++requests === 1 ? [503, {}] : [200, readFileSync(`${home.root}/repo.zip`)];
+      ++requests === 1 ? [503, {}] : [200, zip];
 
     await window.go("skills");
-    await window.sees("Word documents", row("docx"));
+    await window.sees("Word documents", named("docx"));
     assert.equal(requests, 0);
     await window.click("Superpowers");
     await window.sees("503");

@@ -1,12 +1,9 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
-import { ready, ROOT } from "../support/home.ts";
+import { EVERYTHING, ready, SHARED } from "../support/home.ts";
 import { scenario } from "../support/scenario.ts";
-import { KEYS } from "../support/window.ts";
+import { KEYS, setting } from "../support/window.ts";
 
-const SHARED = "project/.fermi/settings.json";
 const RULES = "~/.fermi/permissions.json";
-const row = (key) => `[data-key="${key}"]`;
 const rule = (id, action, tool, pattern?) => ({ id, type: "tool_pattern", action, tool, pattern });
 
 scenario(
@@ -14,9 +11,9 @@ scenario(
   { files: ready({ theme_mode: "dark" }) },
   async ({ window }) => {
     await window.go("general");
-    await window.sees(/Changed\s+Reset/, row("theme_mode"));
+    await window.sees(/Changed\s+Reset/, setting("theme_mode"));
     assert.doesNotMatch(await window.text("main"), /Thinking|Ask first|theme_mode|default|Accent colour/);
-    assert.doesNotMatch(await window.text(row("diff_display")), /Changed/);
+    assert.doesNotMatch(await window.text(setting("diff_display")), /Changed/);
     await window.click("Search");
     await window.keys(`yolo${KEYS.enter}`);
     await window.sees("Ask first", "[data-page=permissions] .lit");
@@ -34,13 +31,13 @@ scenario(
   },
   async ({ window }) => {
     await window.go("models");
-    await window.sees("sets this to “Low”", row("thinking_level"));
+    await window.sees("sets this to “Low”", setting("thinking_level"));
     await window.go("permissions");
-    await window.sees("sets this to “Ask first”", row("permission_mode"));
+    await window.sees("sets this to “Ask first”", setting("permission_mode"));
     await window.go("general");
-    await window.sees("sets this to “Dark”", row("theme_mode"));
+    await window.sees("sets this to “Dark”", setting("theme_mode"));
     await window.click("Change it in “Shared”");
-    await window.sees("Changed", row("theme_mode"));
+    await window.sees("Changed", setting("theme_mode"));
     assert.doesNotMatch(await window.text("main"), /sets this to/);
   },
 );
@@ -125,7 +122,7 @@ scenario(
   "a server's tools can be picked once it has been tested",
   {
     files: ready({
-      mcp_servers: { demo: { command: join(ROOT, "ui/node_modules/.bin/mcp-server-everything") } },
+      mcp_servers: { demo: { command: EVERYTHING } },
     }),
   },
   async ({ window, home }) => {

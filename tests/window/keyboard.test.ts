@@ -1,13 +1,9 @@
 // The main jobs of the pages that extend Fermi, with no pointer and no focus set by script.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { ready, SETTINGS, skill } from "../support/home.ts";
+import { ready, SETTINGS } from "../support/home.ts";
 import { landsOn, staysInPage, tabTo } from "../support/keyboard.ts";
 import { scenario } from "../support/scenario.ts";
 import { KEYS, type Window } from "../support/window.ts";
-
-const SHIFT = "\uE008";
 
 async function use(window: Window, name: string, ...held: string[]): Promise<void> {
   await tabTo(window, name, ...held);
@@ -36,14 +32,9 @@ scenario(
     await staysInPage(window, "adding a server");
     assert.equal(home.json(SETTINGS).mcp_servers.context7.command, "npx");
 
-    for (const name of ["alpha", "beta"])
-      home.write({ [`${home.root}/repo/skills/${name}/SKILL.md`]: skill(name) });
-    execFileSync("zip", ["-qr", "repo.zip", "repo"], { cwd: home.root });
-    services.routes["codeload.github.com/obra/superpowers/zip/HEAD"] = () => [
-      200,
-      readFileSync(`${home.root}/repo.zip`),
-    ];
-    await use(window, "Skills", SHIFT);
+    const zip = home.zipOfSkills(["alpha", "beta"]);
+    services.routes["codeload.github.com/obra/superpowers/zip/HEAD"] = () => [200, zip];
+    await use(window, "Skills", KEYS.shift);
     await use(window, "Superpowers");
     await window.sees("alpha");
     await tabTo(window, "alpha");
@@ -53,7 +44,7 @@ scenario(
     await staysInPage(window, "getting a skill");
     assert.ok(home.exists("~/.fermi/skills/alpha/SKILL.md"));
 
-    await use(window, "Agents", SHIFT);
+    await use(window, "Agents", KEYS.shift);
     await use(window, "New agent");
     await landsOn(window, "Researcher");
     await window.press(KEYS.enter);
@@ -61,7 +52,7 @@ scenario(
     await window.saved("researcher");
     await landsOn(window, "New agent");
 
-    await use(window, "Hooks", SHIFT);
+    await use(window, "Hooks", KEYS.shift);
     await use(window, "Block commands");
     await landsOn(window, "Text to block");
     await window.keys("git push");
@@ -70,7 +61,7 @@ scenario(
     await window.saved("Blocked commands");
     await staysInPage(window, "adding a hook");
 
-    await use(window, "Permissions", SHIFT);
+    await use(window, "Permissions", KEYS.shift);
     await use(window, "Run tests and builds");
     await window.sees("Make this change?");
     assert.equal((await window.text()).match(/cargo test/g)?.length, 1);

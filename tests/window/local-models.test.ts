@@ -140,6 +140,7 @@ scenario("a relay needs only its address and key", {}, async ({ window, home, se
     ["relay-example:claude-opus-4-6", []],
   );
   const withKeys = services.seen.filter(({ headers }) => /marker/.test(JSON.stringify(headers)));
+  assert.ok(withKeys.length > 0);
   assert.ok(withKeys.every(({ address, body }) => address.startsWith("relay.example/") && !body.model));
 });
 

@@ -1,14 +1,11 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { connect } from "node:net";
-import { join } from "node:path";
 import { until } from "../support/desktop.ts";
-import { ready, ROOT, SETTINGS } from "../support/home.ts";
+import { EVERYTHING, PACKAGES, ready, SETTINGS } from "../support/home.ts";
 import { scenario } from "../support/scenario.ts";
 import { freePort, KEYS } from "../support/window.ts";
 
-const PACKAGES = join(ROOT, "ui/node_modules/.bin");
-const EVERYTHING = join(PACKAGES, "mcp-server-everything");
 const BLANK = {
   transport: "stdio",
   command: "",

@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { createServer, request } from "node:http";
-import { type Home, KEY, ready } from "../support/home.ts";
+import { ENV, type Home, KEY, ready } from "../support/home.ts";
 import { scenario } from "../support/scenario.ts";
 import type { Services } from "../support/services.ts";
 import { listen } from "../support/window.ts";
 
-const ENV = "~/.fermi/.env";
 const MODELS = "api.anthropic.com/v1/models";
 const BLOCKED = { error: { type: "forbidden", message: "Request not allowed" } };
 

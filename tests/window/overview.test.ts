@@ -74,18 +74,13 @@ scenario(
 scenario(
   "a test that reaches no service says so once, in the window's words",
   {
-    files: {
-      [SETTINGS]: {
-        providers: {
-          lab: {
-            custom: true,
-            base_url: "http://127.0.0.1:9/v1",
-            models: [{ id: "m", context_length: 128000 }],
-          },
-        },
-      },
+    before(home, services) {
+      services.routes["lab/v1/chat/completions"] = (_, response) => void response.destroy();
+      standInFermi(home);
+      const models = [{ id: "m", context_length: 128000 }];
+      const lab = { custom: true, base_url: `${services.url}/lab/v1`, models };
+      home.write({ [SETTINGS]: { providers: { lab } } });
     },
-    before: (home) => standInFermi(home),
   },
   async ({ window }) => {
     await window.click("Send a test message");

@@ -1,16 +1,13 @@
 // Which project and layer a change goes to, and what goes on while the user is elsewhere.
 import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
-import { join } from "node:path";
 import { until } from "../support/desktop.ts";
-import { ready, ROOT, SETTINGS } from "../support/home.ts";
+import { EVERYTHING, PRIVATE, ready, SETTINGS, SHARED } from "../support/home.ts";
 import { serveRelease, STORED } from "../support/releases.ts";
 import { scenario } from "../support/scenario.ts";
 import { KEYS } from "../support/window.ts";
 
 const inProject = { files: { ...ready(), "~/other/a": "" }, project: true };
-const SHARED = "project/.fermi/settings.json";
-const PRIVATE = "private/.fermi/settings.json";
 const SHARES = "Everyone who gets the project gets this too";
 const CHOSEN = "header [aria-pressed=true]";
 
@@ -169,9 +166,8 @@ scenario(
     await window.go("about");
     await window.sees("is installed");
 
-    const server = join(ROOT, "ui/node_modules/.bin/mcp-server-everything");
     home.write(
-      ready({ mcp_servers: { slow: { command: home.program("slow", held(home, `exec ${server}`)) } } }),
+      ready({ mcp_servers: { slow: { command: home.program("slow", held(home, `exec ${EVERYTHING}`)) } } }),
     );
     await window.go("mcp");
     await window.click("Test all");

@@ -1,10 +1,8 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { until } from "../support/desktop.ts";
-import { KEY, ready, SETTINGS } from "../support/home.ts";
+import { ENV, KEY, ready, SETTINGS } from "../support/home.ts";
+import { lockKeychain, startKeychain } from "../support/keychain.ts";
 import { scenario } from "../support/scenario.ts";
 
-const ENV = "~/.fermi/.env";
 const SECOND_KEY = "sk-ant-marker1111111111111111-c3d4";
 
 scenario("first run by key takes two actions", {}, async ({ window, home, services }) => {
@@ -28,7 +26,7 @@ scenario("first run by key takes two actions", {}, async ({ window, home, servic
 });
 
 scenario(
-  "first run by local server",
+  "first run by a local server takes one click, and passes over a model that cannot chat",
   {
     before: (_, { routes }) =>
       (routes["localhost:11434/v1/models"] = () => [
@@ -191,32 +189,9 @@ scenario(
   },
 );
 
-async function keychain(desktop, home) {
-  const daemon = desktop.run("gnome-keyring-daemon", ["--foreground", "--unlock", "--components=secrets"], {
-    env: home.env,
-    stdio: ["pipe", "ignore", "ignore"],
-  });
-  daemon.stdin.end("password");
-  await until(() =>
-    secretService(desktop, "org.freedesktop.Secret.Service.ReadAlias", "string:default").includes("login"),
-  );
-}
-
-function secretService(desktop, ...call) {
-  const args = [
-    "--session",
-    "--print-reply",
-    "--dest=org.freedesktop.secrets",
-    "/org/freedesktop/secrets",
-    ...call,
-  ];
-  return spawnSync("dbus-send", args, { env: { PATH: process.env.PATH, ...desktop.env }, encoding: "utf8" })
-    .stdout;
-}
-
 scenario(
   "spare keys live in a real keychain, and replacing a key keeps the old one",
-  { files: ready(), prepare: keychain },
+  { files: ready(), prepare: startKeychain },
   async ({ window, home }) => {
     await window.go("providers");
     await window.menu("Anthropic", "Replace the key");
@@ -237,11 +212,7 @@ scenario(
 
     await window.click("Close");
     await window.click("Discard");
-    secretService(
-      window.desktop,
-      "org.freedesktop.Secret.Service.Lock",
-      "array:objpath:/org/freedesktop/secrets/collection/login",
-    );
+    lockKeychain(window.desktop);
     await window.menu("Anthropic", "Spare keys");
     await window.sees("keychain is locked");
   },

@@ -1,14 +1,12 @@
 // Hooks that need no script, and the starting points of an agent.
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { text } from "node:stream/consumers";
+import { execFileSync } from "node:child_process";
+import { converse } from "../support/conversation.ts";
 import { until } from "../support/desktop.ts";
 import { REAL_RELEASE } from "../support/fermi.ts";
-import { type Home, ready, SETTINGS } from "../support/home.ts";
+import { type Home, ready } from "../support/home.ts";
 import { scenario } from "../support/scenario.ts";
-import { KEYS, listen, type Window } from "../support/window.ts";
+import { KEYS, type Window } from "../support/window.ts";
 
 const inProject = { files: ready(), project: true };
 
@@ -107,44 +105,6 @@ const CALLS = [
   ["spawn", { id: "scout", template: "explorer", task: "Look.", mode: "oneshot" }],
 ] as const;
 
-/** Has the real Fermi answer one message, and gives all that it sent to the model. */
-async function converse(home: Home, isDone: (sent: string) => boolean): Promise<string> {
-  const requests: string[] = [];
-  const tool_calls = CALLS.map(([name, input], index) => ({
-    index,
-    id: `call_${index}`,
-    type: "function",
-    function: { name, arguments: JSON.stringify(input) },
-  }));
-  const model = createServer(async (request, response) => {
-    const choice =
-      requests.push(await text(request)) === 1
-        ? { delta: { tool_calls }, finish_reason: "tool_calls" }
-        : { delta: { content: "Done." }, finish_reason: "stop" };
-    response.writeHead(200, { "content-type": "text/event-stream" });
-    response.end(`data: ${JSON.stringify({ choices: [choice] })}\n\ndata: [DONE]\n\n`);
-  });
-  const base_url = `http://127.0.0.1:${await listen(model)}/v1`;
-  const local = { custom: true, base_url, api_key: "none", models: [{ id: "m", context_length: 200_000 }] };
-  home.write({ [SETTINGS]: { providers: { local }, permission_mode: "yolo", auto_update: false } });
-  const fermi = spawn(`${home.bin}/fermi`, ["--server", "--work-dir", home.project], {
-    cwd: home.project,
-    env: home.env,
-  });
-  try {
-    await once(fermi.stdout, "data");
-    fermi.stdout.resume();
-    fermi.stdin.write(
-      `${JSON.stringify({ id: 1, method: "session.submitTurn", params: { input: "Go." } })}\n`,
-    );
-    await until(() => isDone(requests.join()), "the end of the conversation", 60_000);
-    return requests.join();
-  } finally {
-    fermi.kill();
-    model.close();
-  }
-}
-
 for (const layer of REAL_RELEASE ? ["All projects", "This project, shared"] : []) {
   scenario(
     `the real Fermi follows each recipe in ${layer}`,
@@ -174,10 +134,8 @@ for (const layer of REAL_RELEASE ? ["All projects", "This project, shared"] : []
       await window.click("Run");
       await window.sees("Fermi would block");
 
-      const sent = await converse(
-        home,
-        (sent) => sent.includes("Open to all.") && home.exists("project/told"),
-      );
+      const isDone = (sent: string): boolean => sent.includes("Open to all.") && home.exists("project/told");
+      const sent = (await converse(home, CALLS, isDone)).join();
       const made = ["forbidden-1", "forbidden-2", "allowed", "vault/new.txt", "run"];
       assert.deepEqual(
         made.filter((name) => home.exists(`project/${name}`)),

@@ -1,10 +1,9 @@
 // Forms keep the secrets that they never get, and nothing typed is ever turned into one.
 import assert from "node:assert/strict";
-import { KEY, ready, SETTINGS } from "../support/home.ts";
+import { ENV, KEY, ready, SETTINGS } from "../support/home.ts";
 import { scenario } from "../support/scenario.ts";
 import { KEYS, type Window } from "../support/window.ts";
 
-const ENV = "~/.fermi/.env";
 const IN_ARGS = "marker-in-args-0000-1111";
 const IN_ENV = "marker-in-env-0000-2222";
 

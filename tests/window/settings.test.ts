@@ -1,14 +1,12 @@
 import assert from "node:assert/strict";
 import { mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { sleep, until } from "../support/desktop.ts";
-import { BINARY, ready, SETTINGS } from "../support/home.ts";
+import { BINARY, PRIVATE, ready, SETTINGS, SHARED } from "../support/home.ts";
+import { tabTo } from "../support/keyboard.ts";
 import { scenario } from "../support/scenario.ts";
-import { KEYS } from "../support/window.ts";
+import { KEYS, setting } from "../support/window.ts";
 
-const SHARED = "project/.fermi/settings.json";
-const PRIVATE = "private/.fermi/settings.json";
-const row = (key) => `[data-key="${key}"]`;
-const cell = (key, layer) => `${row(key)} [data-layer=${layer}]`;
+const cell = (key, layer) => `${setting(key)} [data-layer=${layer}]`;
 
 scenario(
   "a person opens a project, overrides a setting, sees it in Compare and on disk, edits the file, and undoes",
@@ -20,12 +18,12 @@ scenario(
     await window.keys(`shop${KEYS.enter}`);
     await window.sees("shop-api", "header");
     await window.go("general");
-    await window.sees("Dark", `${row("theme_mode")} [aria-pressed=true]`);
+    await window.sees("Dark", `${setting("theme_mode")} [aria-pressed=true]`);
     await window.click("This project, shared");
     assert.ok(!home.exists("project/.fermi"), "looking creates nothing");
     assert.deepEqual(services.seen, [], "nothing is asked of any service at start-up");
 
-    await window.click("Light", row("theme_mode"));
+    await window.click("Light", setting("theme_mode"));
     await window.confirm("Everyone who gets the project");
     await window.saved("Theme: Light");
     assert.equal(home.read(SHARED), '{\n  "theme_mode": "light"\n}\n');
@@ -72,11 +70,11 @@ scenario(
     await window.type("Accent colour", `#ff8800${KEYS.tab}`);
     await window.saved("#ff8800");
     assert.equal(
-      await window.run("return driven.find('Full', 'button', args[0])", row("diff_display")),
+      await window.run("return driven.find('Full', 'button', args[0])", setting("diff_display")),
       null,
     );
-    await window.click("Change it in “All projects”", row("diff_display"));
-    await window.click("Full", row("diff_display"));
+    await window.click("Change it in “All projects”", setting("diff_display"));
+    await window.click("Full", setting("diff_display"));
     await window.saved("File edits: Full");
     assert.deepEqual(
       [home.json(PRIVATE), home.json(SETTINGS).diff_display],
@@ -95,7 +93,7 @@ scenario(
     for (const theme of ["dark", "light"]) {
       rmSync(home.path("project/.fermi"), { recursive: true, force: true });
       home.write({ [SHARED]: { context_budget_percent: 33, theme_mode: theme } });
-      await window.sees(new RegExp(theme, "i"), `${row("theme_mode")} [aria-pressed=true]`);
+      await window.sees(new RegExp(theme, "i"), `${setting("theme_mode")} [aria-pressed=true]`);
     }
     await window.keys(`0${KEYS.tab}`);
     await window.sees("It now says 33; yours is 70");
@@ -108,7 +106,7 @@ scenario(
     symlinkSync(home.path("~/dotfiles/private.json"), home.path("private/.fermi/settings.json"));
     await sleep(500);
     home.write({ "~/dotfiles/private.json": { sub_agent_inherit_mcp: false } });
-    const off = `${row("sub_agent_inherit_mcp")} [aria-checked=false]`;
+    const off = `${setting("sub_agent_inherit_mcp")} [aria-checked=false]`;
     await until(() => window.run("return document.querySelector(args[0]) !== null", off), "the switch");
   },
 );
@@ -163,7 +161,7 @@ scenario(
     await window.type("Context budget (%)", "25");
     await window.click("The command for a terminal");
     await window.sees(`cd ${home.project} && fermi -c context_budget_percent=25`);
-    await window.sees("25%", `${row("context_budget_percent")} .uses`);
+    await window.sees("25%", `${setting("context_budget_percent")} .uses`);
   },
 );
 
@@ -202,21 +200,12 @@ scenario(
   "the main job works from the keyboard alone",
   { files: ready(), project: true },
   async ({ window, home }) => {
-    const tabTo = (words) =>
-      until(async () => {
-        await window.keys(KEYS.tab);
-        return (
-          await window.run("return document.activeElement.ariaLabel ?? document.activeElement.textContent")
-        )
-          .trim()
-          .startsWith(words);
-      }, words);
     await window.press(KEYS.control, "k");
     await window.keys(`yolo${KEYS.enter}`);
     await window.sees("How much Fermi may do");
     await window.keys(`${KEYS.tab}${KEYS.enter}`);
     await window.sees("Make this change?");
-    await tabTo("Apply");
+    await tabTo(window, "Apply");
     await window.keys(KEYS.enter);
     await window.saved("yolo");
     await window.press(KEYS.control, "k");
@@ -231,7 +220,7 @@ scenario(
     await window.sees("Context budget", "main");
     await window.keys(KEYS.left.repeat(3));
     await window.saved("97%");
-    await tabTo("Undo");
+    await tabTo(window, "Undo");
     await window.keys(KEYS.enter);
     await window.saved("Undid");
     assert.equal(home.inspect().effective.model, "anthropic:claude-haiku-4-5");
@@ -277,7 +266,10 @@ scenario(
       [Object.keys(home.json(SETTINGS).mcp_servers).length, home.json(SETTINGS).disabled_skills.length],
       [30, 15],
     );
-    assert.ok((await window.call("history")).every((entry) => !entry.outside));
+    assert.deepEqual(
+      (await window.call("history")).map((entry) => entry.outside),
+      Array(45).fill(false),
+    );
   },
 );
 
@@ -324,7 +316,7 @@ scenario(
     assert.deepEqual([refusals, services.seen], [["refused", "refused", "refused"], []]);
     await until(() => window.run("return driven.failures.splice(0).length"));
     assert.equal(
-      (await window.call("open_address", { url: "file:///etc/passwd" })).error.key,
+      (await window.call("open_address", { url: `file://${home.path(SETTINGS)}` })).error.key,
       "error.bad_url",
     );
     assert.equal(

@@ -4,12 +4,11 @@ import { createServer } from "node:net";
 import { CHATGPT } from "../support/answers.ts";
 import { until } from "../support/desktop.ts";
 import { emptyComputer, installAndTest } from "../support/first-answer.ts";
-import { ready, SETTINGS } from "../support/home.ts";
+import { ready, SETTINGS, TOKENS } from "../support/home.ts";
 import { scenario } from "../support/scenario.ts";
 import { GITHUB_TOKEN, jwt } from "../support/services.ts";
 import { KEYS, listen } from "../support/window.ts";
 
-const TOKENS = "~/.fermi/state/oauth.json";
 const nextOpened = (home, count) => until(() => home.opened()[count - 1], "the browser");
 
 async function holding(ports, play) {

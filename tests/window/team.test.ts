@@ -1,11 +1,10 @@
 // Sharing a project, and opening one that someone else shared.
 import assert from "node:assert/strict";
 import { until } from "../support/desktop.ts";
-import { ready, SETTINGS } from "../support/home.ts";
+import { ready, SETTINGS, SHARED } from "../support/home.ts";
 import { scenario } from "../support/scenario.ts";
+import { named } from "../support/window.ts";
 
-const SHARED = "project/.fermi/settings.json";
-const row = (name: string): string => `[data-name="${name}"]`;
 const shared = {
   default_model: "lab:claude-haiku-4-5",
   model_tiers: { low: { provider: "openai", model_id: "gpt-5.4", thinking_level: "high" } },
@@ -20,13 +19,13 @@ scenario(
   { files: { ...ready(), [SHARED]: shared }, project: true },
   async ({ window, home }) => {
     const before = home.read(SHARED);
-    await window.sees("It goes to the server “tracker”", row("TRACKER_TOKEN"));
-    await window.sees("could change Fermi or other programs", row("NODE_OPTIONS"));
+    await window.sees("It goes to the server “tracker”", named("TRACKER_TOKEN"));
+    await window.sees("could change Fermi or other programs", named("NODE_OPTIONS"));
     assert.equal(await window.run("return document.querySelectorAll('main input').length"), 1);
     assert.doesNotMatch(await window.text(), /which is not set|was not found|passes over/);
 
     await window.paste("The token TRACKER_TOKEN", "marker-0123456789");
-    await window.click("Save", row("TRACKER_TOKEN"));
+    await window.click("Save", named("TRACKER_TOKEN"));
     await until(async () => /Set the variable|Make this change/.test(await window.text()), "the save");
     if ((await window.text()).includes("Make this change?")) await window.confirm();
     await window.saved("TRACKER_TOKEN");
@@ -36,13 +35,13 @@ scenario(
     await until(() => home.exists(`${home.root}/opened`), "the browser");
     assert.match(home.read(`${home.root}/opened`), /^https:\/\/dotnet\.microsoft\.com/);
 
-    await window.click("Connect…", row("openai"));
+    await window.click("Connect…", named("openai"));
     await window.sees("Connect OpenAI");
     await window.click("Cancel");
 
-    await window.click("Add…", row("lab"));
+    await window.click("Add…", named("lab"));
     await window.type("Name", "Our lab");
-    await window.type("Address", "http://127.0.0.1:9/v1");
+    await window.type("Address", "https://lab.example/v1");
     await window.click("Save");
     await until(
       async () => /Make this change/.test(await window.text()) || "lab" in home.json(SETTINGS).providers,

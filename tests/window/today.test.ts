@@ -1,13 +1,10 @@
 import assert from "node:assert/strict";
-import { mkdirSync, writeFileSync } from "node:fs";
 import { until } from "../support/desktop.ts";
-import { KEY, ready, SETTINGS } from "../support/home.ts";
+import { ENV, KEY, ready, SETTINGS, TOKENS } from "../support/home.ts";
 import { onlyNewerModels, REGISTRY, REGISTRY_KEY, registryRoutes } from "../support/model-lists.ts";
 import { scenario } from "../support/scenario.ts";
 import { GITHUB_TOKEN, jwt } from "../support/services.ts";
 
-const ENV = "~/.fermi/.env";
-const TOKENS = "~/.fermi/state/oauth.json";
 const CACHE = "~/.fermi/model-registry/cache";
 const ANTHROPIC = "api.anthropic.com/v1/models";
 const WRONG_KEY = "sk-ant-markerwrong00000000000000";
@@ -16,10 +13,7 @@ const onCopilot = (settings = {}) => ({
   [SETTINGS]: { providers: { copilot: { api_key_env: "_COPILOT_OAUTH" } }, ...settings },
   [TOKENS]: { version: 1, github_copilot: { access_token: GITHUB_TOKEN } },
 });
-const withFermi = (home) => {
-  mkdirSync(home.path("~/.fermi/bin"), { recursive: true });
-  writeFileSync(home.path("~/.fermi/bin/fermi"), "#!/bin/sh\n", { mode: 0o755 });
-};
+const withFermi = (home) => home.program("fermi", "true", home.path("~/.fermi/bin"));
 const withOnlyNewer = (_, services) => (services.models = onlyNewerModels());
 
 scenario(
@@ -229,7 +223,7 @@ scenario(
     await window.go("models");
     await window.click("Check for new models");
     await window.sees(/models, as of/);
-    assert.ok(services.seen.every(({ address }) => address === ANTHROPIC));
+    assert.deepEqual([...new Set(services.seen.map(({ address }) => address))], [ANTHROPIC]);
   },
 );
 

@@ -13,11 +13,9 @@ import {
   serveAnswers,
 } from "../support/answers.ts";
 import { release } from "../support/fermi.ts";
-import { BINARY, Home, KEY, ready, SETTINGS } from "../support/home.ts";
+import { BINARY, Home, KEY, ready, SETTINGS, TOKENS } from "../support/home.ts";
 import { jwt, Services } from "../support/services.ts";
 import { freePort } from "../support/window.ts";
-
-const TOKENS = "~/.fermi/state/oauth.json";
 
 function trial(name, files, play) {
   void test(name, { timeout: 120_000 }, async () => {
