@@ -30,7 +30,7 @@ fn commands_to_copy_are_quoted_for_the_shell() {
 fn only_linux_sets_up_the_web_view_and_the_users_values_win() {
     let (jit, renderer) = (("JSC_useJIT", "0"), ("WEBKIT_DISABLE_DMABUF_RENDERER", "1"));
     assert_eq!(Os::Linux.web_view_variables(|_| false, true, true), [jit, renderer]);
-    assert_eq!(Os::Linux.web_view_variables(|_| false, false, false), [jit, renderer]);
+    assert_eq!(Os::Linux.web_view_variables(|_| false, false, false), [jit, renderer, ("GDK_GL", "disable")]);
     assert_eq!(Os::Linux.web_view_variables(|_| false, false, true), [jit]);
     assert_eq!(Os::Linux.web_view_variables(|name| name == jit.0, true, true), [renderer]);
     assert_eq!(Os::Linux.web_view_variables(|name| name == renderer.0, true, true), [jit]);

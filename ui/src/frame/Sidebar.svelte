@@ -72,8 +72,7 @@
   }
   p {
     margin: var(--gap) var(--s2) 0;
-    font-size: 11px;
-    font-weight: 600;
+    font-weight: 500;
     line-height: 20px;
   }
   .search + ul,

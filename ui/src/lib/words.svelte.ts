@@ -40,14 +40,14 @@ export const sourceName = (source: Source): string =>
     ? t(`source.${source}`)
     : layerName(source);
 
-export const when = (time: number | string): string =>
+/** Not `toLocaleString`, whose first call would hold up the first frame by a twentieth. */
+export function when(time: number | string): string {
   // eslint-disable-next-line svelte/prefer-svelte-reactivity -- the date is formatted, not kept
-  new Date(time).toLocaleString(current.language, {
-    month: "short",
-    day: "numeric",
-    hour: "numeric",
-    minute: "2-digit",
-  });
+  const date = new Date(time);
+  const [hour, minute] = [date.getHours(), date.getMinutes()].map((part) => String(part).padStart(2, "0"));
+  const month = t("word.months").split(" ")[date.getMonth()];
+  return month ? t("word.date", { month, day: date.getDate(), hour, minute }) : String(time);
+}
 
 /** Whether each typed word is somewhere in the texts. */
 export function matcher(query: string): (...texts: string[]) => boolean {

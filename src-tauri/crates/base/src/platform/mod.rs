@@ -267,6 +267,8 @@ impl Os {
         let mut variables = vec![("JSC_useJIT", "0")];
         // The DMA-BUF renderer draws nothing on NVIDIA's driver, and only costs time with no GPU.
         variables.extend((nvidia || !has_gpu).then_some(("WEBKIT_DISABLE_DMABUF_RENDERER", "1")));
+        // Otherwise GTK starts a software OpenGL, only to pick a pixel format.
+        variables.extend((!has_gpu && !nvidia).then_some(("GDK_GL", "disable")));
         variables.retain(|(name, _)| self == Self::Linux && !is_set(name));
         variables
     }
