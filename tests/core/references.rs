@@ -410,3 +410,32 @@ fn a_read_only_file_in_another_project_does_not_hold_up_removing_a_provider() {
     window.apply(remove_provider());
     assert_eq!(sandbox.read(OTHER_AGENT), AGENT);
 }
+
+#[test]
+fn a_replaced_token_leaves_the_env_file_unless_another_project_uses_it() {
+    let server = |token: &str| json!({ "command": "sh", "env": { "TOKEN": token } });
+    let tokens = ["aaaa", "bbbb", "cccc"].map(|ending| format!("{TOKEN}{ending}"));
+    let sandbox = Sandbox::ready(json!({}));
+    let held = || tokens.each_ref().map(|token| sandbox.read(ENV).contains(token));
+    sandbox.apply(set("global", "mcp_servers.x", server(&tokens[0])));
+    sandbox.apply(set("global", "mcp_servers.x", server(&tokens[1])));
+    assert_eq!(held(), [false, true, false]);
+
+    other_project(&sandbox);
+    sandbox.write(OTHER_SHARED, json!({ "mcp_servers": sandbox.json(SETTINGS)["mcp_servers"] }).to_string());
+    sandbox.apply(set("global", "mcp_servers", json!({ "x": server(&tokens[2]) })));
+    assert_eq!(held(), [false, true, true]);
+    let report = sandbox.report();
+    assert_eq!(report.servers.all[0].details.server.resolved_env(&report.variables)["TOKEN"], tokens[2]);
+}
+
+#[test]
+fn a_change_says_when_undo_will_not_find_a_secret_again() {
+    let server = json!({ "command": "sh", "args": ["--token", TOKEN] });
+    let settings = json!({ "mcp_servers": { "plain": { "command": "sh" }, "one": server, "two": server } });
+    let sandbox = Sandbox::ready(settings);
+    for (name, says) in [("plain", false), ("one", false), ("two", true)] {
+        let notes = sandbox.apply(unset("global", &format!("mcp_servers.{name}"))).notes;
+        assert_eq!(notes.iter().any(|note| note.key == "effect.secret_not_kept"), says, "{name}");
+    }
+}

@@ -119,7 +119,7 @@ fn the_report_after_a_save_is_what_the_disk_holds() {
 #[cfg(unix)]
 fn a_save_is_seen_under_each_name_that_a_link_gives_the_file() {
     let sandbox = furnished().with("~/.fermi/AGENTS.md", "Be brief.\n");
-    sandbox.link("project/AGENTS.md", sandbox.path("~/.fermi/AGENTS.md").to_str().unwrap());
+    sandbox.link("project/AGENTS.md", "~/.fermi/AGENTS.md");
     let (config, other_name) = (sandbox.config(), sandbox.path("project/AGENTS.md"));
     let seen = || config.report().snapshot.disk.text(&other_name).unwrap().unwrap();
     assert_eq!(seen(), "Be brief.\n");

@@ -328,7 +328,7 @@ fn a_password_that_is_a_bare_number_stays_out_of_history_and_its_loss_breaks_no_
     let sandbox = Sandbox::ready(server(json!({ "DB_PASSWORD": 90817263, "PORT": 5432 })));
     let removal = json!({ "of": "setting", "do": "unset", "layer": "global", "key": "mcp_servers.db" });
     let (before, window) = (sandbox.read(SETTINGS), sandbox.window());
-    let entry = window.apply(removal.clone())["entry"].take();
+    let entry = window.apply(removal.clone());
     let diff = window.call("history_diff", json!({ "id": entry })).to_string();
     assert!(diff.contains("5432") && !diff.contains("90817263"), "{diff}");
     assert!(sandbox.holding(&sandbox.root, "90817263").is_empty());

@@ -112,7 +112,7 @@ impl Redactor {
         joined([find(text, kind), self.known_in(text)].concat())
     }
 
-    /// The secrets that `after` has and `before` lacks. Only the lines around the difference are read.
+    /// Where `after` has secrets that `before` lacks. Only the lines around the difference are read.
     pub fn gained(&self, before: &str, after: &str, kind: TextKind) -> Vec<SecretSpan> {
         let pairs = before.bytes().zip(after.bytes());
         let head = after.floor_char_boundary(pairs.take_while(|(old, new)| old == new).count());
@@ -126,6 +126,9 @@ impl Redactor {
         let had: HashSet<&str> = self.find(old, kind).into_iter().map(|found| &old[found.range]).collect();
         let mut gained = self.find(new, kind);
         gained.retain(|found| !had.contains(&new[found.range.clone()]));
+        for SecretSpan { range, .. } in &mut gained {
+            *range = start + range.start..start + range.end;
+        }
         gained
     }
 

@@ -19,7 +19,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use ts_rs::TS;
 
-use crate::references::{NamedKind, References};
+use crate::references::{NamedKind, References, drop_replaced_tokens};
 use crate::{Draft, switches};
 use form::ServerForm;
 use secrets::{store, supply, with_secrets_stored};
@@ -153,6 +153,7 @@ fn save(draft: &mut Draft, found: &FoundServer, name: &str, was: &Server, now: &
         }
     }
     draft.save_form(path, &keys, [was, &now, &found.details.server].map(Server::to_entry).each_ref())?;
+    drop_replaced_tokens(draft, was, &now)?;
     if name != found.name {
         if draft
             .value(path, &[LOADED, name])?

@@ -3,6 +3,7 @@
 mod elsewhere;
 pub(crate) mod guards;
 mod judgement;
+mod lost_secrets;
 mod places;
 mod reach;
 mod results;
@@ -98,6 +99,7 @@ impl Plan {
         }
         let shared = projects.iter().filter(|project| !agreed(project));
         cautions.extend(shared.map(|project| text!("effect.shares", folder = project)));
+        notes.extend(lost_secrets::notes(&draft));
         notes.extend(unused::additions(&before, &after));
         notes.extend(new_problems(&before, &after));
         notes.extend(elsewhere.notes);

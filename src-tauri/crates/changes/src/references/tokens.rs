@@ -1,4 +1,4 @@
-//! Who uses a token in `.env`: which name a new one may take, and which a deleted server leaves behind.
+//! Who uses a token in `.env`: which name a new one may take, and which a deleted or replaced one leaves behind.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -54,6 +54,24 @@ pub(super) fn drop_unused(draft: &mut Draft, places: &[Place], server: &Server) 
         } else {
             draft.remove_variable(name)?;
             draft.cautions.push(text!("effect.deletes_token", name = name));
+        }
+    }
+    Ok(())
+}
+
+/// Removes the tokens that we stored for `old` and whose place new ones take in `new`, unless something else uses
+/// them. The draft must hold `new` already.
+pub(crate) fn drop_replaced_tokens(draft: &mut Draft, old: &Server, new: &Server) -> Result<()> {
+    let stored = |value| secrets::reference(value).filter(|name| name.starts_with(TOKEN_PREFIX));
+    for (variable, value) in &old.env {
+        if let Some(name) = stored(value)
+            && let Some(successor) = new.env.get(variable).and_then(|value| stored(value))
+            && draft.report.variables.file.get(successor).is_none()
+            && draft.variable(successor)?.is_some()
+            && draft.variable(name)?.is_some()
+            && !is_used(draft, &places(draft, NamedKind::Server), name)
+        {
+            draft.remove_variable(name)?;
         }
     }
     Ok(())

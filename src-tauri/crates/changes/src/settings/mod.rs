@@ -3,7 +3,7 @@
 mod moving;
 
 use base::{Error, Result, Text, bail, error, text};
-use fermi::mcp::server;
+use fermi::mcp::server::{self, Server};
 use fermi::settings::table::{Group, TIERS, ValueKind};
 use fermi::settings::{HINT_LEVELS, Key, Settings};
 use fermi::{Layer, Layout, compare, models, providers};
@@ -15,6 +15,7 @@ use ts_rs::TS;
 
 use crate::draft::clash;
 use crate::mcp::secrets;
+use crate::references::drop_replaced_tokens;
 use crate::{Draft, selection};
 pub(crate) use moving::place;
 
@@ -82,7 +83,7 @@ impl SettingChange {
 
 /// An entry is set whole, so what looks like a mere Off takes the server's command with it.
 fn ask_if_definition_goes(draft: &mut Draft, layer: Layer, key: Key, value: &Value) -> Result<()> {
-    let is_off = |entry: &Value| server::Server::read(entry).only_switches_off();
+    let is_off = |entry: &Value| Server::read(entry).only_switches_off();
     if let Some(name) = key.entry.filter(|_| key.setting.kind == ValueKind::Servers && is_off(value))
         && draft.value(&draft.layout().settings(layer)?, &key.path())?.is_some_and(|own| !is_off(&own))
     {
@@ -140,9 +141,19 @@ pub(crate) fn set(draft: &mut Draft, layout: &Layout, layer: Layer, key: Key, va
             value.as_bool().ok_or_else(|| invalid(key, text!("expected.one_of", options = "true, false")))?;
         return switch_skills(draft, layout, layer, &[(skill, !off)]);
     }
-    let value = checked(draft, key, value)?;
+    let (old, value) = (draft.value(&path, &key.path())?, checked(draft, key, value)?);
     draft.set_json(&path, &key.path(), value.clone())?;
     match setting.kind {
+        ValueKind::Servers => {
+            let old = old.unwrap_or_default();
+            let pairs = match key.entry {
+                Some(_) => vec![(&old, &value)],
+                None => entries(&old).map(|(name, entry)| (entry, &value[name])).collect(),
+            };
+            pairs.into_iter().try_for_each(|(old, new)| {
+                drop_replaced_tokens(draft, &Server::read(old), &Server::read(new))
+            })
+        }
         ValueKind::Model => selection::check_default(draft, &plain(&value)),
         ValueKind::Level => selection::make_level_count(draft, layout, layer, &plain(&value)),
         _ if setting.kind == ValueKind::Fields || HINT_LEVELS.contains(&setting.key) => {
