@@ -336,8 +336,8 @@ fn a_password_that_is_a_bare_number_stays_out_of_history_and_its_loss_breaks_no_
     assert_eq!(sandbox.read(SETTINGS), before);
 
     // Another run has never seen the password.
-    window.apply(removal);
-    sandbox.undo();
+    let entry = window.apply(removal);
+    crate::support::undo(&sandbox.window().app.config, entry.as_str().unwrap()).unwrap();
     assert_eq!(
         sandbox.json(SETTINGS)["mcp_servers"]["db"]["env"],
         json!({ "DB_PASSWORD": "", "PORT": 5432 })
