@@ -11,6 +11,7 @@ use std::sync::{Arc, LazyLock};
 use base::secrets::{self, MARK, Redactor, TextKind};
 use fermi::Report;
 use files::env::value_ranges;
+use files::jsonc::values_follow;
 use files::{TEXT_LIMIT, holds_credentials, is_json, read_limited, utf8};
 use parking_lot::Mutex;
 use regex::Regex;
@@ -29,32 +30,33 @@ enum Piece {
 }
 
 impl Scrubbed {
-    fn filled(&self, mut find: impl FnMut(&str) -> Option<Vec<u8>>) -> Vec<u8> {
-        let mut bytes = Vec::new();
+    fn filled(&self, path: &Path, mut find: impl FnMut(&str) -> Option<Vec<u8>>) -> Vec<u8> {
+        let mut follows = values_follow(self.0.iter().filter_map(|piece| match piece {
+            Piece::Text(text) => Some(text.as_str()),
+            Piece::Secret { .. } => None,
+        }));
+        let (mut bytes, mut is_at_number) = (Vec::new(), false);
         for piece in &self.0 {
             match piece {
-                Piece::Text(text) => bytes.extend_from_slice(text.as_bytes()),
+                Piece::Text(text) => {
+                    bytes.extend_from_slice(text.as_bytes());
+                    is_at_number = is_json(path) && follows.next() == Some(true);
+                }
                 Piece::Secret { secret } => {
-                    let own = find(secret).unwrap_or_else(|| gap_after(&bytes, secret).into_bytes());
-                    bytes.extend(own);
+                    // In the place of a number a gap has quotes, so that the file still parses.
+                    let quote = if is_at_number { "\"" } else { "" };
+                    let gap = || format!("{quote}{MARK}#{secret}›{quote}").into_bytes();
+                    bytes.extend(find(secret).unwrap_or_else(gap));
                 }
             }
         }
         bytes
     }
 
-    /// The text with a gap for every secret.
-    pub(crate) fn with_gaps(&self) -> String {
-        String::from_utf8_lossy(&self.filled(|_| None)).into_owned()
+    /// The text of the file at `path`, with a gap for every secret.
+    pub(crate) fn with_gaps(&self, path: &Path) -> String {
+        String::from_utf8_lossy(&self.filled(path, |_| None)).into_owned()
     }
-}
-
-/// In the place of a JSON number it has quotes, so that the file still parses.
-fn gap_after(before: &[u8], fingerprint: &str) -> String {
-    let key = before.trim_ascii_end().strip_suffix(b":").map(<[u8]>::trim_ascii_end);
-    let is_bare = key.is_some_and(|key| key.ends_with(b"\"") && !key.ends_with(b"\\\""));
-    let quote = if is_bare { "\"" } else { "" };
-    format!("{quote}{MARK}#{fingerprint}›{quote}")
 }
 
 /// The file's path goes into it, so that no table of guesses serves two people.
@@ -124,7 +126,7 @@ impl<'a> SecretFinder<'a> {
     }
 
     pub fn bytes(&mut self, path: &Path, scrubbed: &Scrubbed) -> Vec<u8> {
-        scrubbed.filled(|wanted| {
+        scrubbed.filled(path, |wanted| {
             let secret = self.find(path, wanted)?;
             if !holds_credentials(path) {
                 self.found.extend(String::from_utf8(secret.clone()));

@@ -157,7 +157,9 @@ fn is_name_byte(byte: &u8) -> bool {
 fn by_name(text: &str, kind: TextKind) -> Vec<Range<usize>> {
     /// Part of every name that may mark a secret.
     static TELLING: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(?i-u)key|token|secret|pass|pwd|pat\b|auth|sig|credential|cookie|bearer|basic |-u |--user ")
+        pattern(
+            r#"(?i-u)key|token|secret|pass|pwd|pat\b|auth|sig|credential|cookie|bearer|basic |-(?:u|-user)[ "]"#,
+        )
     });
     let (mut found, mut from) = (Vec::new(), 0);
     while let Some(hit) = TELLING.find_at(text, from) {
@@ -173,7 +175,9 @@ fn by_name(text: &str, kind: TextKind) -> Vec<Range<usize>> {
                 (value, value.is_some_and(|value| value.len() >= 16 && has_token_body(value)))
             }
             _ if ["-u", "--user"].contains(&name) => {
-                let password = flag_value(rest).and_then(|login| login.split_once(':')).map(|(_, own)| own);
+                // In `python -u C:\server.py`, the colon is a drive's.
+                let login = flag_value(rest).filter(|login| !is_path(login));
+                let password = login.and_then(|login| login.split_once(':')).map(|(_, own)| own);
                 let is_group = |own: &str| own.starts_with('/') || own.parse::<u16>().is_ok();
                 (password, password.is_some_and(|own| !is_group(own) && !is_plain_word(own)))
             }
@@ -246,7 +250,7 @@ fn without_scheme(value: &str) -> &str {
 /// The word after a flag, in a command line or in a JSON list.
 fn flag_value(rest: &str) -> Option<&str> {
     let value = match rest.strip_prefix('"').and_then(|after| after.trim_start().strip_prefix(',')) {
-        Some(after) => quoted_value(after.trim_start())?,
+        Some(after) => quoted_value(after.trim_start()).or_else(|| long_number(after.trim_start()))?,
         None => rest.strip_prefix(' ').map(|after| quoted_value(after).unwrap_or(bare_value(after)))?,
     };
     Some(value).filter(|value| !value.starts_with('-'))

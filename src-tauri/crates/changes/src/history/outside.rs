@@ -83,7 +83,7 @@ impl History {
         let (Some(after), Some(then)) = (self.note_as_seen(file, &now, redactor).or_log(), then) else {
             return false;
         };
-        let [before_text, after_text] = [&then.text, &after].map(Scrubbed::with_gaps);
+        let [before_text, after_text] = [&then.text, &after].map(|text| text.with_gaps(file));
         let entry = Entry {
             files: vec![file.to_owned()],
             outside: true,

@@ -173,6 +173,25 @@ pub fn comments(text: &str) -> Vec<Range<usize>> {
     found
 }
 
+/// Of JSON text that is cut into `pieces` by holes, whether the hole after each is a whole value, as a number is,
+/// and not part of a string or of a line's comment.
+pub fn values_follow<'a>(pieces: impl Iterator<Item = &'a str>) -> impl Iterator<Item = bool> {
+    let (mut is_in_string, mut is_in_comment) = (false, false);
+    pieces.map(move |piece| {
+        let mut bytes = piece.bytes().peekable();
+        while let Some(byte) = bytes.next() {
+            match byte {
+                b'\n' => (is_in_string, is_in_comment) = (false, false),
+                b'\\' if is_in_string => _ = bytes.next(),
+                b'"' if !is_in_comment => is_in_string = !is_in_string,
+                b'/' if !is_in_string && bytes.peek() == Some(&b'/') => is_in_comment = true,
+                _ => {}
+            }
+        }
+        !is_in_string && !is_in_comment && piece.trim_end().ends_with([':', ',', '['])
+    })
+}
+
 /// Comments become spaces, so every offset stays what it was.
 fn without_comments(text: &str) -> String {
     let mut bytes = text.as_bytes().to_vec();

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use base::secrets::Secret;
+use files::jsonc::values_follow;
 use files::{Content, is_json};
 use serde_json::Value;
 
@@ -99,10 +100,24 @@ fn fill_folder(content: &mut Content, name: &Path, slot: &str, answer: &str) {
         }
         Content::File { bytes, .. } => {
             if let Some(text) = str::from_utf8(bytes).ok().filter(|text| text.contains(slot)) {
-                let answer = if is_json(name) { in_json(answer) } else { answer.to_owned() };
-                *bytes = text.replace(slot, &answer).into_bytes().into();
+                let filled =
+                    if is_json(name) { filled_json(text, slot, answer) } else { text.replace(slot, answer) };
+                *bytes = filled.into_bytes().into();
             }
         }
         Content::Link(_) => {}
     }
+}
+
+/// A slot where a number stood needs quotes for any other answer, and for none.
+fn filled_json(text: &str, slot: &str, answer: &str) -> String {
+    let escaped = in_json(answer);
+    let is_number = answer.parse::<serde_json::Number>().is_ok();
+    let mut pieces = text.split(slot);
+    let mut filled = pieces.next().unwrap_or_default().to_owned();
+    for (after, is_value) in pieces.zip(values_follow(text.split(slot))) {
+        let quote = if is_value && !is_number { "\"" } else { "" };
+        filled.extend([quote, &escaped, quote, after]);
+    }
+    filled
 }
