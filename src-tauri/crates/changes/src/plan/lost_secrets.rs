@@ -1,6 +1,7 @@
 //! Secrets that a change takes out of Fermi's files, and that history therefore cannot give back.
 
 use base::{Text, text};
+use fermi::Report;
 use files::step::net;
 use files::{Content, Edit, Step, holds_credentials};
 
@@ -12,12 +13,14 @@ fn text_of(side: &Option<Content>) -> &str {
 }
 
 /// One for each such file. The changes to a file of keys say so themselves.
-pub(super) fn notes(draft: &Draft) -> Vec<Text> {
+pub(super) fn notes(draft: &Draft, after: &Report) -> Vec<Text> {
     let steps = net(draft.steps());
     let edits: Vec<&Edit> = steps.iter().filter_map(Step::as_edit).collect();
     let is_kept = |secret: &str| {
-        edits.iter().any(|edit| text_of(&edit.after).contains(secret))
-            || draft.report.variables.file.assignments().any(|(_, value)| value.contains(secret))
+        // A JSON file spells it with escapes that `.env` does not have.
+        let plain = serde_json::from_str(&format!("\"{secret}\"")).unwrap_or_else(|_| secret.to_owned());
+        after.variables.file.assignments().any(|(_, value)| value.contains(&plain))
+            || edits.iter().any(|edit| text_of(&edit.after).contains(secret))
     };
     let loses_one = |edit: &&&Edit| {
         let before = text_of(&edit.before);

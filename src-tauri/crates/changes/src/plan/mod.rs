@@ -99,7 +99,7 @@ impl Plan {
         }
         let shared = projects.iter().filter(|project| !agreed(project));
         cautions.extend(shared.map(|project| text!("effect.shares", folder = project)));
-        notes.extend(lost_secrets::notes(&draft));
+        notes.extend(lost_secrets::notes(&draft, &after));
         notes.extend(unused::additions(&before, &after));
         notes.extend(new_problems(&before, &after));
         notes.extend(elsewhere.notes);
