@@ -178,7 +178,7 @@ fn merged(draft: &Draft, path: &Path, texts @ [base, _, theirs]: [&str; 3]) -> R
 fn merged_variables(draft: &mut Draft, path: &Path, [base, mine, theirs]: [&str; 3]) -> Result<String> {
     let name_in = |line: &str| split(line).map(|(name, _)| name.to_owned());
     let mut lines: Vec<String> = theirs.split_inclusive('\n').map(str::to_owned).collect();
-    let (then, now) = (EnvFile::parse(base), EnvFile::parse(theirs));
+    let [then, wanted, now] = [base, mine, theirs].map(EnvFile::parse);
     let [old, new] = [base, mine].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let diff = TextDiff::from_slices(&old, &new);
     for change in diff.grouped_ops(0).iter().filter_map(|group| group.first().zip(group.last())) {
@@ -191,7 +191,9 @@ fn merged_variables(draft: &mut Draft, path: &Path, [base, mine, theirs]: [&str;
         let mut place = None;
         for name in gone.iter().chain(&back).filter_map(|line| name_in(line)) {
             if now.get(&name) != then.get(&name) {
-                check_overwrite(draft, path)?;
+                if now.get(&name) != wanted.get(&name) {
+                    check_overwrite(draft, path)?;
+                }
                 lines.retain(|line| name_in(line).as_ref() != Some(&name));
             }
         }

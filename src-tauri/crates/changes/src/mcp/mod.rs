@@ -19,7 +19,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use ts_rs::TS;
 
-use crate::references::{NamedKind, References, drop_replaced_tokens};
+use crate::references::{NamedKind, References, drop_replaced_tokens, renew_tokens};
 use crate::{Draft, switches};
 use form::ServerForm;
 use secrets::{store, supply, with_secrets_stored};
@@ -143,6 +143,9 @@ fn save(draft: &mut Draft, found: &FoundServer, name: &str, was: &Server, now: &
     let mut now = if found.details.is_read { now.checked()? } else { now.clone() };
     if now.args != was.args {
         now = now.with_secrets_as_variables(|_| false);
+    }
+    if *was == found.details.server && renew_tokens(draft, path, was, &now)? {
+        now = was.clone();
     }
     for (variable, value) in &mut now.env {
         if was.env.get(variable) != Some(value) && is_storable_secret(variable, value) {

@@ -15,7 +15,7 @@ use fermi::{Layer, Layout, Report};
 use crate::Draft;
 use edits::Fate;
 use places::{Form, Mention, OFF_SKILLS, Place, places};
-pub(crate) use tokens::{a_server_needs, drop_replaced_tokens};
+pub(crate) use tokens::{a_server_needs, drop_replaced_tokens, renew_tokens};
 
 /// The things that are named from elsewhere.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,13 +1,13 @@
 //! Who uses a token in `.env`: which name a new one may take, and which a deleted or replaced one leaves behind.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use base::spelling::free_name;
 use base::{Result, secrets, text};
 use fermi::mcp::LOADED;
-use fermi::mcp::secrets::TOKEN_PREFIX;
+use fermi::mcp::secrets::{TOKEN_PREFIX, is_storable_secret};
 use fermi::mcp::server::Server;
 use fermi::web_search;
 use files::jsonc::entries;
@@ -49,29 +49,62 @@ pub(super) fn drop_unused(draft: &mut Draft, places: &[Place], server: &Server) 
         if draft.variable(name)?.filter(is_token).is_none() {
             continue;
         }
-        if is_used(draft, places, name) {
+        if is_used(draft, places, name, None) {
             draft.notes.push(text!("effect.variable_stays", name = name));
         } else {
-            draft.remove_variable(name)?;
-            draft.cautions.push(text!("effect.deletes_token", name = name));
+            delete(draft, name)?;
         }
     }
     Ok(())
 }
 
+fn delete(draft: &mut Draft, name: &str) -> Result<()> {
+    draft.cautions.push(text!("effect.deletes_token", name = name));
+    draft.remove_variable(name)
+}
+
+/// The name of the token that `value` refers to, if we would have stored it.
+fn stored(value: &str) -> Option<&str> {
+    secrets::reference(value).filter(|name| name.starts_with(TOKEN_PREFIX))
+}
+
+/// Where `new` is `old`, an entry of the file at `path`, with only new secrets for tokens that nothing else uses,
+/// saves those under the names that they have. Says whether it did, in which case the entry stays as it is.
+///
+/// Undo may not find an old token again. It then leaves the new one, which must not reach another program or host.
+pub(crate) fn renew_tokens(draft: &mut Draft, path: &Path, old: &Server, new: &Server) -> Result<bool> {
+    if *old != (Server { env: old.env.clone(), ..new.clone() }) || old.env.len() != new.env.len() {
+        return Ok(false);
+    }
+    let mut renewed = Vec::new();
+    for (variable, secret) in new.env.iter().filter(|(variable, own)| old.env.get(*variable) != Some(*own)) {
+        if let Some(name) = old.env.get(variable).and_then(|value| stored(value))
+            && is_storable_secret(variable, secret)
+            && draft.variable(name)?.is_some()
+            && draft.report.snapshot.shell.get(name).is_none()
+            && !is_used(draft, &places(draft, NamedKind::Server), name, Some(path))
+        {
+            renewed.push((name, secret));
+        } else {
+            return Ok(false);
+        }
+    }
+    renewed.iter().try_for_each(|(name, secret)| draft.set_variable(name, secret))?;
+    Ok(!renewed.is_empty())
+}
+
 /// Removes the tokens that we stored for `old` and whose place new ones take in `new`, unless something else uses
 /// them. The draft must hold `new` already.
 pub(crate) fn drop_replaced_tokens(draft: &mut Draft, old: &Server, new: &Server) -> Result<()> {
-    let stored = |value| secrets::reference(value).filter(|name| name.starts_with(TOKEN_PREFIX));
     for (variable, value) in &old.env {
         if let Some(name) = stored(value)
             && let Some(successor) = new.env.get(variable).and_then(|value| stored(value))
             && draft.report.variables.file.get(successor).is_none()
             && draft.variable(successor)?.is_some()
             && draft.variable(name)?.is_some()
-            && !is_used(draft, &places(draft, NamedKind::Server), name)
+            && !is_used(draft, &places(draft, NamedKind::Server), name, None)
         {
-            draft.remove_variable(name)?;
+            delete(draft, name)?;
         }
     }
     Ok(())
@@ -95,8 +128,9 @@ fn servers_variables(draft: &Draft) -> BTreeSet<String> {
     names
 }
 
-/// Goes by any mention, since a hook or a shell command can read a variable in many ways.
-fn is_used(draft: &Draft, places: &[Place], name: &str) -> bool {
+/// Goes by any mention, since a hook or a shell command can read a variable in many ways. One mention in
+/// `own_file` is that of the entry which asks.
+fn is_used(draft: &Draft, places: &[Place], name: &str, own_file: Option<&Path>) -> bool {
     let providers = &draft.report.providers;
     let disk = Arc::new(Disk::default()).with(draft.steps());
     let mentions = |path: &PathBuf| {
@@ -105,7 +139,9 @@ fn is_used(draft: &Draft, places: &[Place], name: &str) -> bool {
         let is_in_name = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
         let lets_through = |entry| Server::read(entry).allowed([name].into_iter()).next().is_some();
         let file = disk.json(path);
-        text.unwrap_or_default().split(|letter| !is_in_name(letter)).any(|word| word == name)
+        let text = text.unwrap_or_default();
+        let count = text.split(|letter| !is_in_name(letter)).filter(|word| *word == name).count();
+        count != usize::from(own_file == Some(path))
             || (is_named(path, "settings.json")
                 && entries(&file.intended()[LOADED]).any(|(_, entry)| lets_through(entry)))
     };

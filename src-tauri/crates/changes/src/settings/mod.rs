@@ -15,7 +15,7 @@ use ts_rs::TS;
 
 use crate::draft::clash;
 use crate::mcp::secrets;
-use crate::references::drop_replaced_tokens;
+use crate::references::{drop_replaced_tokens, renew_tokens};
 use crate::{Draft, selection};
 pub(crate) use moving::place;
 
@@ -141,11 +141,18 @@ pub(crate) fn set(draft: &mut Draft, layout: &Layout, layer: Layer, key: Key, va
             value.as_bool().ok_or_else(|| invalid(key, text!("expected.one_of", options = "true, false")))?;
         return switch_skills(draft, layout, layer, &[(skill, !off)]);
     }
-    let (old, value) = (draft.value(&path, &key.path())?, checked(draft, key, value)?);
+    let (old, mut value) = (draft.value(&path, &key.path())?.unwrap_or_default(), value.clone());
+    if setting.kind == ValueKind::Servers
+        && key.entry.is_some()
+        && [&old, &value].iter().all(|entry| server::entry_fault(entry).is_none())
+        && renew_tokens(draft, &path, &Server::read(&old), &Server::read(&value))?
+    {
+        value["env"] = old["env"].clone();
+    }
+    let value = checked(draft, key, &value)?;
     draft.set_json(&path, &key.path(), value.clone())?;
     match setting.kind {
         ValueKind::Servers => {
-            let old = old.unwrap_or_default();
             let pairs = match key.entry {
                 Some(_) => vec![(&old, &value)],
                 None => entries(&old).map(|(name, entry)| (entry, &value[name])).collect(),
