@@ -4,6 +4,7 @@
   import type { Field as Word } from "#/bindings";
   import { call } from "#/lib/api";
   import { shown } from "#/lib/fields";
+  import { holdSubmit } from "#/lib/forms.svelte";
   import { job } from "#/lib/loading.svelte";
   import { say, t } from "#/lib/words.svelte";
   import Field from "./Field.svelte";
@@ -31,7 +32,7 @@
 
 <div class="stack">
   <Field label={t("form.command")}>
-    <input class="mono" {placeholder} bind:value={line} oninput={split} />
+    <input class="mono" {placeholder} bind:value={line} oninput={() => holdSubmit(split())} />
   </Field>
   {#if words.error}
     <p class="bad">{say(words.error)}</p>

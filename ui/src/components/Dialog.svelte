@@ -1,11 +1,13 @@
 <!-- A titled dialog. With `onsubmit` it is a form, which shows its own errors and closes on success. -->
 <script lang="ts">
+  import Loader from "@lucide/svelte/icons/loader";
   import X from "@lucide/svelte/icons/x";
   import type { Snippet } from "svelte";
   import type { Text } from "#/bindings";
   import { asText } from "#/lib/api";
   import { app } from "#/lib/app.svelte";
-  import { Touched } from "#/lib/forms.svelte";
+  import { feedback } from "#/lib/changes.svelte";
+  import { fieldsRead, Touched } from "#/lib/forms.svelte";
   import { t } from "#/lib/words.svelte";
   import DiscardQuestion from "./DiscardQuestion.svelte";
   import ErrorText from "./ErrorText.svelte";
@@ -75,8 +77,11 @@
     event.stopPropagation();
     if (busy || disabled) return;
     [busy, error] = [true, undefined];
+    const form = event.target as HTMLFormElement;
     try {
-      if (await onsubmit?.()) finish();
+      await fieldsRead();
+      // The user may have cancelled meanwhile.
+      if (form.isConnected && (await onsubmit?.())) finish();
     } catch (thrown) {
       error = asText(thrown);
     }
@@ -102,6 +107,8 @@
       <div class="line">
         {@render tools?.(leave)}
         <span class="grow"></span>
+        <!-- The window's own sign of a slow change is under the backdrop. -->
+        {#if feedback.working}<span class="line muted if-slow"><Loader size={16} class="spin" /></span>{/if}
         <button type="button" class="button" data-focus onclick={cancels ? finish : dismiss}>
           {t(cancels ? "word.cancel" : "word.close")}
         </button>

@@ -62,7 +62,7 @@
     </main>
   {/key}
 </div>
-{#if feedback.working}<div class="working" aria-busy="true"></div>{/if}
+{#if feedback.working}<div class="working if-slow" aria-busy="true"></div>{/if}
 {#if later}<later.Overlays />{/if}
 
 <style>
@@ -78,17 +78,11 @@
     /* What takes the focus stays clear of the toast. */
     scroll-padding-bottom: 80px;
   }
-  /* An element of its own, since a mark on the page would restyle all of it. Only a slow change shows it. */
+  /* An element of its own, since a mark on the page would restyle all of it. */
   .working {
     position: fixed;
     inset: 0 0 auto;
     height: 3px;
     background: var(--accent-fill);
-    animation: appear 0s 200ms backwards;
-  }
-  @keyframes appear {
-    from {
-      visibility: hidden;
-    }
   }
 </style>

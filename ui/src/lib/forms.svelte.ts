@@ -31,6 +31,19 @@ export class Form<T extends object> {
   }
 }
 
+// eslint-disable-next-line svelte/prefer-svelte-reactivity -- waited for on submitting, never drawn
+const readings = new Set<Promise<void>>();
+
+/** For a field whose value the core works out from what was typed. No dialog is submitted before it has. */
+export function holdSubmit(reading: Promise<void>): void {
+  readings.add(reading);
+  void reading.finally(() => readings.delete(reading));
+}
+
+export async function fieldsRead(): Promise<void> {
+  while (readings.size) await Promise.all(readings);
+}
+
 type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
 const valueOf = (field: Field): string | boolean =>
