@@ -1,4 +1,4 @@
-<!-- A page's problems that have no row of their own to stand beside. -->
+<!-- A page's problems that have no row to stand beside, or one so far down a list that nobody would find it. -->
 <script lang="ts">
   import type { Area } from "#/bindings";
   import { app } from "#/lib/app.svelte";

@@ -63,7 +63,7 @@
   });
 </script>
 
-<AreaProblems {area} subjects={names.map(subject)} />
+<AreaProblems {area} subjects={names.slice(0, viewport.first).map(subject)} />
 {#if names.length === 0}
   <Empty title={t(`${area}.empty`)} hint={t(`${area}.empty_hint`)} />
 {:else}

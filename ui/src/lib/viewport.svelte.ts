@@ -5,7 +5,7 @@ export class Viewport {
   query = $state("");
   shown: number;
 
-  constructor(first = 16) {
+  constructor(readonly first = 16) {
     this.shown = $derived(this.query ? first - 1 : first);
   }
 

@@ -52,7 +52,7 @@
 
 <Page {view} actions={add}>
   {#if mode}<Mode row={mode} />{/if}
-  <AreaProblems area="permissions" subjects={["permission_mode", ...ids]} />
+  <AreaProblems area="permissions" subjects={["permission_mode", ...ids.slice(0, viewport.first)]} />
   <Section title={t("ruleset.title")} hint={t("ruleset.hint")}>
     <ul class="card">
       {#each sets as view (view.set)}<RuleSetRow {view} />{/each}
