@@ -41,6 +41,7 @@
     (overrides.permission_mode ?? columns.find(({ key }) => key === "permission_mode")?.inherited)?.is_yolo ??
     false;
   const yoloCount = $derived(isWhole ? all.filter(isYolo).length : 0);
+  const picked = $derived(chosen.flatMap((id) => all.filter((row) => row.project.id === id)));
   const rows = $derived.by(() => {
     const matches = matcher(query);
     const labels = new Map(columns.map(({ key, label }) => [key, say(label)]));
@@ -51,12 +52,12 @@
         say(shown),
         labels.get(key) ?? "",
       ]);
-    return all.filter(
-      (row) => (!onlyYolo || isYolo(row)) && (!query || matches(row.project.path, ...words(row))),
-    );
+    const isFound = (row: ProjectRow): boolean =>
+      (!onlyYolo || isYolo(row)) && (!query || matches(row.project.path, ...words(row)));
+    // The buttons act on every tick, so a search hides none.
+    return [...picked.filter((row) => !isFound(row)), ...all.filter(isFound)];
   });
   const visible = $derived(rows.slice(0, shown));
-  const picked = $derived(chosen.flatMap((id) => all.filter((row) => row.project.id === id)));
 
   // Skills, hooks and the rest take a whole report each, so only the rows in view are asked about.
   const others = polled(async () => {
@@ -144,6 +145,10 @@
             {#if matched}
               <td><div class="line wrap"><MatchTags matches={matched[project.id] ?? []} /></div></td>
             {/if}
+          </tr>
+        {:else}
+          <tr>
+            <td class="muted" colspan={matched ? 3 : 2}>{t(isWhole ? "word.no_matches" : "word.looking")}</td>
           </tr>
         {/each}
       </tbody>
