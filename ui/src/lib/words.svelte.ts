@@ -40,11 +40,18 @@ export const sourceName = (source: Source): string =>
     ? t(`source.${source}`)
     : layerName(source);
 
+/** Beyond this, a date without its year could be taken for a recent one. */
+const RECENT_MS = 300 * 24 * 60 * 60 * 1000;
+
+const twoDigits = (part: number): string => String(part).padStart(2, "0");
+
 /** Not `toLocaleString`, whose first call would hold up the first frame by a twentieth. */
 export function when(time: number | string): string {
   // eslint-disable-next-line svelte/prefer-svelte-reactivity -- the date is formatted, not kept
   const date = new Date(time);
-  const [hour, minute] = [date.getHours(), date.getMinutes()].map((part) => String(part).padStart(2, "0"));
+  if (Date.now() - date.getTime() > RECENT_MS)
+    return [date.getFullYear(), date.getMonth() + 1, date.getDate()].map(twoDigits).join("-");
+  const [hour, minute] = [date.getHours(), date.getMinutes()].map(twoDigits);
   const month = t("word.months").split(" ")[date.getMonth()];
   return month ? t("word.date", { month, day: date.getDate(), hour, minute }) : String(time);
 }

@@ -18,7 +18,7 @@
       places.length > MOST_PLACES
         ? t("history.many_places", { count: places.length })
         : list(places.map(placeName)),
-      new Date(time).toLocaleTimeString(wording().language, { timeStyle: "short" }),
+      new Date(time).toLocaleTimeString(wording().language, { timeStyle: "short", hourCycle: "h23" }),
     ].filter(Boolean);
   });
 </script>
