@@ -34,6 +34,8 @@ jobs:
         with:
           node-version: 20
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
+      # The core tests run hooks with tsx, and on macOS nothing builds the interface, which would install it.
+      - run: npm ci --prefix ui
       - run: ${{ matrix.test }}
 
   bundle:
