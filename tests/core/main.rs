@@ -56,6 +56,7 @@ mod reuse;
 mod rule_sets;
 mod saving;
 mod secrets;
+mod server_tokens;
 mod setup;
 mod setup_fuzz;
 mod skill_archives;

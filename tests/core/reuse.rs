@@ -4,13 +4,11 @@ use std::fs;
 use std::sync::Arc;
 
 use base::secrets::{self, TextKind};
-use changes::mcp::form::ServerForm;
 use fermi::differences::{among, between, items};
 use fermi::{Report, Snapshot};
 use serde_json::{Value, json};
 
 use crate::support::*;
-use crate::window::no_consent;
 
 /// The same place, read with nothing remembered.
 pub fn afresh(report: &Report) -> Report {
@@ -173,134 +171,5 @@ fn a_long_text_is_searched_anew_when_it_or_its_kind_differs() {
             assert_eq!(secrets::find(text, TextKind::Configuration).len(), count);
         }
         assert!(secrets::find(&random, TextKind::Prose).is_empty());
-    }
-}
-
-fn token(ending: &str) -> String {
-    format!("ghp_A1b2C3d4E5f6G7h8I9j0K1l2M3n4O5p6{ending}")
-}
-
-fn set_server(host: &str, ending: &str) -> changes::Change {
-    set(
-        "global",
-        "mcp_servers.x",
-        json!({ "command": "sh", "env": { "HOST": host, "TOKEN": token(ending) } }),
-    )
-}
-
-fn token_of(sandbox: &Sandbox, name: &str) -> String {
-    let report = sandbox.report();
-    let found = report.servers.all.iter().find(|found| found.name == name).unwrap();
-    found.details.server.resolved_env(&report.variables)["TOKEN"].clone()
-}
-
-#[test]
-fn undoing_a_new_token_in_another_run_leaves_the_server_with_one() {
-    let sandbox = Sandbox::ready(json!({}));
-    sandbox.apply(set_server("one", "aa"));
-    let settings = sandbox.read(SETTINGS);
-    for ending in ["bb", "cc", "dd"] {
-        sandbox.apply(set_server("one", ending));
-    }
-    sandbox.undo();
-    assert_eq!((token_of(&sandbox, "x"), sandbox.read(SETTINGS)), (token("dd"), settings));
-    assert_eq!(sandbox.read(ENV).matches(&token("")).count(), 1);
-}
-
-#[test]
-fn a_token_typed_with_a_new_name_is_undone_whole_and_spares_a_server_that_shares_the_old_one() {
-    let server = json!({ "command": "sh", "env": { "TOKEN": "${MCP_X_TOKEN}" } });
-    for servers in [json!({ "x": server }), json!({ "x": server, "other": server })] {
-        let sandbox = Sandbox::ready(json!({ "mcp_servers": servers }))
-            .with(ENV, format!("ANTHROPIC_API_KEY={KEY}\nMCP_X_TOKEN={}\n", token("aa")));
-        let (config, before) = (sandbox.config(), [SETTINGS, ENV].map(|file| sandbox.read(file)));
-        let report = config.report();
-        let found = report.servers.all.iter().find(|found| found.name == "x").unwrap();
-        let was = json!(ServerForm::of(&found.details.server, &report.redactor));
-        let mut now = was.clone();
-        now["env"]["TOKEN"] = token("bb").into();
-        let change = change!("server", "save", "id": found.file.id, "name": "y", "was": was, "now": now);
-        let entry = apply(&config, &change).unwrap().entry.unwrap();
-        assert_eq!(token_of(&sandbox, "y"), token("bb"));
-        match servers.get("other") {
-            Some(_) => assert_eq!(token_of(&sandbox, "other"), token("aa")),
-            None => assert!(!sandbox.read(ENV).contains(&token("aa"))),
-        }
-        undo(&config, &entry).unwrap();
-        assert_eq!([SETTINGS, ENV].map(|file| sandbox.read(file)), before);
-    }
-}
-
-#[test]
-fn a_token_for_another_host_asks_before_the_old_one_goes() {
-    let sandbox = Sandbox::ready(json!({}));
-    sandbox.apply(set_server("one", "aa"));
-    assert!(sandbox.cautions(set_server("two", "bb")).contains(&"effect.deletes_token".to_owned()));
-}
-
-#[test]
-fn undo_gives_no_host_another_ones_token_and_goes_on_past_a_lost_one() {
-    let sandbox = Sandbox::ready(json!({}));
-    for (host, ending) in [("one", "aa"), ("two", "bb"), ("three", "cc")] {
-        sandbox.apply(set_server(host, ending));
-    }
-    for host in [json!("two"), json!("one"), Value::Null] {
-        sandbox.undo();
-        assert_eq!(sandbox.json(SETTINGS)["mcp_servers"]["x"]["env"]["HOST"], host);
-        assert!(!sandbox.read(ENV).contains(&token("")));
-    }
-}
-
-#[test]
-fn a_password_in_a_list_stays_out_of_history_and_its_loss_breaks_no_file() {
-    for (args, left) in [
-        (json!(["--password", 90817263, "--port", 5432]), json!(["--password", "", "--port", 5432])),
-        (json!(["-u", "me:Xy90817263"]), json!(["-u", "me:"])),
-        (json!(["--user", ":Xy90817263"]), json!(["--user", ":"])),
-    ] {
-        let sandbox = Sandbox::ready(json!({ "mcp_servers": { "db": { "command": "sh", "args": args } } }));
-        sandbox.apply(unset("global", "mcp_servers.db"));
-        assert!(sandbox.holding(&sandbox.root, "90817263").is_empty(), "{args}");
-        sandbox.undo();
-        assert_eq!(sandbox.json(SETTINGS)["mcp_servers"]["db"]["args"], left);
-    }
-}
-
-#[test]
-fn a_script_on_a_drive_is_no_login() {
-    let args = json!(["-u", r"C:\mcp\server.py", "--user", "1000:1000"]);
-    assert!(secrets::find(&args.to_string(), TextKind::Configuration).is_empty());
-}
-
-#[test]
-fn a_password_that_moves_to_the_env_file_is_not_called_lost() {
-    let server = json!({ "command": "sh", "env": { "DB_PASSWORD": "ab\\cd12345" } });
-    let sandbox = Sandbox::ready(json!({ "mcp_servers": { "db": server } }));
-    let notes = sandbox.fix().notes;
-    assert!(!sandbox.read(SETTINGS).contains("cd12345"));
-    assert!(notes.iter().all(|note| note.key != "effect.secret_not_kept"));
-}
-
-#[test]
-fn a_data_file_whose_password_was_a_number_arrives_as_json_whatever_is_typed() {
-    const DATA: &str = "~/.fermi/skills/one/data.json";
-    let data =
-        |password: Value, text: &str| json!({ "password": password, "db": format!("pg://me:{text}@db") });
-    let from = furnished().with(DATA, data(90817263.into(), "90817263").to_string());
-    let file = crate::setup::export(&from, None);
-    for (answer, password) in
-        [("", json!("")), ("a\"b", json!("a\"b")), ("007", json!("007")), ("42", json!(42))]
-    {
-        let to = Sandbox::ready(json!({}));
-        let window = to.window();
-        let source = json!({ "from": "file", "id": window.app.admit(&file).id });
-        let list = window.call("checklist", json!({ "source": source }));
-        let mut lines =
-            list["groups"].as_array().unwrap().iter().flat_map(|group| group["lines"].as_array().unwrap());
-        let line = lines.find(|line| line["asks"].to_string().contains("data.json")).unwrap();
-        let answers = json!({ line["asks"][0]["id"].as_str().unwrap(): answer });
-        let taken = json!([{ "line": line["number"], "answers": answers, "replace": true }]);
-        window.agreeing("bring_in", json!({ "id": list["id"], "taken": taken, "consent": no_consent() }));
-        assert_eq!(to.json(DATA), data(password, answer));
     }
 }

@@ -1,8 +1,9 @@
 use api::markdown;
-use base::secrets::{Redactor, hidden};
-use serde_json::json;
+use base::secrets::{self, Redactor, TextKind, hidden};
+use serde_json::{Value, json};
 
 use crate::support::*;
+use crate::window::{no_consent, skill_text};
 
 #[test]
 fn secrets_are_hidden_wherever_their_place_or_shape_marks_them() {
@@ -97,4 +98,73 @@ fn the_joined_memory_shows_no_key() {
     let sandbox = Sandbox::empty().with("~/.fermi/AGENTS.md", format!("Deploy with {KEY} on Fridays."));
     let text = &sandbox.window().call("memory", json!({}))["text"];
     assert_eq!(text, "## Global Memory\n\nDeploy with ‹••••a1b2› on Fridays.");
+}
+
+#[test]
+fn a_password_in_a_list_stays_out_of_history_and_its_loss_breaks_no_file() {
+    for (args, left) in [
+        (json!(["--password", 90817263, "--port", 5432]), json!(["--password", "", "--port", 5432])),
+        (json!(["-u", "me:Xy90817263"]), json!(["-u", "me:"])),
+        (json!(["--user", ":Xy90817263"]), json!(["--user", ":"])),
+    ] {
+        let sandbox = Sandbox::ready(json!({ "mcp_servers": { "db": { "command": "sh", "args": args } } }));
+        sandbox.apply(unset("global", "mcp_servers.db"));
+        assert!(sandbox.holding(&sandbox.root, "90817263").is_empty(), "{args}");
+        sandbox.undo();
+        assert_eq!(sandbox.json(SETTINGS)["mcp_servers"]["db"]["args"], left);
+    }
+}
+
+#[test]
+fn a_script_on_a_drive_is_no_login() {
+    let args = json!(["-u", r"C:\mcp\server.py", "--user", "1000:1000"]);
+    assert!(secrets::find(&args.to_string(), TextKind::Configuration).is_empty());
+}
+
+#[test]
+fn a_password_that_moves_to_the_env_file_is_not_called_lost() {
+    let server = json!({ "command": "sh", "env": { "DB_PASSWORD": "ab\\cd12345" } });
+    let sandbox = Sandbox::ready(json!({ "mcp_servers": { "db": server } }));
+    let notes = sandbox.fix().notes;
+    assert!(!sandbox.read(SETTINGS).contains("cd12345"));
+    assert!(notes.iter().all(|note| note.key != "effect.secret_not_kept"));
+}
+
+#[test]
+fn a_data_file_whose_password_was_a_number_arrives_as_json_whatever_is_typed() {
+    const DATA: &str = "~/.fermi/skills/one/data.json";
+    let data =
+        |password: Value, text: &str| json!({ "password": password, "db": format!("pg://me:{text}@db") });
+    let from = Sandbox::ready(json!({}))
+        .with("~/.fermi/skills/one/SKILL.md", skill_text("one"))
+        .with(DATA, data(90817263.into(), "90817263").to_string());
+    let file = crate::setup::export(&from, None);
+    for (answer, password) in
+        [("", json!("")), ("a\"b", json!("a\"b")), ("007", json!("007")), ("42", json!(42))]
+    {
+        let to = Sandbox::ready(json!({}));
+        let window = to.window();
+        let source = json!({ "from": "file", "id": window.app.admit(&file).id });
+        let list = window.call("checklist", json!({ "source": source }));
+        let mut lines =
+            list["groups"].as_array().unwrap().iter().flat_map(|group| group["lines"].as_array().unwrap());
+        let line = lines.find(|line| line["asks"].to_string().contains("data.json")).unwrap();
+        let answers = json!({ line["asks"][0]["id"].as_str().unwrap(): answer });
+        let taken = json!([{ "line": line["number"], "answers": answers, "replace": true }]);
+        window.agreeing("bring_in", json!({ "id": list["id"], "taken": taken, "consent": no_consent() }));
+        assert_eq!(to.json(DATA), data(password, answer));
+    }
+}
+
+#[test]
+fn a_list_under_a_secrets_name_stays_out_of_history() {
+    let env = json!({ "API_TOKEN": ["Xy90817263", 11223344, "Zq55667788"], "HOSTS": ["db12345"] });
+    let sandbox = Sandbox::ready(json!({ "mcp_servers": { "db": { "command": "sh", "env": env } } }));
+    sandbox.apply(unset("global", "mcp_servers.db"));
+    for secret in ["90817263", "11223344", "55667788"] {
+        assert!(sandbox.holding(&sandbox.root, secret).is_empty(), "{secret}");
+    }
+    sandbox.undo();
+    let left = json!({ "API_TOKEN": ["", "", ""], "HOSTS": ["db12345"] });
+    assert_eq!(sandbox.json(SETTINGS)["mcp_servers"]["db"]["env"], left);
 }

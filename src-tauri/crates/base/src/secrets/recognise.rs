@@ -169,7 +169,16 @@ fn by_name(text: &str, kind: TextKind) -> Vec<Range<usize>> {
         let start = after_escape(text, start).min(hit.start());
         let end = start + bytes[start..].iter().take_while(|byte| is_name_byte(byte)).count();
         let (name, rest) = (&text[start..end], &text[end..]);
-        let (value, is_secret) = match Naming::of(name) {
+        let naming = Naming::of(name);
+        let is_setting = naming == Naming::Secret && kind == TextKind::Configuration;
+        let listed = if is_setting { listed_values(rest) } else { Vec::new() };
+        if let Some(last) = listed.last() {
+            from = place_of(last, text).end;
+            found
+                .extend(listed.into_iter().filter(|own| could_be_secret(own)).map(|own| place_of(own, text)));
+            continue;
+        }
+        let (value, is_secret) = match naming {
             _ if ["Bearer", "Basic"].contains(&name) => {
                 let value = rest.strip_prefix(' ').map(bare_value);
                 (value, value.is_some_and(|value| value.len() >= 16 && has_token_body(value)))
@@ -233,6 +242,20 @@ fn named_value<'a>(name: &str, rest: &'a str) -> Option<&'a str> {
         return None;
     };
     Some(without_scheme(value))
+}
+
+/// The items of the JSON list that `rest`, the text after a name, gives it, as far as they are strings or long numbers.
+fn listed_values(rest: &str) -> Vec<&str> {
+    fn after(mark: char, text: &str) -> Option<&str> {
+        Some(text.strip_prefix('"').unwrap_or(text).trim_start().strip_prefix(mark)?.trim_start())
+    }
+    let (mut values, mut next) =
+        (Vec::new(), after(':', rest).and_then(|own| own.strip_prefix('[')).map(str::trim_start));
+    while let Some(value) = next.and_then(|item| quoted_value(item).or_else(|| long_number(item))) {
+        values.push(value);
+        next = after(',', &rest[place_of(value, rest).end..]);
+    }
+    values
 }
 
 /// A password of digits alone is often written without quotes. Fewer than four are a count or a switch.
