@@ -1,8 +1,8 @@
 // Prints the tables of docs/performance.md. Name parts to run only those: startup, sizes, window, profiles, cli, costly, answer, setup.
 import { readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { standInFermi } from "../tests/support/fermi.ts";
-import { BINARY, type Home, ROOT, TARGET } from "../tests/support/home.ts";
+import { BINARY, Home, ROOT, TARGET } from "../tests/support/home.ts";
 import { largeHome, typicalHome } from "../tests/support/homes.ts";
 import { actions } from "./actions.ts";
 import { commands } from "./commands.ts";
@@ -14,11 +14,13 @@ import { type Start, start } from "./startup.ts";
 import { median, table } from "./statistics.ts";
 
 const BARE = join(TARGET, "release/examples/bare-window");
+/** Another settings app to start beside ours, on an empty home of its own. */
+const PEER = process.env.BENCH_PEER;
 const RUNS = 7;
 const wants = (part: string): boolean => process.argv.length <= 2 || process.argv.includes(part);
 const homes = { "Typical home": typicalHome(), "Large home": largeHome(), "10 × large": largeHome(10) };
 for (const home of Object.values(homes)) standInFermi(home);
-const withoutFermi = typicalHome();
+const [withoutFermi, peersHome] = [typicalHome(), new Home({})];
 
 async function startup(): Promise<void> {
   const subjects: [string, () => Promise<Start>][] = [
@@ -27,6 +29,7 @@ async function startup(): Promise<void> {
       ([name, home]): [string, () => Promise<Start>] => [name, () => start(BINARY, [home.project], home)],
     ),
   ];
+  if (PEER) subjects.push([basename(PEER), () => start(PEER, [], peersHome)]);
   const runs: Record<string, Start[]> = {};
   // The first round only warms the caches.
   for (let round = 0; round <= RUNS; round++) {
@@ -81,5 +84,5 @@ try {
     table("Moving a setup (ms)", { "Claude Code": claudeSetup(), "Saved setup": savedSetup() });
   if (wants("answer")) table("First answer", await firstAnswer());
 } finally {
-  for (const home of [...Object.values(homes), withoutFermi]) home.remove();
+  for (const home of [...Object.values(homes), withoutFermi, peersHome]) home.remove();
 }

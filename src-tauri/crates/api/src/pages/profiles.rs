@@ -206,9 +206,9 @@ pub fn profile_matches(context: Context) -> Result<Option<ProfileMatches>> {
     // A view of its own, so that the window does not come to watch every project.
     let (setups, disk) = (Setups::new(&report), Arc::default());
     let usual = matching(&all, &setups.usual, &report);
-    let row = |project: Project| {
+    let row = |project: &Project| {
         let setup = (!project.is_gone).then(|| setups.in_project(&disk, &project.path));
-        (project, setup.map(|setup| matching(&all, &setup, &report)).unwrap_or_default())
+        (project.clone(), setup.map(|setup| matching(&all, &setup, &report)).unwrap_or_default())
     };
-    Ok(Some(ProfileMatches { usual, projects: app.projects().into_iter().map(row).collect() }))
+    Ok(Some(ProfileMatches { usual, projects: files::parallel::map(&app.projects(), row) }))
 }
