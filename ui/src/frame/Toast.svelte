@@ -83,7 +83,7 @@
             aria-keyshortcuts="Control+Z Meta+Z"
             onclick={() => undo(entry)}
           >
-            {t("word.undo")}
+            {t(summary.key === "did.undid" ? "history.redo" : "word.undo")}
           </button>
         {/if}
       {/if}
