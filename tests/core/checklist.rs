@@ -152,6 +152,20 @@ fn a_clash_is_shown_side_by_side_and_replaced_only_when_ticked() {
 }
 
 #[test]
+fn a_setting_is_compared_in_the_words_of_its_control() {
+    let claude = json!({ "permissions": { "defaultMode": "bypassPermissions" } }).to_string();
+    for (own, shown) in [(json!("read_only"), "Ask first"), (json!("sometimes"), "sometimes")] {
+        let home = Sandbox::ready(json!({ "permission_mode": own })).with("~/.claude/settings.json", &claude);
+        let window = home.window();
+        let list = checklist(&window, "claude-code");
+        let clash = lines(&list).into_iter().find(|line| line["prospect"] == "clashes").unwrap();
+        let text = window.call("checklist_text", json!({ "id": list["id"], "line": clash["number"] }));
+        let words = text[0]["sides"][0]["words"].as_array().unwrap();
+        assert_eq!(words.iter().map(|run| run["text"].as_str().unwrap()).collect::<String>(), shown);
+    }
+}
+
+#[test]
 fn what_appeared_since_the_list_was_made_is_not_overwritten() {
     let home = claude_user();
     let window = home.window();

@@ -46,6 +46,25 @@ fn a_missing_program_leads_to_its_installer() {
 }
 
 #[test]
+fn a_problem_names_its_server_or_hook_once() {
+    let hook = json!({ "event": "Stop", "type": "command", "command": "npx", "env": { "PATH": "/nowhere" } });
+    let servers = json!({ "my.docs": { "command": "no-such-program" }, "empty": {} });
+    let sandbox = Sandbox::ready(json!({ "mcp_servers": servers }))
+        .with("~/.fermi/hooks/tidy/hook.json", hook.to_string());
+    let owner = |code| problem(&sandbox.window(), code)["owner"].take();
+    assert_eq!(owner("command_missing"), json!({ "key": "way.of_server", "args": { "name": "my.docs" } }));
+    assert_eq!(owner("command_needs"), json!({ "key": "way.of_hook", "args": { "name": "tidy" } }));
+    assert_eq!(owner("server_unusable"), Value::Null);
+}
+
+#[test]
+fn the_repair_of_a_setting_names_the_value_as_its_control_does() {
+    let sandbox = Sandbox::ready(json!({ "permission_mode": "read-only" }));
+    let label = problem(&sandbox.window(), "bad_value")["repair"]["label"].take();
+    assert_eq!(label["args"]["value"]["key"], "value.permission_mode.read_only");
+}
+
+#[test]
 fn a_mistake_that_no_form_shows_leads_to_its_file() {
     let sandbox = Sandbox::ready(json!({ "theme_mode": "dark", "themeMode": "light" }));
     assert_eq!(problem(&sandbox.window(), "misspelt_key")["way"]["kind"], "file");

@@ -745,7 +745,11 @@ export type Problem = { id: string, severity: Severity, area: Area,
 /**
  * The setting, server, skill or the like that it is about.
  */
-subject: string | null, message: Text, file: FileRef, position: Position | null,
+subject: string | null,
+/**
+ * The server or hook that it is about, where the message does not say.
+ */
+owner: Text | null, message: Text, file: FileRef, position: Position | null,
 /**
  * The file can be opened in the editor.
  */

@@ -68,7 +68,9 @@ fn a_new_key_clashes_and_replaces_only_the_key() {
     sandbox.write(CLAUDE, relay(TWO));
     let items = offered(&sandbox, ClaudeCode);
     assert_eq!(prospects(&sandbox, &items), [Prospect::Clashes]);
-    let sides = json!(checklist::side_by_side(&sandbox.report(), &items[0]).unwrap()).to_string();
+    let sides =
+        json!(checklist::side_by_side(&sandbox.report(), &items[0], base::Language::English).unwrap())
+            .to_string();
     assert!(sides.contains("1111") && sides.contains("2222") && !sides.contains("marker"), "{sides}");
     take(&sandbox, &items, &[answering(0, &[])]);
     assert_eq!((sandbox.read(SETTINGS), key_of(&sandbox, "relay-example").unwrap()), (settings, TWO.into()));

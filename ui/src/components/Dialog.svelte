@@ -108,7 +108,11 @@
         {@render tools?.(leave)}
         <span class="grow"></span>
         <!-- The window's own sign of a slow change is under the backdrop. -->
-        {#if feedback.working}<span class="line muted if-slow"><Loader size={16} class="spin" /></span>{/if}
+        {#if feedback.working}
+          <span class="line muted if-slow" role="status">
+            <Loader size={16} class="spin" /><span class="for-readers">{t("word.working")}</span>
+          </span>
+        {/if}
         <button type="button" class="button" data-focus onclick={cancels ? finish : dismiss}>
           {t(cancels ? "word.cancel" : "word.close")}
         </button>

@@ -45,6 +45,7 @@
         {/if}
       {/if}
       <div class="line wrap small actions">
+        {#if problem.owner && !inline}<span class="owner">{say(problem.owner)}</span>{/if}
         {#if !showsDetails()}
           <button type="button" aria-expanded={asksWhere} onclick={() => (asksWhere = !asksWhere)}>
             {t("way.where")}
@@ -101,6 +102,9 @@
   .words {
     flex: 1 1 240px;
     min-width: 0;
+  }
+  .owner {
+    overflow-wrap: anywhere;
   }
   .body {
     gap: var(--s2) var(--s3);

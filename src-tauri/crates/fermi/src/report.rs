@@ -200,6 +200,7 @@ fn prepare_for_showing(problems: &mut [Problem], snapshot: &Snapshot, redactor: 
         let id = latest.entry(problem.id.clone()).and_modify(|id| *id = digest(id.as_bytes()));
         problem.id = id.or_insert_with(|| problem.id.clone()).clone();
         problem.message = redactor.message(&problem.message);
+        problem.owner = problem.owner.as_ref().map(|owner| redactor.message(owner));
         if let Some(repair) = &mut problem.repair {
             repair.label = redactor.message(&repair.label);
             let path = problem.file.as_path();

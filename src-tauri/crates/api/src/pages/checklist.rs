@@ -130,7 +130,8 @@ fn offered(app: &App, id: &str) -> Result<Arc<Offered>> {
 /// One line's text, beside that of what has its name.
 pub fn checklist_text(Context { app, .. }: Context, id: String, line: usize) -> Result<Vec<AlignedLine>> {
     let offered = offered(app, &id)?;
-    checklist::side_by_side(&app.report(), offered.items.get(line).ok_or_else(|| error!("error.item_gone"))?)
+    let item = offered.items.get(line).ok_or_else(|| error!("error.item_gone"))?;
+    checklist::side_by_side(&app.report(), item, app.preferences.get().language())
 }
 
 /// Lets go of the items, which hold whole folders and keys.

@@ -8,11 +8,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use base::secrets::{Redactor, Secret, TextKind, hidden};
-use base::{Result, Text, bail, error, text};
+use base::{Language, Result, Text, bail, error, text};
 use fermi::compare::aligned::{self, AlignedLine};
 use fermi::permissions::rule::RuleKind;
-use fermi::settings::Key;
+use fermi::settings::{Key, words};
 use fermi::{Layer, Report};
+use files::jsonc::same;
 use imports::item::{Ask, Item, ItemSort, Part, Place};
 use serde::Serialize;
 use ts_rs::TS;
@@ -194,16 +195,27 @@ fn is_mostly_in_memory(report: &Report, item: &Item) -> bool {
 }
 
 /// What is there beside what would be written, or only the latter where nothing is.
-pub fn side_by_side(report: &Report, item: &Item) -> Result<Vec<AlignedLine>> {
+pub fn side_by_side(report: &Report, item: &Item, language: Language) -> Result<Vec<AlignedLine>> {
     let report = report.elsewhere(item.place.project.as_deref());
     let parts = item.parts_for(Some(0));
     let Some(first) = parts.first() else { bail!("error.item_gone") };
-    let [there, offered] = match fit(&report, item) {
-        Fit::Clash(sides) => sides,
+    let [there, offered] = match (setting_in_words(&report, item, language), fit(&report, item)) {
+        (Some(sides), _) | (_, Fit::Clash(sides)) => sides,
         _ => [String::new(), shown(first)],
     };
     let is_prose = matches!(first, Part::Skill { .. } | Part::Agent { .. } | Part::Memory(_));
     let kind = if is_prose { TextKind::Prose } else { TextKind::Configuration };
     let redactor = report.redactor.with(item.secrets.iter().map(Secret::expose));
     Ok(aligned::prose([&there, &offered], kind, &redactor))
+}
+
+/// The two sides of a simple setting, as its own control words them. An invalid value has no such words.
+fn setting_in_words(report: &Report, item: &Item, language: Language) -> Option<[String; 2]> {
+    let [Part::Setting { key, value }] = &item.parts[..] else { return None };
+    let key = Key::parse(key).ok().filter(|key| key.setting.is_scalar())?;
+    let say =
+        |value| key.setting.check(value).ok().map(|()| words::scalar(key.setting, value).render(language));
+    let own = report.settings.file(item.place.layer).and_then(|file| key.value_in(&file.value));
+    let own = own.filter(|own| !same(own, value));
+    Some([own.as_ref().map_or(Some(String::new()), say)?, say(value)?])
 }

@@ -155,7 +155,7 @@ fn load_one(
         None if found.details.hook.disabled => found.standing = Standing::Off,
         None => check_options(file, &found.details.hook, variables, is_installed, problems),
     }
-    problems.attribute(first_new, &found.name);
+    problems.attribute(first_new, &found.name, &found.name, message!("way.of_hook"));
     found
 }
 

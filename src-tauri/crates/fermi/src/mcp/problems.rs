@@ -43,7 +43,7 @@ pub(super) fn check(
         check_references(found, file, variables, problems);
         bridge::check(found, file, proxies, problems);
     }
-    problems.attribute(first_new, &keys.join("."));
+    problems.attribute(first_new, &keys.join("."), &found.name, message!("way.of_server"));
 }
 
 fn check_shape(found: &FoundServer, entry: &Value, file: &JsonFile, problems: &mut Problems) {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use base::spelling::{letters, nearest};
-use base::text;
+use base::{Text, text};
 use files::jsonc::{JsonFile, plain};
 
 use super::entry::{entry_for, entry_form_fault, entry_key};
@@ -113,10 +113,12 @@ fn check_model(
             .filter(|model| [&model.name, &model.key].iter().any(|own| letters(own) == letters(name)))
             .collect();
         match (&same[..], nearest(name, usable.iter().map(|model| model.name.as_str()))) {
-            ([model, others @ ..], _) => {
-                problem.offer_value(&["default_model"], model.name.clone()).certain(others.is_empty())
+            ([model, others @ ..], _) => problem
+                .offer_choice(&["default_model"], model.name.clone(), Text::verbatim(&model.name))
+                .certain(others.is_empty()),
+            (_, Some(guess)) => {
+                problem.offer_choice(&["default_model"], guess.word, Text::verbatim(guess.word))
             }
-            (_, Some(guess)) => problem.offer_value(&["default_model"], guess.word),
             _ => problem.offer_removal(&["default_model"]),
         };
     }
@@ -165,7 +167,7 @@ fn check_level(in_use: &ModelInUse, selection: &JsonFile, settings: &Settings, p
     if model.levels.is_empty() || matches!(in_use.model_source, Source::Layer(own) if own > layer) {
         problem.severity(Severity::Note);
     } else if let Some(guess) = nearest(wanted, model.levels.iter().map(String::as_str)) {
-        problem.offer_value(&KEY, guess.word).certain(guess.certain);
+        problem.offer_choice(&KEY, guess.word, words::level(guess.word)).certain(guess.certain);
     } else {
         problem.offer_removal(&KEY);
     }

@@ -10,7 +10,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use base::secrets::Redactor;
-use base::{Text, text};
+use base::text::Arg;
+use base::{MessageKey, Text, text};
 use files::Position;
 use files::jsonc::JsonFile;
 use serde::Serialize;
@@ -70,6 +71,8 @@ pub struct Problem {
     pub area: Area,
     /// The setting, server, skill or the like that it is about.
     pub subject: Option<String>,
+    /// The server or hook that it is about, where the message does not say.
+    pub owner: Option<Text>,
     pub message: Text,
     pub file: FileRef,
     pub position: Option<Position>,
@@ -97,6 +100,7 @@ impl Problem {
             severity: Severity::Warning,
             area,
             subject: None,
+            owner: None,
             message,
             file: FileRef::new(file),
             position: None,
@@ -171,6 +175,14 @@ impl Problem {
         self.offer(label, Remedy::SetValues(vec![(keys_of(keys), Some(value))]))
     }
 
+    /// For a value that has `words`, where the message says which setting or rule it is for.
+    pub(crate) fn offer_choice(&mut self, keys: &[&str], value: impl Into<Value>, words: Text) -> &mut Self {
+        self.offer(
+            text!("fix.use", value = words),
+            Remedy::SetValues(vec![(keys_of(keys), Some(value.into()))]),
+        )
+    }
+
     pub(crate) fn offer_removal(&mut self, keys: &[&str]) -> &mut Self {
         self.offer(text!("fix.remove"), Remedy::SetValues(vec![(keys_of(keys), None)]))
     }
@@ -234,9 +246,12 @@ impl Problems {
         self
     }
 
-    /// Says what the problems found since there were `count` are about.
-    pub(crate) fn attribute(&mut self, count: usize, subject: &str) {
-        self.found[count..].iter_mut().for_each(|problem| problem.subject = Some(subject.to_owned()));
+    /// Says what the problems found since there were `count` are about. `label` puts its `name` in words.
+    pub(crate) fn attribute(&mut self, count: usize, subject: &str, name: &str, label: MessageKey) {
+        for problem in &mut self.found[count..] {
+            let is_named = matches!(problem.message.args.get("name"), Some(Arg::Plain(own)) if own == name);
+            problem.about(subject).owner = (!is_named).then(|| text!(label, name = name));
+        }
     }
 
     pub(crate) fn warn(&mut self, path: &Path, message: Text) -> &mut Problem {

@@ -124,6 +124,10 @@ fn check_value(
         problem.ignored()
     };
     match meant {
+        Some((meant, certain)) if setting.is_scalar() => {
+            let words = words::scalar(setting, &meant);
+            problem.offer_choice(&keys, meant, words).certain(certain)
+        }
         Some((meant, certain)) => problem.offer_value(&keys, meant).certain(certain),
         None => problem.offer_removal(&keys).certain(raw.is_null()),
     };
