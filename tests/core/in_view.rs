@@ -62,5 +62,9 @@ fn a_denial_in_view_knows_of_its_twin_beyond_it() {
     assert_eq!(each(&first["rules"], "/rule/pattern"), ["ls", "scp"]);
     assert_eq!((&first["matching"], &first["rules"][1]["misses_background"]), (&json!(3), &json!(false)));
     let found = window.call("rules", view("SSH", 2));
+    assert_eq!(
+        (&found["total"], &found["first_ids"]),
+        (&json!(3), &json!(["bash-ls", "bash-scp", "bash-ssh"]))
+    );
     assert_eq!((&found["matching"], &found["rules"][0]["misses_background"]), (&json!(1), &json!(true)));
 }

@@ -4,8 +4,10 @@ use std::fs;
 use std::sync::Arc;
 
 use base::secrets::{self, TextKind};
+use fermi::capabilities::gained;
 use fermi::differences::{among, between, items};
-use fermi::{Report, Snapshot};
+use fermi::permissions::rule::Rule;
+use fermi::{FileRef, Layout, Report, Snapshot, documents};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -94,6 +96,55 @@ fn no_outside_edit_is_missed() {
             assert_eq!(between(&before, report), in_full, "step {step}");
         }
     }
+}
+
+#[test]
+fn rules_that_stay_in_place_are_skipped_without_changing_the_verdict() {
+    let (sandbox, mut random) = (Sandbox::ready(json!({})), fastrand::Rng::with_seed(3));
+    let config = sandbox.config();
+    let files = ["~/.fermi", "private", "project/.fermi"].map(|root| format!("{root}/permissions.json"));
+    let mut lists: [Vec<Value>; 3] = Default::default();
+    for step in 0..200 {
+        let (layer, before) = (random.usize(..3), config.report());
+        let (list, action) = (&mut lists[layer], random.choice(["allow", "deny"]).unwrap());
+        let (tool, pattern) =
+            (random.choice(["bash", "bash_background"]), random.choice(["ls", "rm", "scp", ""]));
+        let rule =
+            json!({ "id": step, "type": "tool_pattern", "action": action, "tool": tool, "pattern": pattern });
+        let is_added = list.len() < 3 || random.bool();
+        let changed = if is_added { rule } else { list.remove(random.usize(..list.len())) };
+        if is_added {
+            list.insert(random.usize(..=list.len()), changed.clone());
+        }
+        sandbox.write(&files[layer], json!({ "version": 1, "rules": list }).to_string());
+
+        let after = config.refresh();
+        assert_eq!(between(&before, &after), among((&before, &items(&before)), (&after, &items(&after))));
+        let allowed = gained(&before, &after).into_iter().filter(|gain| gain.words.key.starts_with("rule."));
+        assert_eq!(allowed.count(), usize::from(is_added && Rule::read(&changed).allows()), "step {step}");
+    }
+}
+
+#[test]
+fn opening_another_project_keeps_the_users_own_files_alone_and_sees_their_edits() {
+    let sandbox = furnished().with(SHARED, "{}").with(PRIVATE, "{}").with("~/other/README.md", "");
+    let first = sandbox.report();
+    let open_other = |from: &Report| {
+        let layout = Layout::new(&sandbox.home, Some(&sandbox.path("~/other"))).unwrap();
+        Report::resolve(from.snapshot.moved_to(layout))
+    };
+    let other = open_other(&first);
+    assert!(Arc::ptr_eq(&first.skills, &other.skills) && Arc::ptr_eq(&first.rules, &other.rules));
+    for file in [SHARED, PRIVATE] {
+        let id = FileRef::id_of(&sandbox.path(file));
+        assert!(documents::path_of(&first, &id).is_ok() && documents::path_of(&other, &id).is_err());
+    }
+
+    sandbox.write("~/.fermi/skills/one/SKILL.md", skill("one", "Edited."));
+    sandbox.write("~/.fermi/permissions.json", rules("deny", "git push"));
+    let edited = open_other(&first);
+    assert_ne!(contents(&edited), contents(&other));
+    assert_eq!(contents(&edited), contents(&afresh(&edited)));
 }
 
 #[test]

@@ -999,11 +999,11 @@ rules: Array<RuleView>,
 /**
  * How many rules the search finds.
  */
-matching: number,
+matching: number, total: number,
 /**
- * Of every row.
+ * Of the rows that are in view at first, whose problems stand beside them.
  */
-ids: Array<string>, blank: RuleForm, };
+first_ids: Array<string>, blank: RuleForm, };
 
 export type SearchChange = { "do": "set_key", variable: string, pasted: string, };
 

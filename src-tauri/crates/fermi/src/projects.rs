@@ -76,7 +76,7 @@ fn read(layout: &Layout, opened: &[(PathBuf, u64)], is_wanted: impl Fn(&str) -> 
         let time = time.and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
         Some((PathBuf::from(record["original_path"].as_str()?), time.as_millis() as u64))
     };
-    let stores = std::fs::read_dir(layout.fermi().join("projects")).into_iter().flatten().flatten();
+    let stores = std::fs::read_dir(layout.stores()).into_iter().flatten().flatten();
     let stores = stores.filter(|store| is_wanted(&store.file_name().to_string_lossy()));
     let stores: Vec<PathBuf> = stores.map(|store| store.path()).collect();
     let records = parallel::map(&stores, recorded).into_iter().flatten();

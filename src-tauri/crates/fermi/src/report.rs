@@ -72,17 +72,6 @@ pub struct Readers {
 
 impl Readers {
     pub const ALL: Self = Self { servers: true, skills: true, hooks: true, rules: true, secrets: true };
-
-    /// Leaves out those that surely found the same for both, so that nobody need compare their items.
-    pub(crate) fn differing(one: &Report, other: &Report) -> Self {
-        Self {
-            servers: !(one.servers.loads_the_same(&other.servers)
-                && one.variables.has_the_same(&other.variables)),
-            skills: !Arc::ptr_eq(&one.skills, &other.skills),
-            rules: !Arc::ptr_eq(&one.rules, &other.rules),
-            ..Self::ALL
-        }
-    }
 }
 
 fn read_if<T: Default>(is_wanted: bool, read: impl FnOnce() -> T) -> T {
@@ -158,6 +147,11 @@ impl Report {
     pub fn elsewhere(&self, project: Option<&Path>) -> Self {
         let layout = Layout { project: project.map(Into::into), link: None, ..self.snapshot.layout.clone() };
         Self::resolve(Snapshot { layout, ..self.snapshot.clone() })
+    }
+
+    /// Whether the servers of the two surely start alike, so that nobody need compare them.
+    pub(crate) fn has_the_servers_of(&self, other: &Self) -> bool {
+        self.servers.loads_the_same(&other.servers) && self.variables.has_the_same(&other.variables)
     }
 
     /// The first reason that Fermi would not start.

@@ -112,8 +112,21 @@ impl Disk {
         let mut renewed = renewed.into_iter().flatten().peekable();
         renewed.peek()?;
         nodes.extend(renewed.map(|node| (node.source.clone(), node)));
+        Some(Self::knowing(nodes))
+    }
+
+    /// A view of the disk as it is now, which keeps what this one knows of the paths that pass `test`.
+    pub fn narrowed(&self, test: impl Fn(&Path) -> bool) -> Self {
+        let mut nodes = self.nodes.lock().clone();
+        // A file may have been refused for the size of those that are now left out.
+        nodes.retain(|_, node| test(node.path()) && node.bytes.get().is_none_or(Result::is_ok));
+        let view = Self::knowing(nodes);
+        view.refreshed().unwrap_or(view)
+    }
+
+    fn knowing(nodes: HashMap<Arc<OsStr>, Arc<Node>>) -> Self {
         let read = nodes.values().filter_map(|node| Some(node.bytes.get()?.as_ref().ok()?.len() as u64));
-        Some(Self { bytes_read: read.sum::<u64>().into(), nodes: Mutex::new(nodes), ..Self::default() })
+        Self { bytes_read: read.sum::<u64>().into(), nodes: Mutex::new(nodes), ..Self::default() }
     }
 
     /// Spares parsing a file again, if it holds the very bytes that `other` parsed.

@@ -31,7 +31,9 @@
     ]),
   );
   const [own, settings = [], sets = []] = $derived(view.value ?? []);
-  const { rules, matching, ids } = $derived(own ?? { rules: [], matching: 0, ids: [] });
+  const { rules, matching, total, first_ids } = $derived(
+    own ?? { rules: [], matching: 0, total: 0, first_ids: [] },
+  );
   const mode = $derived(settings.find(({ group }) => group === "safety"));
   let open = $state.raw<{ was?: RuleRef; form?: RuleForm }>();
 
@@ -52,16 +54,16 @@
 
 <Page {view} actions={add}>
   {#if mode}<Mode row={mode} />{/if}
-  <AreaProblems area="permissions" subjects={["permission_mode", ...ids.slice(0, viewport.first)]} />
+  <AreaProblems area="permissions" subjects={["permission_mode", ...first_ids]} />
   <Section title={t("ruleset.title")} hint={t("ruleset.hint")}>
     <ul class="card">
       {#each sets as view (view.set)}<RuleSetRow {view} />{/each}
     </ul>
   </Section>
   <Section title={t("permissions.own")} hint={t("permissions.own_hint")}>
-    {#if ids.length > 5}<SearchField
+    {#if total > 5}<SearchField
         bind:query={viewport.query}
-        label={t("permissions.search", { count: ids.length })}
+        label={t("permissions.search", { count: total })}
       />{/if}
     {#if rules.length}
       <ul class="card" aria-busy={view.running}>
@@ -95,7 +97,7 @@
         {/each}
       </ul>
       <More bind:shown={viewport.shown} total={matching} eager={!view.running} />
-    {:else if ids.length}
+    {:else if total}
       <Empty title={t("word.no_matches")} />
     {:else}
       <div class="card"><p class="cell muted">{t("permissions.empty_hint")}</p></div>

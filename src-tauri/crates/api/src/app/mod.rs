@@ -229,9 +229,7 @@ impl App {
     /// Shows that project, or none, and remembers it for the next run.
     pub fn open_project(&self, folder: Option<&Path>) -> Result<()> {
         let layout = layout_of(&self.report().snapshot.layout.home, folder)?;
-        self.config.update(|old| {
-            Some(Snapshot { lists: old.lists.clone(), ..Snapshot::new(layout.clone(), old.shell.clone()) })
-        });
+        self.config.update(|old| Some(old.moved_to(layout.clone())));
         // Failing to remember the project is no reason not to show it.
         self.preferences.change(|own| own.remember(layout.project.as_deref())).or_log();
         Ok(())

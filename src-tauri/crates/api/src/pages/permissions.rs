@@ -13,6 +13,9 @@ use ts_rs::TS;
 use super::in_view::InView;
 use crate::Context;
 
+/// The page shows at least this many before it is asked for more.
+const FIRST_ROWS: usize = 20;
+
 /// The rules, and what a new one is made from.
 #[derive(Serialize, TS)]
 pub struct RulesView {
@@ -20,8 +23,9 @@ pub struct RulesView {
     pub rules: Vec<RuleView>,
     /// How many rules the search finds.
     pub matching: usize,
-    /// Of every row.
-    pub ids: Vec<String>,
+    pub total: usize,
+    /// Of the rows that are in view at first, whose problems stand beside them.
+    pub first_ids: Vec<String>,
     pub blank: RuleForm,
 }
 
@@ -119,7 +123,8 @@ pub fn rules(Context { app, .. }: Context, view: Option<InView>) -> Result<Rules
     let (folded, mut listed): (Vec<_>, Vec<_>) =
         all.iter().partition(|found| foldable.contains(&(found.layer, &found.rule)));
     let folded: HashSet<(Layer, &Rule)> = folded.iter().map(|found| (found.layer, &found.rule)).collect();
-    let ids = listed.iter().map(|found| found.id.clone()).collect();
+    let total = listed.len();
+    let first_ids = listed.iter().take(FIRST_ROWS).map(|found| found.id.clone()).collect();
 
     let [allow, deny] =
         [text!("permissions.allow"), text!("permissions.deny")].map(|verb| verb.render(language));
@@ -145,7 +150,13 @@ pub fn rules(Context { app, .. }: Context, view: Option<InView>) -> Result<Rules
             .is_some_and(|twin| !folded.contains(&(found.layer, &twin))),
         found: found.clone(),
     };
-    Ok(RulesView { rules: listed.into_iter().map(row).collect(), matching, ids, blank: RuleForm::blank() })
+    Ok(RulesView {
+        rules: listed.into_iter().map(row).collect(),
+        matching,
+        total,
+        first_ids,
+        blank: RuleForm::blank(),
+    })
 }
 
 /// A rule, ready to be edited. It is three times a row's size, so the list does not carry it.

@@ -74,7 +74,7 @@ fn locate(file: &Path, entry: &Entry, layout: &Layout) -> (Place, PathBuf) {
         let inner = file.strip_prefix(folder).unwrap_or(file);
         inner.strip_prefix(".fermi").unwrap_or(inner).to_owned()
     };
-    let stores = layout.fermi().join("projects");
+    let stores = layout.stores();
     if let Some(store) = file.ancestors().find(|folder| folder.parent() == Some(&stores)) {
         // A store is named after its project, which may be gone by now.
         let slug = store.file_name().unwrap_or_default().to_string_lossy();

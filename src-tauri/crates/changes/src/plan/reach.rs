@@ -73,7 +73,7 @@ impl Reach {
     /// Gives the rest of the path within its place, if that is one of Fermi's.
     fn add_place<'a>(&mut self, draft: &Draft, path: &'a Path) -> Option<&'a Path> {
         let fermi = draft.layout().fermi();
-        if let Ok(stored) = path.strip_prefix(fermi.join("projects")) {
+        if let Ok(stored) = path.strip_prefix(draft.layout().stores()) {
             let mut names = stored.iter();
             self.stores.insert(names.next()?.to_string_lossy().into_owned());
             Some(names.as_path())

@@ -15,8 +15,8 @@ use ts_rs::TS;
 use crate::found::Standing;
 use crate::mcp::LOADED;
 use crate::mcp::server::Transport;
+use crate::permissions::{FoundRule, Rules};
 use crate::problem::Area;
-use crate::report::Readers;
 use crate::runner::recipes::Recipe;
 use crate::settings::table::Setting;
 use crate::settings::{PermissionMode, words};
@@ -70,15 +70,16 @@ fn of_mode(report: &Report, layer: Layer) -> Capability {
     Capability::new(Area::Permissions, layer, (settings_file(report, layer), KEY), words)
 }
 
-/// What runs, and what is allowed, with only the servers and rules of `readers`. Each has an identity, and is put in
-/// words, only if that is asked for.
-fn held(
+/// What runs, and what is allowed, with only these `rules`. Each has an identity, and is put in words, only if that
+/// is asked for.
+fn held<'a>(
     report: &Report,
-    readers: Readers,
+    with_servers: bool,
+    rules: impl IntoIterator<Item = &'a FoundRule>,
     mut is_wanted: impl FnMut(Layer, &dyn Fn() -> String) -> bool,
 ) -> Vec<Capability> {
     let mut capabilities = Vec::new();
-    for found in report.servers.active().filter(|_| readers.servers) {
+    for found in report.servers.active().filter(|_| with_servers) {
         let server = &found.details.server;
         let identity =
             || json!([server.transport, server.target(), server.env, server.env_allowlist]).to_string();
@@ -115,7 +116,7 @@ fn held(
             ));
         }
     }
-    for found in report.rules.all.iter().filter(|found| readers.rules && found.allows()) {
+    for found in rules.into_iter().filter(|found| found.allows()) {
         let rule = &found.rule;
         if is_wanted(found.layer, &|| json!([found.layer, rule]).to_string()) {
             let file = permissions::file_for(&report.snapshot.layout, found.layer).unwrap_or_default();
@@ -162,7 +163,7 @@ fn redacted(report: &Report, capabilities: impl IntoIterator<Item = Capability>)
 pub fn of_project(report: &Report) -> Vec<Capability> {
     let loosens = report.settings.permission_mode() > report.settings.below(Layer::Project).permission_mode();
     let mode = (loosens || sets_yolo(report, Layer::Project)).then(|| of_mode(report, Layer::Project));
-    let held = held(report, Readers::ALL, |layer, _| layer == Layer::Project);
+    let held = held(report, true, &report.rules.all, |layer, _| layer == Layer::Project);
     let capabilities = project::at_start(report).into_iter().chain(mode).chain(held);
     redacted(report, capabilities.chain(protections::lifted_by_project(report)).chain(project::reach(report)))
 }
@@ -183,12 +184,13 @@ pub fn gained_across(before: &Report, after: &Report, renames: &Renames) -> Vec<
 
     // Counted, because a second copy also runs where a project has switched the first one off.
     let mut had: HashMap<String, isize> = HashMap::new();
-    let readers = Readers::differing(before, after);
-    held(before, readers, |_, identity| {
+    let with_servers = !before.has_the_servers_of(after);
+    let [old_rules, new_rules] = Rules::differing([&before.rules, &after.rules]);
+    held(before, with_servers, old_rules, |_, identity| {
         *had.entry(identity()).or_default() += 1;
         false
     });
-    gained.extend(held(after, readers, |_, identity| {
+    gained.extend(held(after, with_servers, new_rules, |_, identity| {
         let left = had.entry(identity()).or_default();
         *left -= 1;
         *left < 0

@@ -15,7 +15,6 @@ use crate::found::{Found, Standing};
 use crate::hooks::FoundHook;
 use crate::mcp::FoundServer;
 use crate::permissions::FoundRule;
-use crate::report::Readers;
 use crate::runner::recipes::Recipe;
 use crate::settings::table::{SETTINGS, ValueKind};
 use crate::settings::{HINT_LEVELS, Key, Setting, words};
@@ -88,14 +87,19 @@ impl<'a> Item<'a> {
 
 /// Those that are switched off are among them; those that are hidden or unreadable are not.
 pub fn items(report: &Report) -> Items<'_> {
-    items_of(report, Readers::ALL, report.skills.all.iter().collect())
+    items_of(report, true, report.skills.all.iter().collect(), report.rules.all.iter().collect())
 }
 
-/// The same, with only the servers and rules of `readers`, and only these `skills`.
-pub(super) fn items_of<'a>(report: &'a Report, readers: Readers, skills: Vec<&'a Found<Skill>>) -> Items<'a> {
+/// The same, with only these `skills` and `rules`.
+pub(super) fn items_of<'a>(
+    report: &'a Report,
+    with_servers: bool,
+    skills: Vec<&'a Found<Skill>>,
+    rules: Vec<&'a FoundRule>,
+) -> Items<'a> {
     let mut items = Items::new();
     add_settings(report, &mut items);
-    let servers = report.servers.all.iter().filter(|found| readers.servers && found.details.is_read);
+    let servers = report.servers.all.iter().filter(|found| with_servers && found.details.is_read);
     add_found(&mut items, ItemKind::Server, servers, Source::Server);
     add_found(&mut items, ItemKind::Skill, skills, Source::Skill);
     let list = report.settings.raw_of("disabled_skills").map(|(layer, _)| layer);
@@ -115,8 +119,7 @@ pub(super) fn items_of<'a>(report: &'a Report, readers: Readers, skills: Vec<&'a
         items.insert((ItemKind::Prompt, prompt.name.into()), Item::on(layer, Source::Prompt(prompt)));
     }
     // Rules add up, so a repeat in a higher layer changes nothing.
-    let rules = report.rules.all.iter().filter(|_| readers.rules);
-    for found in rules.filter(|found| found.allows() || found.denies()) {
+    for found in rules.into_iter().filter(|found| found.allows() || found.denies()) {
         items.insert((ItemKind::Rule, found.rule.name().into()), Item::on(found.layer, Source::Rule(found)));
     }
     for (layer, path) in memory::files(&report.snapshot) {

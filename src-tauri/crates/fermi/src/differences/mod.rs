@@ -7,13 +7,14 @@ pub(crate) mod values;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use base::{Text, text};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::found::{Found, Standing};
-use crate::report::Readers;
+use crate::permissions::Rules;
 use crate::skills::Skill;
 use crate::{Layer, Report};
 pub(crate) use content::{HOOK_TIMEOUT_MS, is_same_file, server_as_started};
@@ -84,16 +85,19 @@ pub fn between(before: &Report, after: &Report) -> Vec<Difference> {
 
 /// The items of each, without the servers, skills and rules that the two surely share.
 pub(crate) fn items_to_compare<'a>(before: &'a Report, after: &'a Report) -> [Items<'a>; 2] {
-    let readers = Readers::differing(before, after);
-    let [old, new] = [before, after].map(|report| if readers.skills { &report.skills.all[..] } else { &[] });
+    let has_other_skills = !Arc::ptr_eq(&before.skills, &after.skills);
+    let [old, new] =
+        [before, after].map(|report| if has_other_skills { &report.skills.all[..] } else { &[] });
     let is_untouched = |(old, new): (&Found<Skill>, &Found<Skill>)| {
         (&old.name, &old.file, old.standing) == (&new.name, &new.file, new.standing)
             && content::has_the_same_bytes(before, after, old.file.as_path())
     };
     let untouched: Vec<bool> = old.iter().zip(new).map(is_untouched).collect();
-    [(before, old), (after, new)].map(|(report, skills)| {
+    let with_servers = !before.has_the_servers_of(after);
+    let [old_rules, new_rules] = Rules::differing([&before.rules, &after.rules]);
+    [(before, old, old_rules), (after, new, new_rules)].map(|(report, skills, rules)| {
         let touched = skills.iter().enumerate().filter(|(index, _)| untouched.get(*index) != Some(&true));
-        items_of(report, readers, touched.map(|(_, skill)| skill).collect())
+        items_of(report, with_servers, touched.map(|(_, skill)| skill).collect(), rules)
     })
 }
 

@@ -97,6 +97,21 @@ impl Rules {
         rules
     }
 
+    /// Of each side, the rules that the other may lack, and those about the same command or folder.
+    pub(crate) fn differing(sides: [&Self; 2]) -> [Vec<&FoundRule>; 2] {
+        if std::ptr::eq(sides[0], sides[1]) {
+            return Default::default();
+        }
+        let [old, new] = sides.map(|side| &side.all[..]);
+        let is_same =
+            |(old, new): &(&FoundRule, &FoundRule)| (old.layer, &old.rule) == (new.layer, &new.rule);
+        let start = old.iter().zip(new).take_while(is_same).count();
+        let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(is_same).count();
+        let between = [old, new].into_iter().flat_map(|all| &all[start..all.len() - end]);
+        let touched: HashSet<&str> = between.map(|found| found.rule.target()).collect();
+        [old, new].map(|all| all.iter().filter(|found| touched.contains(found.rule.target())).collect())
+    }
+
     fn read(disk: &Disk, inputs: &Inputs, problems: &mut Problems) -> Self {
         let files = inputs.files.iter().rev().map(|(layer, path)| (*layer, problems.read_json(disk, path)));
         let files: Vec<_> = files.collect();

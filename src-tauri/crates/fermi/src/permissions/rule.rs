@@ -99,6 +99,11 @@ impl Rule {
         self.kind == RuleKind::ExternalPath
     }
 
+    /// The folder or the command that it names, if any.
+    pub(super) fn target(&self) -> &str {
+        if self.is_for_path() { &self.path } else { &self.pattern }
+    }
+
     /// False for an allow rule that can never match.
     pub fn allows(&self) -> bool {
         self.action == Action::Allow && self.never_matches().is_none()
@@ -113,7 +118,7 @@ impl Rule {
         let either = |deny, allow| if self.action == Action::Deny { deny } else { allow };
         let sentence = match self.pattern.strip_suffix(" *") {
             _ if matches!(self.action, Action::Unknown(_)) => {
-                let named = if self.is_for_path() { &self.path } else { &self.pattern };
+                let named = self.target();
                 let subject = if named.is_empty() { tools::label(&self.tool) } else { Text::verbatim(named) };
                 text!("rule.undecided", subject = subject)
             }

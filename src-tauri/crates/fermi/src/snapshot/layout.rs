@@ -85,9 +85,14 @@ impl Layout {
         self.fermi().join("state").join(name)
     }
 
-    /// The project's own folder under `~/.fermi/projects`.
+    /// Where each project has a folder of the user's own.
+    pub fn stores(&self) -> PathBuf {
+        self.fermi().join("projects")
+    }
+
+    /// The project's own folder among the `stores`.
     pub fn store(&self) -> Option<PathBuf> {
-        self.project.as_deref().map(|project| self.fermi().join("projects").join(slug(project)))
+        self.project.as_deref().map(|project| self.stores().join(slug(project)))
     }
 
     /// Whether the project's `.fermi` is the global one: in the home folder, or through a link.

@@ -39,4 +39,11 @@ impl Snapshot {
         let (disk, launch, lists, memo) = Default::default();
         Self { layout, shell, disk, launch, lists, memo }
     }
+
+    /// For opening another project. Nothing of the last one stays in view, and the user's own files are not read again.
+    pub fn moved_to(&self, layout: Layout) -> Self {
+        let (own, stores) = (layout.fermi(), layout.stores());
+        let disk = self.disk.narrowed(|path| path.starts_with(&own) && !path.starts_with(&stores));
+        Self { layout, disk: Arc::new(disk), ..self.clone() }
+    }
 }
