@@ -148,6 +148,18 @@ fn opening_another_project_keeps_the_users_own_files_alone_and_sees_their_edits(
 }
 
 #[test]
+fn a_project_among_the_users_own_files_is_left_behind_like_any_other() {
+    let sandbox = furnished().with("~/.fermi/work/.fermi/settings.json", "{}");
+    let inner = Layout::new(&sandbox.home, Some(&sandbox.path("~/.fermi/work"))).unwrap();
+    let first = Report::resolve(sandbox.report().snapshot.moved_to(inner));
+    let next = Report::resolve(first.snapshot.moved_to(Layout::new(&sandbox.home, None).unwrap()));
+    let is_watched = |report: &Report| {
+        report.snapshot.disk.folders_to_watch().contains(&sandbox.path("~/.fermi/work/.fermi"))
+    };
+    assert!(is_watched(&first) && !is_watched(&next));
+}
+
+#[test]
 fn the_report_after_a_save_is_what_the_disk_holds() {
     let (sandbox, mut random) = (furnished(), fastrand::Rng::with_seed(11));
     let config = sandbox.config();

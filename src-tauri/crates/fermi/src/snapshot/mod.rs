@@ -43,7 +43,13 @@ impl Snapshot {
     /// For opening another project. Nothing of the last one stays in view, and the user's own files are not read again.
     pub fn moved_to(&self, layout: Layout) -> Self {
         let (own, stores) = (layout.fermi(), layout.stores());
-        let disk = self.disk.narrowed(|path| path.starts_with(&own) && !path.starts_with(&stores));
+        // The last project may itself lie among the user's own files.
+        let last = self.layout.project.as_ref().filter(|project| project.starts_with(&own));
+        let disk = self.disk.narrowed(|path| {
+            path.starts_with(&own)
+                && !path.starts_with(&stores)
+                && !last.is_some_and(|last| path.starts_with(last))
+        });
         Self { layout, disk: Arc::new(disk), ..self.clone() }
     }
 }
