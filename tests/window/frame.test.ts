@@ -49,6 +49,24 @@ scenario(
   },
 );
 
+scenario(
+  "Undo and Redo take turns, and keep naming the change",
+  { files: ready() },
+  async ({ window, home }) => {
+    await window.go("general");
+    await window.click("Dark");
+    await window.undo();
+    await window.click("Redo the change", ".toast");
+    await window.saved("Redid “Theme: Dark”");
+    assert.equal(home.json(SETTINGS).theme_mode, "dark");
+    await window.go("history");
+    await window.sees(/Redid “Theme: Dark”[^“]*Undo this change/, "main");
+    await window.undo();
+    await window.sees(/Undid “Theme: Dark”[^“]*Redo the change/, "main");
+    assert.equal(home.json(SETTINGS).theme_mode, undefined);
+  },
+);
+
 scenario("technical details are off at first, and stay as chosen", { files: ready() }, async ({ window }) => {
   await window.go("general");
   assert.doesNotMatch(await window.text(), /settings\.json/);

@@ -52,7 +52,7 @@
       aria-disabled={undone}
       onclick={() => undone || undo(id)}
     >
-      {t(undone ? "history.undone" : undoes ? "history.redo" : "history.undo")}
+      {t(undone ? "history.undone" : undoes && title.key !== "did.redid" ? "history.redo" : "history.undo")}
     </button>
   {/if}
 </li>

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use base::{Result, Text, bail, message, platform, text};
+use base::text::Arg;
+use base::{Result, Text, bail, platform, text};
 use files::env::{EnvFile, split};
 use files::jsonc::{JsonFile, edit};
 use files::merge::{self, Winner};
@@ -47,10 +48,20 @@ pub fn undo(draft: &mut Draft, history: &History, entry: &Entry) -> Result<Text>
             Recalled::Step(Step::Edit(edit)) => revert(draft, edit.reversed())?,
         }
     }
-    Ok(text!(
-        if draft.steps().is_empty() { message!("did.undid_nothing") } else { message!("did.undid") },
-        change = entry.summary
-    ))
+    Ok(if draft.steps().is_empty() {
+        text!("did.undid_nothing", change = entry.summary)
+    } else {
+        reverse_of(&entry.summary)
+    })
+}
+
+/// Going back and forth keeps naming the first change.
+fn reverse_of(summary: &Text) -> Text {
+    match (summary.key.as_str(), summary.args.get("change")) {
+        ("did.undid", Some(Arg::Nested(change))) => text!("did.redid", change = change),
+        ("did.redid", Some(Arg::Nested(change))) => text!("did.undid", change = change),
+        _ => text!("did.undid", change = summary),
+    }
 }
 
 fn cannot_restore(draft: &mut Draft, file: &Path) {
