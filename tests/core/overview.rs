@@ -65,6 +65,15 @@ fn the_repair_of_a_setting_names_the_value_as_its_control_does() {
 }
 
 #[test]
+fn history_names_the_setting_that_was_repaired() {
+    let sandbox = Sandbox::ready(json!({ "copy_on_select": "yes" }));
+    let window = sandbox.window();
+    window.agreeing("repair", json!({ "id": problem(&window, "bad_value")["id"], "consent": no_consent() }));
+    let title = window.get("history")[0]["title"].take();
+    assert_eq!(title["args"]["repair"]["args"]["label"]["key"], "setting.copy_on_select");
+}
+
+#[test]
 fn a_mistake_that_no_form_shows_leads_to_its_file() {
     let sandbox = Sandbox::ready(json!({ "theme_mode": "dark", "themeMode": "light" }));
     assert_eq!(problem(&sandbox.window(), "misspelt_key")["way"]["kind"], "file");
