@@ -56,7 +56,11 @@ scenario(
     await window.go("general");
     await window.click("Dark");
     await window.undo();
-    await window.click("Redo the change", ".toast");
+    await window.sees("Redo the change", ".toast");
+    await window.press(KEYS.control, "z");
+    await window.settled();
+    assert.equal(home.json(SETTINGS).theme_mode, undefined, "a second Ctrl+Z does not redo");
+    await window.press(KEYS.control, KEYS.shift, "z");
     await window.saved("Redid “Theme: Dark”");
     assert.equal(home.json(SETTINGS).theme_mode, "dark");
     await window.go("history");

@@ -10,6 +10,9 @@
 
   const MOST_READ_OUT = 3;
   const toast = $derived(feedback.toast);
+  const offersRedo = $derived(
+    toast !== undefined && "outcome" in toast && toast.outcome.summary.key === "did.undid",
+  );
   let isHeld = $state(false);
   const close = (): void => (feedback.toast = undefined);
 
@@ -23,11 +26,12 @@
   /** Spares the keyboard a walk through the whole page to reach Undo. */
   function onkeydown(event: KeyboardEvent): void {
     const entry = toast && "outcome" in toast && toast.outcome.entry;
-    const isUndo = event.key === "z" && (event.metaKey || event.ctrlKey) && !event.shiftKey && !event.repeat;
+    const isZ = event.key.toLowerCase() === "z" && (event.metaKey || event.ctrlKey) && !event.repeat;
     const isTyping = (event.target as Element).closest(
       "input:not([type=checkbox], [type=range]), textarea, [contenteditable]",
     );
-    if (!entry || !isUndo || isTyping || document.querySelector("dialog")) return;
+    if (!entry || !isZ || event.shiftKey !== offersRedo || isTyping || document.querySelector("dialog"))
+      return;
     event.preventDefault();
     void undo(entry);
   }
@@ -80,10 +84,10 @@
           <button
             type="button"
             class="button"
-            aria-keyshortcuts="Control+Z Meta+Z"
+            aria-keyshortcuts={offersRedo ? "Control+Shift+Z Meta+Shift+Z" : "Control+Z Meta+Z"}
             onclick={() => undo(entry)}
           >
-            {t(summary.key === "did.undid" ? "history.redo" : "word.undo")}
+            {t(offersRedo ? "history.redo" : "word.undo")}
           </button>
         {/if}
       {/if}

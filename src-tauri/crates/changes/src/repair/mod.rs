@@ -6,11 +6,9 @@ mod memory;
 use std::collections::HashMap;
 use std::path::Path;
 
-use base::text::Arg;
 use base::{Error, Result, Text, error, text};
 use fermi::mcp::LOADED;
-use fermi::problem::{Problem, Remedy, Repair};
-use fermi::settings::table::SETTINGS;
+use fermi::problem::{Problem, Remedy};
 use fermi::skills::file::{self, SkillFile};
 use fermi::{Layer, Report};
 use files::jsonc::edit;
@@ -35,18 +33,7 @@ pub fn one(draft: &mut Draft, history: &History, problem: &Problem) -> Result<Te
     if !matches!(repair.remedy, Remedy::ReplaceModel { .. }) {
         draft.cautions.insert(0, text!("effect.repairs", problem = problem.message));
     }
-    Ok(text!("did.repaired", repair = with_setting(repair).unwrap_or_else(|| repair.label.clone())))
-}
-
-/// A button that names only a value stands beside its problem. In History, it must name the setting too.
-fn with_setting(repair: &Repair) -> Option<Text> {
-    let Remedy::SetValues(values) = &repair.remedy else { return None };
-    let Some(Arg::Nested(value)) = repair.label.args.get("value").filter(|_| repair.label.key == "fix.use")
-    else {
-        return None;
-    };
-    let setting = SETTINGS.iter().find(|setting| values.iter().any(|(keys, _)| *keys == [setting.key]))?;
-    Some(text!("did.set", label = setting.label(), value = value))
+    Ok(text!("did.repaired", repair = repair.title.as_ref().unwrap_or(&repair.label)))
 }
 
 fn gone() -> Error {

@@ -145,6 +145,7 @@ impl Template {
             Ok(spec) => spec,
             Err(fault) => {
                 let repair = yaml::mend(&self.text).map(|_| Repair {
+                    title: None,
                     label: text!("fix.yaml"),
                     certain: true,
                     remedy: Remedy::MendYaml,
@@ -163,7 +164,7 @@ impl Template {
                     Some(value) => text!("fix.set", name = key, value = value),
                     None => text!("fix.remove_key", name = key),
                 };
-                Repair { label, certain, remedy: Remedy::SetYaml { key, value } }
+                Repair { label, title: None, certain, remedy: Remedy::SetYaml { key, value } }
             });
             Some(Crash { doubt: None, cause, position: yaml::line_of(&self.text, key), repair })
         };

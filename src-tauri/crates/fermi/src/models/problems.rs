@@ -13,7 +13,7 @@ use crate::agents::Agents;
 use crate::problem::{Area, Problems, Remedy, Severity};
 use crate::providers::{Provider, Providers};
 use crate::settings::table::TIERS;
-use crate::settings::{Settings, words};
+use crate::settings::{Setting, Settings, words};
 
 pub(super) fn check(
     in_use: &ModelInUse,
@@ -112,12 +112,13 @@ fn check_model(
             .iter()
             .filter(|model| [&model.name, &model.key].iter().any(|own| letters(own) == letters(name)))
             .collect();
+        let what = Setting::named("default_model").label();
         match (&same[..], nearest(name, usable.iter().map(|model| model.name.as_str()))) {
             ([model, others @ ..], _) => problem
-                .offer_choice(&["default_model"], model.name.clone(), Text::verbatim(&model.name))
+                .offer_choice(&["default_model"], model.name.clone(), what, Text::verbatim(&model.name))
                 .certain(others.is_empty()),
             (_, Some(guess)) => {
-                problem.offer_choice(&["default_model"], guess.word, Text::verbatim(guess.word))
+                problem.offer_choice(&["default_model"], guess.word, what, Text::verbatim(guess.word))
             }
             _ => problem.offer_removal(&["default_model"]),
         };
@@ -167,7 +168,8 @@ fn check_level(in_use: &ModelInUse, selection: &JsonFile, settings: &Settings, p
     if model.levels.is_empty() || matches!(in_use.model_source, Source::Layer(own) if own > layer) {
         problem.severity(Severity::Note);
     } else if let Some(guess) = nearest(wanted, model.levels.iter().map(String::as_str)) {
-        problem.offer_choice(&KEY, guess.word, words::level(guess.word)).certain(guess.certain);
+        let what = Setting::named(KEY[0]).label();
+        problem.offer_choice(&KEY, guess.word, what, words::level(guess.word)).certain(guess.certain);
     } else {
         problem.offer_removal(&KEY);
     }

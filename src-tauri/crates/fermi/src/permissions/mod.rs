@@ -173,9 +173,12 @@ fn read(layer: Layer, file: &JsonFile, problems: &mut Problems) -> Vec<FoundRule
                 text!("problem.rule_never", rule = sentence, cause = never.cause),
             );
             match &never.cure {
-                Some((field @ "pattern", value)) => {
-                    problem.offer_choice(&["rules", &index, field], value.clone(), Text::verbatim(value))
-                }
+                Some((field @ "pattern", value)) => problem.offer_choice(
+                    &["rules", &index, field],
+                    value.clone(),
+                    sentence.clone(),
+                    Text::verbatim(value),
+                ),
                 Some((field, value)) => {
                     problem.offer_value(&["rules", &index, field], value.clone()).certain(true)
                 }

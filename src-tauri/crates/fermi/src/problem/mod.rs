@@ -57,6 +57,9 @@ pub enum Area {
 #[derive(Clone, Serialize, TS)]
 pub struct Repair {
     pub label: Text,
+    /// What History calls it, where the label is clear only beside its problem.
+    #[serde(skip)]
+    pub title: Option<Text>,
     /// It has one clear meaning. Its consequences still decide whether it is safe.
     pub certain: bool,
     #[serde(skip)]
@@ -157,7 +160,7 @@ impl Problem {
 
     /// A repair that the user must choose.
     pub fn offer(&mut self, label: Text, remedy: Remedy) -> &mut Self {
-        self.repair = Some(Repair { label, certain: false, remedy });
+        self.repair = Some(Repair { label, title: None, certain: false, remedy });
         self
     }
 
@@ -175,12 +178,21 @@ impl Problem {
         self.offer(label, Remedy::SetValues(vec![(keys_of(keys), Some(value))]))
     }
 
-    /// For a value that has `words`, where the message says which setting or rule it is for.
-    pub(crate) fn offer_choice(&mut self, keys: &[&str], value: impl Into<Value>, words: Text) -> &mut Self {
-        self.offer(
-            text!("fix.use", value = words),
-            Remedy::SetValues(vec![(keys_of(keys), Some(value.into()))]),
-        )
+    /// For a value that has `words`, in the setting or rule that the message names and that is called `what`.
+    pub(crate) fn offer_choice(
+        &mut self,
+        keys: &[&str],
+        value: impl Into<Value>,
+        what: Text,
+        words: Text,
+    ) -> &mut Self {
+        self.repair = Some(Repair {
+            label: text!("fix.change_to", value = words),
+            title: Some(text!("did.set", label = what, value = words)),
+            certain: false,
+            remedy: Remedy::SetValues(vec![(keys_of(keys), Some(value.into()))]),
+        });
+        self
     }
 
     pub(crate) fn offer_removal(&mut self, keys: &[&str]) -> &mut Self {

@@ -126,7 +126,7 @@ fn check_value(
     match meant {
         Some((meant, certain)) if setting.is_scalar() => {
             let words = words::scalar(setting, &meant);
-            problem.offer_choice(&keys, meant, words).certain(certain)
+            problem.offer_choice(&keys, meant, setting.label(), words).certain(certain)
         }
         Some((meant, certain)) => problem.offer_value(&keys, meant).certain(certain),
         None => problem.offer_removal(&keys).certain(raw.is_null()),
