@@ -1,6 +1,6 @@
 // Things done in the real window, each timed inside it from the click to the frame that shows the result.
 import { rmSync } from "node:fs";
-import { sleep } from "../tests/support/desktop.ts";
+import { sleep, until } from "../tests/support/desktop.ts";
 import { type Home, SETTINGS, skill } from "../tests/support/home.ts";
 import { KEYS, offline, Window } from "../tests/support/window.ts";
 import { median, percentile } from "./statistics.ts";
@@ -152,6 +152,10 @@ export async function actions(home: Home): Promise<Record<string, number>> {
         if (page !== "compare") continue;
         await time("Open the table of layers", click("Table"), `$("tr[data-key]")`);
         await window.click("Technical details");
+        await until(
+          () => window.run(`return Boolean(driven.find("Text", "button", "main"))`),
+          "the Text tab",
+        );
         await time("Open the aligned text", click("Text"), `$("[role=table]")`);
         await window.click("Technical details");
         await time("Open across projects", click("Across projects"), `$("tr[data-name]")`);

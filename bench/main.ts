@@ -16,7 +16,7 @@ import { median, table } from "./statistics.ts";
 const BARE = join(TARGET, "release/examples/bare-window");
 /** Another settings app to start beside ours, on an empty home of its own. */
 const PEER = process.env.BENCH_PEER;
-const RUNS = 7;
+const RUNS = 15;
 const wants = (part: string): boolean => process.argv.length <= 2 || process.argv.includes(part);
 const homes = { "Typical home": typicalHome(), "Large home": largeHome(), "10 × large": largeHome(10) };
 for (const home of Object.values(homes)) standInFermi(home);

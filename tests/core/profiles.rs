@@ -292,6 +292,24 @@ fn names_are_unique_and_a_deleted_profile_comes_back() {
 }
 
 #[test]
+fn deleting_a_profile_makes_room_in_a_full_file() {
+    let sandbox = sandbox();
+    let window = sandbox.window();
+    let third = |name| json!({ "name": name, "skills": [{ "name": "x".repeat(3 << 20), "on": true }] });
+    let [first, second] = ["A", "B"].map(|name| save(&window, third(name)));
+    assert_eq!(
+        window.refusal("save_profile", json!({ "id": null, "profile": third("C") })),
+        "error.too_large"
+    );
+    for id in [first, second] {
+        window.call("delete_profile", json!({ "id": id }));
+    }
+    save(&window, third("C"));
+    let all = window.get("profiles");
+    assert_eq!([names(&all["profiles"]), names(&all["deleted"])], [["C"], ["B"]]);
+}
+
+#[test]
 fn a_newer_or_damaged_file_is_never_written_over() {
     let sandbox = sandbox();
     let window = sandbox.window();

@@ -75,13 +75,23 @@ impl Profiles {
         after.profiles.retain(|kept| !kept.has_expired());
         let outcome = change(&mut after)?;
         if after != before {
-            let text = format!("{:#}\n", serde_json::json!(after));
-            if text.len() as u64 > TEXT_LIMIT {
-                bail!("error.too_large", file = file(data), megabytes = TEXT_LIMIT / MEGABYTE);
-            }
-            write_own(&file(data), text.as_bytes())?;
+            after.write(&file(data))?;
         }
         Ok(outcome)
+    }
+
+    /// Where the file would be too large, those deleted longest ago make room, since nobody could clear them out.
+    fn write(mut self, path: &Path) -> Result<()> {
+        loop {
+            let text = format!("{:#}\n", serde_json::json!(self));
+            if text.len() as u64 <= TEXT_LIMIT {
+                return write_own(path, text.as_bytes());
+            }
+            let Some(oldest) = self.deleted().min_by_key(|kept| kept.deleted).map(|kept| kept.id) else {
+                bail!("error.too_large", file = path, megabytes = TEXT_LIMIT / MEGABYTE);
+            };
+            self.profiles.retain(|kept| kept.id != oldest);
+        }
     }
 
     /// Whether the file cannot be read, and not because a newer version wrote it.
