@@ -14,7 +14,7 @@ const nestedAliases = times(9, (level) =>
   level === 0 ? "a0: &a0 [x, x]" : `a${level}: &a${level} [${times(9, () => `*a${level - 1}`).join(",")}]`,
 ).join("\n");
 
-const INPUTS: Record<string, [command: "fix" | "inspect", files: () => Files]> = {
+const INPUTS: Record<string, [command: "fix" | "inspect" | "compare", files: () => Files]> = {
   "Fix all: 1,000 skills": [
     "fix",
     () => many(REPAIRS, (n) => [`~/.fermi/skills/s${n}/SKILL.md`, skill(`s${n}`, "Use when: asked")]),
@@ -61,6 +61,13 @@ const INPUTS: Record<string, [command: "fix" | "inspect", files: () => Files]> =
     "inspect",
     () => ({
       ...ready({ disabled_skills: times(3000, (n) => `gone-${n}`) }),
+      ...many(3000, (n) => [`~/.fermi/skills/s${n}/SKILL.md`, skill(`s${n}`)]),
+    }),
+  ],
+  "3,000 skills that a project switches off": [
+    "compare",
+    () => ({
+      "project/.fermi/settings.json": { disabled_skills: times(3000, (n) => `s${n}`) },
       ...many(3000, (n) => [`~/.fermi/skills/s${n}/SKILL.md`, skill(`s${n}`)]),
     }),
   ],

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use base::{Result, Text, bail, error, text};
-use fermi::compare::actions::{RowAction, is_own, layers_with, offered};
+use fermi::compare::actions::{RowAction, is_own, layers_with, offered, switches_one_skill};
 use fermi::differences::{Difference, Fate, Item, ItemKind, Source, between, items};
 use fermi::found::{Found, Standing};
 use fermi::mcp::{FoundServer, LOADED};
@@ -38,8 +38,11 @@ impl RowChange {
         let difference = self.among(between(&report.elsewhere(None), &report)).ok_or_else(gone)?;
         let all = items(&report);
         let item = all.get(&(self.kind, self.name.as_str().into()));
-        let item =
-            item.filter(|_| offered(&report, &difference, item).contains(&self.action)).ok_or_else(gone)?;
+        let item = item
+            .filter(|_| {
+                offered(&report, &difference, item, switches_one_skill(&report)).contains(&self.action)
+            })
+            .ok_or_else(gone)?;
         let to = match self.action {
             RowAction::UseGlobal => None,
             RowAction::MakeGlobal => Some(Layer::Global),

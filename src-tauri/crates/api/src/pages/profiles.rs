@@ -52,7 +52,7 @@ pub struct ProfileForm {
 }
 
 /// A profile that a place matches.
-#[derive(Serialize, TS)]
+#[derive(Clone, Serialize, TS)]
 pub struct ProfileMatch {
     pub id: u64,
     pub name: String,
@@ -207,8 +207,14 @@ pub fn profile_matches(context: Context) -> Result<Option<ProfileMatches>> {
     let (setups, disk) = (Setups::new(&report), Arc::default());
     let usual = matching(&all, &setups.usual, &report);
     let row = |project: &Project| {
-        let setup = (!project.is_gone).then(|| setups.in_project(&disk, &project.path));
-        (project.clone(), setup.map(|setup| matching(&all, &setup, &report)).unwrap_or_default())
+        let matches = match (!project.is_gone).then(|| setups.in_project(&disk, &project.path)) {
+            None => Vec::new(),
+            // Most do, and matching goes through every server and skill.
+            Some(setup) if setup == setups.usual => usual.clone(),
+            Some(setup) => matching(&all, &setup, &report),
+        };
+        (project.clone(), matches)
     };
-    Ok(Some(ProfileMatches { usual, projects: files::parallel::map(&app.projects(), row) }))
+    let projects = files::parallel::map(&app.projects(), row);
+    Ok(Some(ProfileMatches { usual, projects }))
 }

@@ -2,6 +2,8 @@
 
 mod moving;
 
+use std::collections::HashSet;
+
 use base::{Error, Result, Text, bail, error, text};
 use fermi::mcp::server::{self, Server};
 use fermi::settings::table::{Group, TIERS, ValueKind};
@@ -9,6 +11,7 @@ use fermi::settings::{HINT_LEVELS, Key, Settings};
 use fermi::{Layer, Layout, compare, models, providers};
 use files::Step;
 use files::jsonc::{entries, plain, same, strings, truthy};
+use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
 use ts_rs::TS;
@@ -236,15 +239,14 @@ pub(crate) fn switch_skills(
     let settings = Settings::read(draft.disk(), layout);
     let inherited = strings(&settings.below(layer).value(LIST));
     let mut names = strings(&settings.up_to(layer).value(LIST));
-    for &(skill, on) in skills {
-        if on {
-            names.retain(|name| name != skill);
-        } else if !names.iter().any(|name| name == skill) {
-            names.push(skill.to_owned());
-        }
-    }
+    let mut to_switch: IndexMap<&str, bool> = skills.iter().copied().collect();
+    names.retain(|name| to_switch.get(name.as_str()) != Some(&true));
+    let listed: HashSet<&str> = names.iter().map(String::as_str).collect();
+    to_switch.retain(|skill, on| !*on && !listed.contains(skill));
+    names.extend(to_switch.into_keys().map(str::to_owned));
     let path = layout.settings(layer)?;
-    let is_inherited = names.len() == inherited.len() && names.iter().all(|name| inherited.contains(name));
+    let is_inherited = names.len() == inherited.len()
+        && HashSet::<&String>::from_iter(&names) == HashSet::from_iter(&inherited);
     if is_inherited { draft.remove_json(&path, &[LIST]) } else { draft.set_json(&path, &[LIST], names) }
 }
 

@@ -34,7 +34,13 @@ pub fn is_own(layer: Layer) -> bool {
 }
 
 /// Those that Fermi supports for the project's `item`. A difference that only follows from another has none.
-pub fn offered(report: &Report, difference: &Difference, item: Option<&Item>) -> Vec<RowAction> {
+/// `is_one_skill_switched` is the same for every row.
+pub fn offered(
+    report: &Report,
+    difference: &Difference,
+    item: Option<&Item>,
+    is_one_skill_switched: bool,
+) -> Vec<RowAction> {
     let Some(item) = item.filter(|_| is_own(difference.layer)) else { return Vec::new() };
     let (can_be_global, can_move) = match &item.source {
         Source::Setting(key, _) => {
@@ -49,7 +55,7 @@ pub fn offered(report: &Report, difference: &Difference, item: Option<&Item>) ->
             (is_valid, is_valid)
         }
         Source::Skill(_) if matches!(difference.change, Fate::On | Fate::Off) => {
-            (true, !is_own(item.layer) && switched_skills(report) == 1)
+            (true, !is_own(item.layer) && is_one_skill_switched)
         }
         Source::Skill(_) | Source::Hook(_) | Source::Rule(_) => (true, true),
         // Only a project may replace a built-in agent, and Fermi reads no private ones.
@@ -66,9 +72,9 @@ pub fn offered(report: &Report, difference: &Difference, item: Option<&Item>) ->
 }
 
 /// A layer's list of skills replaces the one below whole, so one switch cannot change layers without the others.
-fn switched_skills(report: &Report) -> usize {
+pub fn switches_one_skill(report: &Report) -> bool {
     let [here, usual] = [report.settings.clone(), report.settings.up_to(Layer::Global)].map(|settings| {
         strings(&settings.value("disabled_skills")).into_iter().collect::<std::collections::HashSet<_>>()
     });
-    here.symmetric_difference(&usual).count()
+    here.symmetric_difference(&usual).count() == 1
 }

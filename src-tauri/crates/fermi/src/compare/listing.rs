@@ -39,6 +39,7 @@ pub struct ListedSide {
 /// How `after` differs from `before`. Rows have actions only where `before` is of no project.
 pub fn of(before: &Report, after: &Report) -> Listing {
     let [old, new] = items_to_compare(before, after);
+    let is_one_skill_switched = actions::switches_one_skill(after);
     let row = |difference: Difference| {
         let key = (difference.kind, difference.name.clone().into());
         let (old, new) = (old.get(&key), new.get(&key));
@@ -55,7 +56,7 @@ pub fn of(before: &Report, after: &Report) -> Listing {
             alert: alert(&difference, sides),
             has_details: !matches!(difference.kind, ItemKind::Setting | ItemKind::Rule),
             actions: match before.snapshot.layout.project {
-                None => actions::offered(after, &difference, new),
+                None => actions::offered(after, &difference, new, is_one_skill_switched),
                 Some(_) => Vec::new(),
             },
             difference,
