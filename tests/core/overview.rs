@@ -62,6 +62,10 @@ fn the_repair_of_a_setting_names_the_value_as_its_control_does() {
     let sandbox = Sandbox::ready(json!({ "permission_mode": "read-only" }));
     let label = problem(&sandbox.window(), "bad_value")["repair"]["label"].take();
     assert_eq!(label["args"]["value"]["key"], "value.permission_mode.read_only");
+
+    let sandbox = Sandbox::ready(json!({ "diff_display": "Full" }));
+    let label = problem(&sandbox.window(), "bad_value")["repair"]["label"].take();
+    assert_eq!(label["args"]["value"]["args"]["words"], "full");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Settings that Fermi ignores or misreads.
 
 use base::secrets::{self, Redactor};
-use base::{message, platform, text};
+use base::{Text, message, platform, text};
 use files::jsonc::{self, JsonFile, same};
 use serde_json::Value;
 
@@ -125,7 +125,11 @@ fn check_value(
     };
     match meant {
         Some((meant, certain)) if setting.is_scalar() => {
-            let words = words::scalar(setting, &meant);
+            let words = match raw.as_str().zip(meant.as_str()) {
+                // Its label may be spelt exactly like the mistake.
+                Some((raw, meant)) if raw.eq_ignore_ascii_case(meant) => Text::verbatim(meant),
+                _ => words::scalar(setting, &meant),
+            };
             problem.offer_choice(&keys, meant, setting.label(), words).certain(certain)
         }
         Some((meant, certain)) => problem.offer_value(&keys, meant).certain(certain),
