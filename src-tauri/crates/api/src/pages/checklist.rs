@@ -131,7 +131,7 @@ fn offered(app: &App, id: &str) -> Result<Arc<Offered>> {
 pub fn checklist_text(Context { app, .. }: Context, id: String, line: usize) -> Result<Vec<AlignedLine>> {
     let offered = offered(app, &id)?;
     let item = offered.items.get(line).ok_or_else(|| error!("error.item_gone"))?;
-    checklist::side_by_side(&app.report(), item, app.preferences.get().language())
+    checklist::side_by_side(&app.report(), item, app.language())
 }
 
 /// Lets go of the items, which hold whole folders and keys.

@@ -13,7 +13,7 @@ use ts_rs::TS;
 use super::in_view::InView;
 use crate::Context;
 
-/// The page shows at least this many before it is asked for more.
+/// As many as the page's `Viewport` starts with.
 const FIRST_ROWS: usize = 20;
 
 /// The rules, and what a new one is made from.

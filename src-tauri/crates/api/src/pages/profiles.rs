@@ -209,7 +209,7 @@ pub fn profile_matches(context: Context) -> Result<Option<ProfileMatches>> {
     let row = |project: &Project| {
         let matches = match (!project.is_gone).then(|| setups.in_project(&disk, &project.path)) {
             None => Vec::new(),
-            // Most do, and matching goes through every server and skill.
+            // Most projects have the usual setup, and matching goes through every server and skill.
             Some(setup) if setup == setups.usual => usual.clone(),
             Some(setup) => matching(&all, &setup, &report),
         };

@@ -199,10 +199,11 @@ pub fn side_by_side(report: &Report, item: &Item, language: Language) -> Result<
     let report = report.elsewhere(item.place.project.as_deref());
     let parts = item.parts_for(Some(0));
     let Some(first) = parts.first() else { bail!("error.item_gone") };
-    let [there, offered] = match (setting_in_words(&report, item, language), fit(&report, item)) {
-        (Some(sides), _) | (_, Fit::Clash(sides)) => sides,
-        _ => [String::new(), shown(first)],
-    };
+    let [there, offered] =
+        setting_in_words(&report, item, language).unwrap_or_else(|| match fit(&report, item) {
+            Fit::Clash(sides) => sides,
+            _ => [String::new(), shown(first)],
+        });
     let is_prose = matches!(first, Part::Skill { .. } | Part::Agent { .. } | Part::Memory(_));
     let kind = if is_prose { TextKind::Prose } else { TextKind::Configuration };
     let redactor = report.redactor.with(item.secrets.iter().map(Secret::expose));
